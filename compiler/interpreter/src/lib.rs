@@ -1,0 +1,1 @@
+//! The reference interpreter that says what LLVM IR means on a GPU.

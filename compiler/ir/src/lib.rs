@@ -1,0 +1,1 @@
+//! SSA IR with a reader, printer and verifier for LLVM's text form.

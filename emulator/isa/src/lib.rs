@@ -1,0 +1,1 @@
+//! The AMD GCN instruction table: encode, decode and print.

@@ -1,0 +1,1 @@
+//! A strict wave-level emulator for AMD GCN code objects.

@@ -1,0 +1,1 @@
+//! Valid, well-defined GPU programs from arbitrary bytes.

@@ -1,0 +1,1 @@
+//! Finds and explains AMD GPU miscompiles without a GPU.
