@@ -1,1 +1,31 @@
 //! A strict wave-level emulator for AMD GCN code objects.
+//!
+//! Load a [`CodeObject`], describe the address space in a [`Memory`], then let an [`Emulator`] [launch] a kernel or
+//! [call] a function or shader. The [`Outcome`] says how the run ended; results are in the memory and, after a call,
+//! in the emulator's registers. The emulator sees nothing but the object's bytes, so it cannot share a mistake with
+//! the compiler that made them.
+//!
+//! [launch]: Emulator::launch
+//! [call]: Emulator::call
+
+mod address;
+mod emulator;
+mod garbage;
+mod loader;
+mod memory;
+mod options;
+mod outcome;
+
+pub use address::{LDS_APERTURE, PRIVATE_APERTURE, RESERVED};
+pub use emulator::Emulator;
+pub use garbage::{Garbage, blame_garbage};
+pub use loader::{Argument, CodeObject, Function, Kernel, LoadError, Symbol};
+pub use memory::{Memory, PAGE_BYTES, Region};
+pub use options::{Approximation, Call, Convention, Denormals, FloatMode, Launch, LdsContents, Options, Rounding};
+pub use outcome::{End, Fault, Outcome, Rule, Site};
+
+/// The number of lanes in a wave.
+pub const LANES: usize = 64;
+
+/// One 32-bit value for each lane: the contents of a vector register.
+pub type Lanes = [u32; LANES];

@@ -1,0 +1,31 @@
+//! The fixed parts of the address space. Everything else belongs to the emulator's user.
+
+use std::ops::Range;
+
+/// The flat address of LDS byte 0. The aperture is 4 GiB long.
+pub const LDS_APERTURE: u64 = 0x0001_0000_0000_0000;
+
+/// The flat address of each lane's private byte 0. The aperture is 4 GiB long.
+pub const PRIVATE_APERTURE: u64 = 0x0002_0000_0000_0000;
+
+/// Where the emulator keeps code, globals, kernel arguments and scratch. A [`Region`](crate::Region) that covers part
+/// of this range applies only where the emulator has put nothing.
+pub const RESERVED: Range<u64> = 0x7000_0000_0000..0x8000_0000_0000;
+
+/// The code object's sections, which may take up to `IMAGE_LIMIT` bytes.
+pub(crate) const IMAGE: u64 = RESERVED.start + 0x1_0000_0000;
+pub(crate) const IMAGE_LIMIT: u64 = 1 << 38;
+
+/// Symbols that the code object uses but does not define, each in the middle of `EXTERNAL_STRIDE` bytes of its own.
+pub(crate) const EXTERNALS: u64 = 0x7100_0000_0000;
+pub(crate) const EXTERNAL_STRIDE: u64 = 1 << 28;
+
+/// The memory behind the running wave's scratch.
+pub(crate) const SCRATCH: u64 = 0x7e00_0000_0000;
+
+/// The last word of the scratch buffer's resource: lane ids added, 64 lanes interleaved, 32-bit elements.
+pub(crate) const SCRATCH_RESOURCE_FLAGS: u32 = 0x00e8_f000;
+
+/// The buffer resource that reaches scratch, with swizzling on.
+pub(crate) const SCRATCH_RESOURCE: [u32; 4] =
+    [SCRATCH as u32, (SCRATCH >> 32) as u32 | 1 << 31, u32::MAX, SCRATCH_RESOURCE_FLAGS];

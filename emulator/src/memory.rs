@@ -1,0 +1,195 @@
+//! Global memory: the user's regions and the code object's sections, held as small pages made on first touch.
+//!
+//! A page knows which of its bytes may be read, may be written and have been written, so bounds are exact to the
+//! byte and the cost of a run follows what it touches, not the size of the regions.
+
+use rustc_hash::FxHashMap;
+
+use crate::{CodeObject, Rule};
+
+/// The size and alignment of the pieces in which memory is filled.
+pub const PAGE_BYTES: usize = 256;
+
+/// A range of addresses that the code may use. Regions may overlap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Region {
+    /// The first address.
+    pub start: u64,
+    /// The length in bytes. `start: 0, bytes: u64::MAX` makes every address valid.
+    pub bytes: u64,
+    /// Whether stores are allowed.
+    pub writable: bool,
+}
+
+/// One bit for each byte of a page.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct ByteSet([u64; PAGE_BYTES / 64]);
+
+impl ByteSet {
+    /// The bytes from `start` up to `end`.
+    #[inline]
+    fn span(start: usize, end: usize) -> Self {
+        let below = |limit: usize, word: usize| !u64::MAX.unbounded_shl(limit.saturating_sub(word * 64) as u32);
+        Self(std::array::from_fn(|word| below(end, word) & !below(start, word)))
+    }
+
+    /// The bytes of the page at `page` that lie in `region`.
+    fn within(page: u64, region: Region) -> Self {
+        let clip = |address: u128| address.saturating_sub(page.into()).min(PAGE_BYTES as u128) as usize;
+        let end =
+            if region.bytes == u64::MAX { u128::MAX } else { u128::from(region.start) + u128::from(region.bytes) };
+        Self::span(clip(region.start.into()), clip(end))
+    }
+
+    #[inline]
+    fn add(&mut self, other: Self) {
+        self.0 = std::array::from_fn(|word| self.0[word] | other.0[word]);
+    }
+
+    #[inline]
+    fn covers(self, other: Self) -> bool {
+        self.0.iter().zip(other.0).fold(0, |missing, (have, want)| missing | want & !have) == 0
+    }
+
+    fn has(self, byte: usize) -> bool {
+        self.0[byte / 64] >> (byte % 64) & 1 != 0
+    }
+
+    /// The first byte at or after `from` whose membership equals `member`.
+    fn next(self, from: usize, member: bool) -> Option<usize> {
+        (from / 64..self.0.len()).find_map(|word| {
+            let bits = if member { self.0[word] } else { !self.0[word] };
+            let bits = bits & u64::MAX << from.saturating_sub(word * 64);
+            (bits != 0).then(|| word * 64 + bits.trailing_zeros() as usize)
+        })
+    }
+}
+
+struct Page {
+    address: u64,
+    bytes: [u8; PAGE_BYTES],
+    readable: ByteSet,
+    writable: ByteSet,
+    written: ByteSet,
+}
+
+type Fill = Box<dyn Fn(u64, &mut [u8]) + Send>;
+
+/// The address space of one run.
+pub struct Memory {
+    code: CodeObject,
+    regions: Vec<Region>,
+    fill: Fill,
+    pages: Vec<Page>,
+    index: FxHashMap<u64, usize>,
+}
+
+impl Memory {
+    /// An address space that holds the sections of `code` and nothing else.
+    ///
+    /// When the code first touches a page of a region, `fill` receives the page's address and its [`PAGE_BYTES`]
+    /// zeroed bytes.
+    pub fn new(code: &CodeObject, fill: impl Fn(u64, &mut [u8]) + Send + 'static) -> Self {
+        let (regions, pages, index) = Default::default();
+        Self { code: code.clone(), regions, fill: Box::new(fill), pages, index }
+    }
+
+    /// Does what [`Memory::new`] does, and keeps the allocations.
+    pub fn reset(&mut self, code: &CodeObject, fill: impl Fn(u64, &mut [u8]) + Send + 'static) {
+        (self.code, self.fill) = (code.clone(), Box::new(fill));
+        self.regions.clear();
+        self.pages.clear();
+        self.index.clear();
+    }
+
+    /// Makes a region valid. Call this before anything touches its pages.
+    pub fn map(&mut self, region: Region) {
+        self.regions.push(region);
+    }
+
+    /// Sets bytes before a run, whatever their protection. They do not count as written.
+    pub fn write(&mut self, address: u64, bytes: &[u8]) {
+        for (at, part) in split_at_pages(address, bytes.len()) {
+            self.page(at).bytes[at as usize % PAGE_BYTES..][..part.len()].copy_from_slice(&bytes[part]);
+        }
+    }
+
+    /// Reads the present contents, filling pages as needed. Bytes outside every region have no meaning.
+    pub fn read(&mut self, address: u64, bytes: &mut [u8]) {
+        for (at, part) in split_at_pages(address, bytes.len()) {
+            bytes[part.clone()].copy_from_slice(&self.page(at).bytes[at as usize % PAGE_BYTES..][..part.len()]);
+        }
+    }
+
+    /// The runs of bytes that the code stored, by rising address. A run never crosses a page boundary.
+    pub fn written(&self) -> impl Iterator<Item = (u64, &[u8])> {
+        let mut pages: Vec<&Page> = self.pages.iter().filter(|page| page.written != ByteSet::default()).collect();
+        pages.sort_unstable_by_key(|page| page.address);
+        pages.into_iter().flat_map(|page| {
+            let mut end = 0;
+            std::iter::from_fn(move || {
+                let start = page.written.next(end, true)?;
+                end = page.written.next(start, false).unwrap_or(PAGE_BYTES);
+                Some((page.address + start as u64, &page.bytes[start..end]))
+            })
+        })
+    }
+
+    #[inline]
+    fn page(&mut self, address: u64) -> &mut Page {
+        let address = address & !(PAGE_BYTES as u64 - 1);
+        let index = self.index.get(&address).copied().unwrap_or_else(|| self.add_page(address));
+        &mut self.pages[index]
+    }
+
+    #[cold]
+    fn add_page(&mut self, address: u64) -> usize {
+        let none = ByteSet::default();
+        let mut page = Page { address, bytes: [0; PAGE_BYTES], readable: none, writable: none, written: none };
+        let allow = |page: &mut Page, region: Region| {
+            let bytes = ByteSet::within(address, region);
+            page.readable.add(bytes);
+            page.writable.add(if region.writable { bytes } else { none });
+        };
+        for segment in self.code.segments_in(address, PAGE_BYTES as u64) {
+            allow(&mut page, segment.region);
+            segment.copy_to(address, &mut page.bytes);
+        }
+        if page.readable == none {
+            self.regions.iter().for_each(|&region| allow(&mut page, region));
+            if page.readable != none {
+                (self.fill)(address, &mut page.bytes);
+            }
+        }
+        self.index.insert(address, self.pages.len());
+        self.pages.push(page);
+        self.pages.len() - 1
+    }
+
+    /// A load by the code. It may run past an allocation's end inside a naturally aligned block, as widened loads do.
+    pub(crate) fn load(&mut self, address: u64, bytes: &mut [u8]) -> Result<(), Rule> {
+        let block = bytes.len().next_power_of_two();
+        for (at, part) in split_at_pages(address, bytes.len()) {
+            let (page, start) = (self.page(at), at as usize % PAGE_BYTES);
+            let end = start + part.len();
+            let last_block = ((end - 1) & !(block - 1)).max(start);
+            if !page.readable.covers(ByteSet::span(start, end))
+                && !(page.readable.has(start) && page.readable.has(last_block))
+            {
+                return Err(Rule::OutOfBounds);
+            }
+            bytes[part].copy_from_slice(&page.bytes[start..end]);
+        }
+        Ok(())
+    }
+}
+
+/// Cuts an access at page boundaries: the address of each part, and its place among the access's bytes.
+fn split_at_pages(address: u64, length: usize) -> impl Iterator<Item = (u64, std::ops::Range<usize>)> {
+    let mut done = 0;
+    std::iter::from_fn(move || {
+        let (at, start) = (address.wrapping_add(done as u64), done);
+        done = length.min(done + PAGE_BYTES - at as usize % PAGE_BYTES);
+        (start < length).then_some((at, start..done))
+    })
+}

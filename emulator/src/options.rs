@@ -1,0 +1,197 @@
+//! What to run and how: the inputs of a launch or a call.
+
+use crate::{Garbage, Lanes};
+
+/// Settings that launches and calls share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Options {
+    /// The most instructions that one wave may run.
+    pub steps: u64,
+    /// What unwritten registers, LDS and scratch hold.
+    pub garbage: Garbage,
+    /// Which of their allowed results approximate instructions give.
+    pub approximation: Approximation,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { steps: 10_000_000, garbage: Garbage::seeded(0), approximation: Approximation::Nearest }
+    }
+}
+
+/// A choice among the results that the hardware may give for `v_rcp_f32`, `v_sqrt_f64` and their kin.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Approximation {
+    /// The correctly rounded result.
+    #[default]
+    Nearest,
+    /// The allowed result of least magnitude.
+    Low,
+    /// The allowed result of greatest magnitude.
+    High,
+}
+
+/// Bytes that LDS holds at the start, in place of garbage.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LdsContents<'a> {
+    /// The LDS address of the first byte.
+    pub address: u32,
+    /// The bytes. Those past the end of the allocation are dropped.
+    pub bytes: &'a [u8],
+}
+
+/// A kernel launch. The emulator builds the rest from the descriptor and the metadata.
+#[derive(Clone, Copy, Debug)]
+pub struct Launch<'a> {
+    /// The work-items in each dimension. The last group of a dimension may be partial.
+    pub grid: [u32; 3],
+    /// The size of a work-group, at most 1,024 work-items in all.
+    pub block: [u32; 3],
+    /// The explicit arguments, laid out as [`Kernel::arguments`](crate::Kernel::arguments) says. The emulator adds
+    /// the hidden ones.
+    pub arguments: &'a [u8],
+    /// The bytes of LDS to allocate after the kernel's own [`lds_bytes`](crate::Kernel::lds_bytes).
+    pub dynamic_lds: u32,
+    /// What each group's LDS holds at its start.
+    pub lds: LdsContents<'a>,
+    /// Limits, garbage and approximations.
+    pub options: Options,
+}
+
+impl Default for Launch<'_> {
+    fn default() -> Self {
+        let (grid, lds, options) = ([64, 1, 1], LdsContents::default(), Options::default());
+        Self { grid, block: grid, arguments: &[], dynamic_lds: 0, lds, options }
+    }
+}
+
+/// How a function that is not a kernel is entered and left.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Convention {
+    /// LLVM's default and `fastcc`: returns to `s[30:31]`, with the stack pointer in `s32`.
+    #[default]
+    Plain,
+    /// `amdgpu_gfx`: as `Plain`, with no implicit inputs and more callee-saved SGPRs.
+    Gfx,
+    /// `amdgpu_ps`, `amdgpu_vs`, `amdgpu_cs` and kin: ends at `s_endpgm` or after its last instruction, and saves
+    /// nothing. The SGPR after the last one given receives the scratch wave offset.
+    Shader,
+}
+
+/// A call of a function or shader on one wave. Registers that are neither given nor set by the convention hold
+/// garbage.
+#[derive(Clone, Copy, Debug)]
+pub struct Call<'a> {
+    /// The calling convention.
+    pub convention: Convention,
+    /// SGPR numbers and their contents. These override the convention's implicit inputs.
+    pub sgprs: &'a [(u8, u32)],
+    /// VGPR numbers and their contents, in all lanes.
+    pub vgprs: &'a [(u8, Lanes)],
+    /// For each lane from 0, the bytes of its stack arguments, which start at the stack pointer.
+    pub stack: &'a [Vec<u8>],
+    /// For each lane from 0, its private memory from address 0: what pointer arguments point to. The stack follows.
+    pub private: &'a [Vec<u8>],
+    /// The size of LDS.
+    pub lds_bytes: u32,
+    /// What LDS holds at the start.
+    pub lds: LdsContents<'a>,
+    /// The lanes that make the call.
+    pub exec: u64,
+    /// The grid that the implicit inputs describe. The wave is the first of its first group.
+    pub grid: [u32; 3],
+    /// The work-group size that the implicit inputs describe.
+    pub block: [u32; 3],
+    /// The floating-point mode at entry.
+    pub mode: FloatMode,
+    /// Limits, garbage and approximations.
+    pub options: Options,
+}
+
+impl Default for Call<'_> {
+    fn default() -> Self {
+        Self {
+            convention: Convention::Plain,
+            sgprs: &[],
+            vgprs: &[],
+            stack: &[],
+            private: &[],
+            lds_bytes: 1 << 16,
+            lds: LdsContents::default(),
+            exec: u64::MAX,
+            grid: [64, 1, 1],
+            block: [64, 1, 1],
+            mode: FloatMode::default(),
+            options: Options::default(),
+        }
+    }
+}
+
+/// A rounding direction, in the order of the MODE register's encoding.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Rounding {
+    /// To nearest, ties to even.
+    #[default]
+    NearestEven,
+    /// Toward positive infinity.
+    Up,
+    /// Toward negative infinity.
+    Down,
+    /// Toward zero.
+    TowardZero,
+}
+
+/// Whether denormal numbers are kept, or flushed to a zero of the same sign.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Denormals {
+    /// Operands are kept.
+    pub inputs: bool,
+    /// Results are kept.
+    pub outputs: bool,
+}
+
+impl Denormals {
+    /// Operands and results are kept.
+    pub const KEEP: Self = Self { inputs: true, outputs: true };
+    /// Operands and results are flushed.
+    pub const FLUSH: Self = Self { inputs: false, outputs: false };
+}
+
+/// The floating-point fields of the MODE register. The default is that of kernels; shaders have `ieee` off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FloatMode {
+    /// Rounding of f32 results.
+    pub rounding_f32: Rounding,
+    /// Rounding of f16 and f64 results.
+    pub rounding_f16_f64: Rounding,
+    /// Denormal f32 numbers.
+    pub denormals_f32: Denormals,
+    /// Denormal f16 and f64 numbers.
+    pub denormals_f16_f64: Denormals,
+    /// The clamp modifier turns NaN into zero.
+    pub dx10_clamp: bool,
+    /// Minimum and maximum quiet signalling NaNs, and output multipliers are ignored.
+    pub ieee: bool,
+}
+
+impl Default for FloatMode {
+    fn default() -> Self {
+        Self::from_bits(0x3f0)
+    }
+}
+
+impl FloatMode {
+    /// Reads bits 0 to 9 of the MODE register.
+    pub(crate) fn from_bits(bits: u32) -> Self {
+        const ROUNDINGS: [Rounding; 4] = [Rounding::NearestEven, Rounding::Up, Rounding::Down, Rounding::TowardZero];
+        let bit = |index: u32| bits >> index & 1 != 0;
+        Self {
+            rounding_f32: ROUNDINGS[bits as usize & 3],
+            rounding_f16_f64: ROUNDINGS[bits as usize >> 2 & 3],
+            denormals_f32: Denormals { inputs: bit(4), outputs: bit(5) },
+            denormals_f16_f64: Denormals { inputs: bit(6), outputs: bit(7) },
+            dx10_clamp: bit(8),
+            ieee: bit(9),
+        }
+    }
+}
