@@ -1,1 +1,44 @@
 //! The AMD GCN instruction table: encode, decode and print.
+//!
+//! A [`Chip`] says what a GPU has, an [`Opcode`] what an operation takes and touches, and an
+//! [`Inst`] is one instruction as plain data. [`Inst`] documents the order of operands.
+//!
+//! ```
+//! use wavediff_isa::{Chip, Encoding, Inst, Opcode, Reg, decode, encode};
+//!
+//! let chip = Chip::from_name("gfx900")?;
+//! let v = |index| Reg::vgpr(index, 1).into();
+//! let add = Inst::new(Opcode::VAddU32, &[v(0)], &[v(1), v(2)]).with_encoding(Encoding::E32);
+//! let mut bytes = Vec::new();
+//! encode(chip, &add, &mut bytes)?;
+//! assert_eq!(bytes, [0x01, 0x05, 0x00, 0x68]);
+//! assert_eq!(add.display(chip).to_string(), "v_add_u32_e32 v0, v1, v2");
+//! assert_eq!(decode(chip, &bytes)?, (add, 4));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod chip;
+mod decode;
+mod encode;
+mod inst;
+mod kind;
+mod modifiers;
+mod opcode;
+mod operand;
+mod print;
+mod row;
+mod table;
+mod validate;
+mod wait;
+
+pub use chip::{Chip, ChipError, ChipInfo, Family, Features};
+pub use decode::{DecodeError, decode};
+pub use encode::{encode, encoded_len};
+pub use inst::{Encoding, Inst};
+pub use kind::{AtomicOp, Branch, Condition, Element, Half, Kind, Matrix};
+pub use modifiers::{Dpp, DppControl, Modifiers, Omod, Sdwa, Select, Unused};
+pub use opcode::{Class, Flags, Format};
+pub use operand::{File, Inline, Operand, Reg, State, Type};
+pub use table::Opcode;
+pub use validate::{Invalid, validate};
+pub use wait::WaitCounts;

@@ -1,0 +1,452 @@
+//! The chip table: the only place that knows chips by name.
+
+use std::fmt;
+use std::ops::{Deref, RangeInclusive};
+use std::str::FromStr;
+
+use bitflags::bitflags;
+
+use crate::{Encoding, File, Flags, Format, Opcode, Reg};
+
+/// The chips in order of age. The instruction table gives ranges of them.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Model {
+    Gfx600,
+    Gfx700,
+    Gfx803,
+    Gfx900,
+    Gfx906,
+    Gfx908,
+    Gfx90a,
+    Gfx942,
+    Gfx950,
+}
+
+/// A generation of instruction encodings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Family {
+    /// Southern Islands.
+    Gfx6,
+    /// Sea Islands.
+    Gfx7,
+    /// Volcanic Islands.
+    Gfx8,
+    /// Vega and CDNA.
+    Gfx9,
+}
+
+bitflags! {
+    /// What a chip has, beyond the opcodes that [`Chip::has`] answers for.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Features: u64 {
+        /// 16-bit integer and float arithmetic.
+        const INSTS_16_BIT = 1 << 0;
+        /// The SDWA encoding.
+        const SDWA = 1 << 1;
+        /// SDWA takes scalar and inline sources, an output modifier and any compare destination.
+        const SDWA_SCALAR = 1 << 2;
+        /// The DPP encoding.
+        const DPP = 1 << 3;
+        /// DPP's `row_newbcast` control, which 64-bit operations may use too.
+        const DPP_ROW_BROADCAST = 1 << 4;
+        /// Arithmetic on pairs of 16-bit values, and `op_sel`.
+        const PACKED_MATH = 1 << 5;
+        /// Arithmetic on pairs of `f32`.
+        const PACKED_F32 = 1 << 6;
+        /// `flat_*` instructions.
+        const FLAT = 1 << 7;
+        /// `global_*` and `scratch_*` instructions, and offsets on `flat_*`.
+        const GLOBAL_INSTS = 1 << 8;
+        /// Buffer instructions take a 64-bit address.
+        const ADDR64 = 1 << 9;
+        /// The hardware sets up scratch: no resource descriptor and no wave offset.
+        const ARCHITECTED_SCRATCH = 1 << 10;
+        /// The three work-item ids arrive in `v0`, 10 bits each.
+        const PACKED_WORKITEM_IDS = 1 << 11;
+        /// Vector register tuples start at an even register.
+        const ALIGNED_VGPRS = 1 << 12;
+        /// Accumulation registers and matrix instructions.
+        const AGPRS = 1 << 13;
+        /// AGPRs and VGPRs share one file, split at the descriptor's `accum_offset`, and memory
+        /// and matrix instructions take either.
+        const UNIFIED_AGPRS = 1 << 14;
+        /// `v_mad_mix*`.
+        const MAD_MIX = 1 << 15;
+        /// `v_fma_mix*`.
+        const FMA_MIX = 1 << 16;
+        /// Global and buffer accesses may have any alignment under HSA.
+        const UNALIGNED_GLOBAL = 1 << 17;
+        /// LDS accesses may have any alignment under HSA.
+        const UNALIGNED_LDS = 1 << 18;
+        /// Scratch accesses may have any alignment.
+        const UNALIGNED_SCRATCH = 1 << 19;
+        /// The inline constant 1/(2π).
+        const INV_2PI = 1 << 20;
+        /// M0 bounds every LDS access, so code must set it first.
+        const LDS_NEEDS_M0 = 1 << 21;
+        /// An LDS access is bounds-checked after its offset is added, so its base may be negative.
+        const LDS_NEGATIVE_BASE = 1 << 22;
+        /// The `src_shared_base` family of sources.
+        const APERTURE_REGS = 1 << 23;
+        /// `clamp` saturates integer results.
+        const INT_CLAMP = 1 << 24;
+        /// The chip may replay memory instructions after a page fault.
+        const XNACK = 1 << 25;
+        /// The chip may run with ECC, under which `_d16` loads overwrite the whole register.
+        const SRAM_ECC = 1 << 26;
+        /// The cache bits are `sc0`, `nt` and `sc1`, which give a scope.
+        const SCOPE_BITS = 1 << 27;
+        /// The loader can preload kernel arguments into SGPRs.
+        const KERNARG_PRELOAD = 1 << 28;
+        /// `v_min` and `v_max` flush denormals as the mode says.
+        const MIN_MAX_DENORM_MODE = 1 << 29;
+        /// `v_fma_f32` runs at full rate.
+        const FAST_FMA_F32 = 1 << 30;
+        /// The condition that `v_div_scale` writes can be trusted.
+        const DIV_SCALE_CONDITION = 1 << 31;
+        /// Results of transcendental and part-register writes, and VALU writes of SGPRs, are
+        /// forwarded late and need the further wait states of CDNA 3.
+        const FORWARDING_HAZARDS = 1 << 32;
+        /// `s_barrier` does not wait for outstanding memory operations by itself and needs no
+        /// `s_waitcnt` before it.
+        const BACK_OFF_BARRIER = 1 << 33;
+        /// The matrix unit of CDNA 4, whose results take one more wait state.
+        const CDNA4_MATRIX = 1 << 34;
+    }
+}
+
+/// One row of the chip table, reached by dereferencing a [`Chip`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct ChipInfo {
+    /// The name that `-mcpu` takes.
+    pub name: &'static str,
+    /// Other names of chips that run the same instructions.
+    pub aliases: &'static [&'static str],
+    /// The `EF_AMDGPU_MACH` value in an ELF header's flags.
+    pub elf_machine: u32,
+    /// The values of the chips that `aliases` names.
+    pub alias_elf_machines: &'static [u32],
+    /// The generation of encodings.
+    pub family: Family,
+    /// Lanes in a wave.
+    pub wave_size: u32,
+    /// SGPRs that instructions can name, from `s0`.
+    pub sgprs: u16,
+    /// VGPRs that instructions can name.
+    pub vgprs: u16,
+    /// AGPRs that instructions can name.
+    pub agprs: u16,
+    /// The unit of a descriptor's SGPR count.
+    pub sgpr_granule: u16,
+    /// The unit of a descriptor's VGPR count.
+    pub vgpr_granule: u16,
+    /// Most LDS bytes for one work-group.
+    pub lds_bytes: u32,
+    /// The largest value of the `vmcnt` counter.
+    pub max_vmcnt: u8,
+    /// What the chip has.
+    pub features: Features,
+}
+
+const fn features(base: Features, added: &[Features], removed: Features) -> Features {
+    match added {
+        [] => base.difference(removed),
+        [first, rest @ ..] => features(base.union(*first), rest, removed),
+    }
+}
+
+const GFX600: ChipInfo = ChipInfo {
+    name: "gfx600",
+    aliases: &["tahiti", "gfx601", "pitcairn", "verde", "gfx602", "hainan", "oland"],
+    elf_machine: 0x20,
+    alias_elf_machines: &[0x21, 0x3a],
+    family: Family::Gfx6,
+    wave_size: 64,
+    sgprs: 104,
+    vgprs: 256,
+    agprs: 0,
+    sgpr_granule: 8,
+    vgpr_granule: 4,
+    lds_bytes: 32 << 10,
+    max_vmcnt: 15,
+    features: Features::ADDR64.union(Features::LDS_NEEDS_M0).union(Features::FAST_FMA_F32),
+};
+
+const GFX700: ChipInfo = ChipInfo {
+    name: "gfx700",
+    aliases: &["kaveri", "gfx701", "hawaii", "gfx702", "gfx703", "kabini", "mullins", "gfx704", "bonaire", "gfx705"],
+    elf_machine: 0x22,
+    alias_elf_machines: &[0x23, 0x24, 0x25, 0x26, 0x3b],
+    family: Family::Gfx7,
+    lds_bytes: 64 << 10,
+    features: features(
+        GFX600.features,
+        &[Features::FLAT, Features::UNALIGNED_GLOBAL, Features::LDS_NEGATIVE_BASE, Features::DIV_SCALE_CONDITION],
+        Features::FAST_FMA_F32,
+    ),
+    ..GFX600
+};
+
+const GFX803: ChipInfo = ChipInfo {
+    name: "gfx803",
+    aliases: &[
+        "fiji",
+        "polaris10",
+        "polaris11",
+        "gfx801",
+        "carrizo",
+        "gfx802",
+        "iceland",
+        "tonga",
+        "gfx805",
+        "tongapro",
+    ],
+    elf_machine: 0x2a,
+    alias_elf_machines: &[0x28, 0x29, 0x3c],
+    family: Family::Gfx8,
+    sgprs: 102,
+    features: features(
+        GFX700.features,
+        &[Features::INSTS_16_BIT, Features::SDWA, Features::DPP, Features::INV_2PI, Features::INT_CLAMP],
+        Features::ADDR64,
+    ),
+    ..GFX700
+};
+
+const GFX900: ChipInfo = ChipInfo {
+    name: "gfx900",
+    aliases: &["gfx902", "gfx909", "gfx90c"],
+    elf_machine: 0x2c,
+    alias_elf_machines: &[0x2d, 0x31, 0x32],
+    family: Family::Gfx9,
+    max_vmcnt: 63,
+    features: features(
+        GFX803.features,
+        &[
+            Features::SDWA_SCALAR,
+            Features::PACKED_MATH,
+            Features::GLOBAL_INSTS,
+            Features::MAD_MIX,
+            Features::UNALIGNED_LDS,
+            Features::UNALIGNED_SCRATCH,
+            Features::APERTURE_REGS,
+            Features::XNACK,
+            Features::MIN_MAX_DENORM_MODE,
+            Features::FAST_FMA_F32,
+        ],
+        Features::LDS_NEEDS_M0,
+    ),
+    ..GFX803
+};
+
+const GFX906: ChipInfo = ChipInfo {
+    name: "gfx906",
+    aliases: &[],
+    elf_machine: 0x2f,
+    alias_elf_machines: &[],
+    features: features(GFX900.features, &[Features::FMA_MIX, Features::SRAM_ECC], Features::MAD_MIX),
+    ..GFX900
+};
+
+const GFX908: ChipInfo = ChipInfo {
+    name: "gfx908",
+    elf_machine: 0x30,
+    agprs: 256,
+    features: GFX906.features.union(Features::AGPRS),
+    ..GFX906
+};
+
+const GFX90A: ChipInfo = ChipInfo {
+    name: "gfx90a",
+    elf_machine: 0x3f,
+    vgpr_granule: 8,
+    features: features(
+        GFX908.features,
+        &[
+            Features::DPP_ROW_BROADCAST,
+            Features::PACKED_F32,
+            Features::PACKED_WORKITEM_IDS,
+            Features::ALIGNED_VGPRS,
+            Features::UNIFIED_AGPRS,
+            Features::KERNARG_PRELOAD,
+            Features::BACK_OFF_BARRIER,
+        ],
+        Features::empty(),
+    ),
+    ..GFX908
+};
+
+const GFX942: ChipInfo = ChipInfo {
+    name: "gfx942",
+    aliases: &["gfx940", "gfx941"],
+    elf_machine: 0x4c,
+    alias_elf_machines: &[0x40, 0x4b],
+    features: features(
+        GFX90A.features,
+        &[Features::ARCHITECTED_SCRATCH, Features::SCOPE_BITS, Features::FORWARDING_HAZARDS],
+        Features::empty(),
+    ),
+    ..GFX90A
+};
+
+const GFX950: ChipInfo = ChipInfo {
+    name: "gfx950",
+    aliases: &[],
+    elf_machine: 0x4f,
+    alias_elf_machines: &[],
+    lds_bytes: 160 << 10,
+    features: GFX942.features.union(Features::CDNA4_MATRIX),
+    ..GFX942
+};
+
+static CHIPS: [ChipInfo; Chip::ALL.len()] = [GFX600, GFX700, GFX803, GFX900, GFX906, GFX908, GFX90A, GFX942, GFX950];
+
+/// A GPU model. Dereferences to its [`ChipInfo`]; the default is gfx900.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Chip(pub(crate) Model);
+
+/// Why a name gives no [`Chip`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ChipError {
+    /// A real chip that the table lacks, such as any RDNA chip.
+    #[error("chip {0} is not supported: only GCN and CDNA chips from gfx600 to gfx950 are")]
+    Unsupported(String),
+    /// Not the name of a chip.
+    #[error("unknown chip `{0}`")]
+    Unknown(String),
+}
+
+impl Chip {
+    /// Every chip, oldest first.
+    pub const ALL: [Chip; 9] = {
+        use Model::*;
+        [
+            Chip(Gfx600),
+            Chip(Gfx700),
+            Chip(Gfx803),
+            Chip(Gfx900),
+            Chip(Gfx906),
+            Chip(Gfx908),
+            Chip(Gfx90a),
+            Chip(Gfx942),
+            Chip(Gfx950),
+        ]
+    };
+
+    /// Finds a chip by name or alias. Target features after a colon (`gfx90a:xnack-`) are ignored.
+    pub fn from_name(target: &str) -> Result<Chip, ChipError> {
+        let name = target.split(':').next().unwrap_or(target);
+        let found = Chip::ALL.into_iter().find(|chip| chip.name == name || chip.aliases.contains(&name));
+        found.ok_or_else(|| {
+            let rdna = name.strip_prefix("gfx1").is_some_and(|rest| rest.len() == 3);
+            if rdna || name.ends_with("-generic") || ["gfx810", "stoney", "gfx904"].contains(&name) {
+                ChipError::Unsupported(name.to_owned())
+            } else {
+                ChipError::Unknown(name.to_owned())
+            }
+        })
+    }
+
+    /// Finds a chip by the `e_flags` of an ELF header.
+    pub fn from_elf_flags(flags: u32) -> Option<Chip> {
+        let machine = flags & 0xff;
+        Chip::ALL.into_iter().find(|chip| chip.elf_machine == machine || chip.alias_elf_machines.contains(&machine))
+    }
+
+    /// Whether the chip has the opcode.
+    pub fn has(self, op: Opcode) -> bool {
+        op.row().number(self).is_some()
+    }
+
+    /// Whether the chip has all of `features`.
+    pub fn has_feature(self, features: Features) -> bool {
+        self.features.contains(features)
+    }
+
+    /// Whether the chip has the opcode in that encoding.
+    pub fn has_encoding(self, op: Opcode, encoding: Encoding) -> bool {
+        op.row().has_encoding(self, encoding)
+    }
+
+    /// Whether an opcode with a 16-bit result leaves the other half of its register alone. The
+    /// rest write zeros to the high half. SDWA follows its own `dst_unused`.
+    pub fn keeps_other_half(self, op: Opcode) -> bool {
+        let changed_in_gfx9 = matches!(op, Opcode::VMacF16 | Opcode::VMadakF16 | Opcode::VMadmkF16);
+        op.defs().first().is_some_and(|ty| ty.bits() == 16)
+            && (op.flags().intersects(Flags::OP_SEL | Flags::MIX) || changed_in_gfx9 && self.family == Family::Gfx9)
+    }
+
+    /// The `flat_scratch` register pair, if the chip has one.
+    pub fn flat_scratch(self) -> Option<Reg> {
+        self.has_feature(Features::FLAT).then(|| Reg::sgpr(self.sgprs, 2))
+    }
+
+    /// What the first register of a tuple of `count` must be a multiple of.
+    pub fn alignment(self, file: File, count: u8) -> u16 {
+        match (file, count) {
+            (_, 0 | 1) => 1,
+            (File::Sgpr, 2) => 2,
+            (File::Sgpr, _) => 4,
+            _ if self.has_feature(Features::ALIGNED_VGPRS) => 2,
+            _ => 1,
+        }
+    }
+
+    /// The byte offsets that a memory opcode can hold. A scalar load's must also be a multiple of
+    /// 4 before gfx803. The paired LDS opcodes count elements instead, from 0 to 255.
+    pub fn offset_range(self, op: Opcode) -> RangeInclusive<i32> {
+        match (op.format(), self.family) {
+            (Format::Smem, Family::Gfx6) => 0..=1020,
+            (Format::Smem, Family::Gfx7) => 0..=i32::MAX,
+            (Format::Smem, Family::Gfx9) if op.srcs().first().is_some_and(|base| base.dwords() == 2) => {
+                -0x10_0000..=0xf_ffff
+            }
+            (Format::Smem, _) => 0..=0xf_ffff,
+            (Format::Ds, _) if op.kind().is_pair() => 0..=255,
+            (Format::Ds, _) => 0..=0xffff,
+            (Format::Mubuf, _) | (Format::Flat, Family::Gfx9) => 0..=4095,
+            (Format::Global | Format::Scratch, _) => -4096..=4095,
+            _ => 0..=0,
+        }
+    }
+
+    /// Whether the chip has the encodings of gfx600 and gfx700.
+    pub(crate) fn has_old_encodings(self) -> bool {
+        self.family <= Family::Gfx7
+    }
+}
+
+impl Default for Chip {
+    fn default() -> Chip {
+        Chip(Model::Gfx900)
+    }
+}
+
+impl Deref for Chip {
+    type Target = ChipInfo;
+
+    fn deref(&self) -> &ChipInfo {
+        &CHIPS[self.0 as usize]
+    }
+}
+
+impl FromStr for Chip {
+    type Err = ChipError;
+
+    fn from_str(name: &str) -> Result<Chip, ChipError> {
+        Chip::from_name(name)
+    }
+}
+
+impl fmt::Display for Chip {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name)
+    }
+}
+
+impl fmt::Debug for Chip {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name)
+    }
+}

@@ -1,0 +1,101 @@
+//! One instruction as plain data.
+
+use arrayvec::ArrayVec;
+
+use crate::{Chip, Flags, Modifiers, Opcode, Operand, Unused};
+
+/// Which of an opcode's encodings an instruction uses. The operands are the same in all of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Encoding {
+    /// The only encoding of everything outside the vector ALU.
+    Plain,
+    /// VOP1, VOP2 or VOPC: no modifiers, lane masks are VCC, the second source is a VGPR, and the
+    /// first may be a literal.
+    E32,
+    /// VOP3 or VOP3P: any registers and modifiers, but no literal.
+    E64,
+    /// Like `E32` without the literal, working on parts of registers.
+    Sdwa,
+    /// Like `E32` on VGPRs alone, reading the first source from another lane.
+    Dpp,
+}
+
+/// A machine instruction.
+///
+/// | format | `defs` | `srcs` |
+/// |---|---|---|
+/// | `Sop1`, `Sop2`, `Sopc` | the result, if any | as in assembly |
+/// | `Sopk` | the register, if written | the register of `s_cmpk` and `s_setreg`; the literal of `s_setreg_imm32` |
+/// | `Sopp` | | |
+/// | `Smem` | data | base, offset register or `Off` |
+/// | vector ALU | the result, then a carry-out mask; a compare's mask | as in assembly, with a carry-in or select mask last |
+/// | `Ds` | data, if any comes back | address, data, second data: as many as it has |
+/// | `Mubuf` | data, if any comes back | address or `Off`, resource, scalar offset, data to store |
+/// | `Flat`, `Global`, `Scratch` | data, if any comes back | vector address or `Off`, scalar address or `Off`, data to store |
+///
+/// - Lane masks are operands even where the encoding fixes them as VCC. SCC, EXEC and M0 are
+///   implicit: see [`Flags`].
+/// - An accumulator (`v_mac`, `v_fmac`, `v_dot2c`) is not a source: see [`Flags::READS_DST`].
+///   The swaps have two results and no source.
+/// - `v_madmk` and `v_madak` compute `srcs[0] * srcs[1] + srcs[2]`, with the literal in its place.
+/// - A vector memory atomic has a result exactly when `glc` is set. A buffer atomic's result
+///   starts at the same register as its data.
+/// - A buffer address has one register for each of `idxen` and `offen`, or two for `addr64`.
+///   A global address is one register beside a scalar address, else two.
+/// - Cache controls have no operands.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Inst {
+    /// The operation.
+    pub op: Opcode,
+    /// How it is encoded.
+    pub encoding: Encoding,
+    /// The results.
+    pub defs: ArrayVec<Operand, 2>,
+    /// The sources.
+    pub srcs: ArrayVec<Operand, 4>,
+    /// Everything else.
+    pub mods: Modifiers,
+}
+
+impl Inst {
+    /// An instruction without modifiers, in the opcode's [widest encoding](Opcode::widest_encoding) on gfx900.
+    ///
+    /// # Panics
+    /// With more than two results or four sources.
+    pub fn new(op: Opcode, defs: &[Operand], srcs: &[Operand]) -> Inst {
+        Inst {
+            op,
+            encoding: op.widest_encoding(Chip::default()),
+            defs: defs.iter().copied().collect(),
+            srcs: srcs.iter().copied().collect(),
+            mods: Modifiers::default(),
+        }
+    }
+
+    /// The same instruction in another encoding.
+    #[must_use]
+    pub fn with_encoding(self, encoding: Encoding) -> Inst {
+        Inst { encoding, ..self }
+    }
+
+    /// The same instruction with other modifiers.
+    #[must_use]
+    pub fn with_mods(self, mods: Modifiers) -> Inst {
+        Inst { mods, ..self }
+    }
+
+    /// The literal among the sources. If there are several, they are equal in a valid instruction.
+    pub fn literal(&self) -> Option<u32> {
+        self.srcs.iter().find_map(|src| if let Operand::Literal(literal) = src { Some(*literal) } else { None })
+    }
+
+    /// Whether part of the old value of the result's register survives or is used, in an active lane.
+    pub fn reads_dst(&self, chip: Chip) -> bool {
+        self.op.flags().contains(Flags::READS_DST)
+            || match self.encoding {
+                Encoding::Sdwa => self.mods.sdwa.unused == Unused::Preserve,
+                Encoding::Dpp => true,
+                _ => chip.keeps_other_half(self.op),
+            }
+    }
+}

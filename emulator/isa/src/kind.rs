@@ -1,0 +1,244 @@
+//! The parts of opcodes that come in families, so that users need no arm for each member.
+
+use std::cmp::Ordering;
+
+use crate::Type;
+
+/// The family of an opcode. [`Opcode::find`](crate::Opcode::find) goes the other way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// In no family: match on the opcode.
+    Other,
+    /// `s_cmp_*`, `s_cmpk_*`, `v_cmp_*` and `v_cmpx_*`.
+    Compare {
+        /// The relation of the first source to the second.
+        condition: Condition,
+        /// The type of both; `B16`, `B32` and `B64` are unsigned.
+        ty: Type,
+        /// Whether the result also goes to EXEC.
+        writes_exec: bool,
+    },
+    /// `v_cmp_class_*` and `v_cmpx_class_*`.
+    Class {
+        /// The type of the value tested.
+        ty: Type,
+        /// Whether the result also goes to EXEC.
+        writes_exec: bool,
+    },
+    /// A load, of any format.
+    Load {
+        /// Bytes read.
+        bytes: u8,
+        /// Whether a value below a dword is sign-extended.
+        signed: bool,
+        /// For `_d16` loads, the half of the register that gets the value.
+        half: Option<Half>,
+    },
+    /// A store, of any format.
+    Store {
+        /// Bytes written.
+        bytes: u8,
+        /// Whether the value comes from the high half of the register (`_d16_hi`).
+        high: bool,
+    },
+    /// `ds_read2*`: two elements, at `offset * stride` and `offset1 * stride`.
+    LoadPair {
+        /// Bytes in an element.
+        bytes: u8,
+        /// Bytes for each unit of the offsets.
+        stride: u16,
+    },
+    /// `ds_write2*`: two elements, at `offset * stride` and `offset1 * stride`.
+    StorePair {
+        /// Bytes in an element.
+        bytes: u8,
+        /// Bytes for each unit of the offsets.
+        stride: u16,
+    },
+    /// A read-modify-write.
+    Atomic {
+        /// The operation.
+        op: AtomicOp,
+        /// The type in memory: `I32` and `I64` for signed `Min` and `Max`, else `B32`, `B64` or a float.
+        ty: Type,
+        /// Whether the old value can come back: LDS opcodes with `_rtn`, and all others, under `glc`.
+        returns: bool,
+    },
+    /// `s_branch` and `s_cbranch_*`.
+    Branch(Branch),
+    /// `v_mfma_*`.
+    Matrix(Matrix),
+}
+
+impl Kind {
+    /// Whether this is [`Kind::LoadPair`] or [`Kind::StorePair`].
+    pub fn is_pair(self) -> bool {
+        matches!(self, Kind::LoadPair { .. } | Kind::StorePair { .. })
+    }
+}
+
+/// A relation between two values. Integer compares use `Never` to `Ge`, and `Always`.
+///
+/// The discriminant has a bit for each outcome that satisfies it: less 1, equal 2, greater 4, unordered 8.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Condition {
+    /// False.
+    Never,
+    /// Less.
+    Lt,
+    /// Equal.
+    Eq,
+    /// Less or equal.
+    Le,
+    /// Greater.
+    Gt,
+    /// Less or greater (`ne`, `lg`).
+    Ne,
+    /// Greater or equal.
+    Ge,
+    /// Neither is a NaN.
+    Ordered,
+    /// Either is a NaN.
+    Unordered,
+    /// Less or unordered.
+    NotGe,
+    /// Equal or unordered (`nlg`).
+    NotNe,
+    /// Less, equal or unordered.
+    NotGt,
+    /// Greater or unordered.
+    NotLe,
+    /// Less, greater or unordered (`neq`).
+    NotEq,
+    /// Greater, equal or unordered.
+    NotLt,
+    /// True.
+    Always,
+}
+
+impl Condition {
+    /// Whether an outcome of `partial_cmp` satisfies the condition.
+    pub fn holds(self, outcome: Option<Ordering>) -> bool {
+        let bit = outcome.map_or(3, |order| order as i8 + 1);
+        self as u8 >> bit & 1 != 0
+    }
+
+    /// The condition that gives the same answer with the operands exchanged.
+    pub fn swapped(self) -> Condition {
+        use Condition::*;
+        match self {
+            Lt => Gt,
+            Gt => Lt,
+            Le => Ge,
+            Ge => Le,
+            NotLt => NotGt,
+            NotGt => NotLt,
+            NotLe => NotGe,
+            NotGe => NotLe,
+            symmetric => symmetric,
+        }
+    }
+}
+
+/// A 16-bit half of a register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Half {
+    /// Bits 0 to 15.
+    Low,
+    /// Bits 16 to 31.
+    High,
+}
+
+/// What an atomic stores, given the `old` value in memory and its `data`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AtomicOp {
+    /// `data`.
+    Swap,
+    /// The new value if `old` equals the expected one. LDS opcodes take the expected value, then
+    /// the new one; the others take one tuple with the new value first.
+    CompareSwap,
+    /// `old + data`.
+    Add,
+    /// `old - data`.
+    Sub,
+    /// `data - old`.
+    ReverseSub,
+    /// The smaller.
+    Min,
+    /// The larger.
+    Max,
+    /// `old & data`.
+    And,
+    /// `old | data`.
+    Or,
+    /// `old ^ data`.
+    Xor,
+    /// `if old >= data { 0 } else { old + 1 }`.
+    Inc,
+    /// `if old == 0 || old > data { data } else { old - 1 }`.
+    Dec,
+    /// `old & !data0 | data1`.
+    MaskOr,
+}
+
+/// When a branch is taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Branch {
+    /// Always.
+    Always,
+    /// SCC is 0.
+    SccZero,
+    /// SCC is 1.
+    SccNonZero,
+    /// VCC is 0.
+    VccZero,
+    /// VCC is not 0.
+    VccNonZero,
+    /// No lane is active.
+    ExecZero,
+    /// Some lane is active.
+    ExecNonZero,
+}
+
+impl Branch {
+    /// The branch that is taken exactly when this one is not.
+    pub fn inverse(self) -> Option<Branch> {
+        Some(match self {
+            Branch::Always => return None,
+            Branch::SccZero => Branch::SccNonZero,
+            Branch::SccNonZero => Branch::SccZero,
+            Branch::VccZero => Branch::VccNonZero,
+            Branch::VccNonZero => Branch::VccZero,
+            Branch::ExecZero => Branch::ExecNonZero,
+            Branch::ExecNonZero => Branch::ExecZero,
+        })
+    }
+}
+
+/// The shape of `D = A * B + C`, where A is `size` by `depth` and C and D are `size` by `size`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Matrix {
+    /// M and N.
+    pub size: u8,
+    /// K.
+    pub depth: u8,
+    /// Independent products in one instruction.
+    pub blocks: u8,
+    /// The elements of A and B. Those of C and D are `i32` for `I8`, `f64` for `F64`, else `f32`.
+    pub input: Element,
+}
+
+/// The element type of a matrix.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Element {
+    /// Signed bytes.
+    I8,
+    /// Half precision.
+    F16,
+    /// Brain floats.
+    Bf16,
+    /// Single precision.
+    F32,
+    /// Double precision.
+    F64,
+}

@@ -1,0 +1,232 @@
+//! Everything in an instruction that is neither its opcode nor an operand.
+
+/// The modifiers of all formats. Those that an instruction's format or encoding lacks keep their
+/// defaults. In the bit sets, bit `i` belongs to source `i`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Modifiers {
+    /// Sources to negate, after `abs`. In packed opcodes: for the low result (`neg_lo`).
+    pub neg: u8,
+    /// Sources to take the absolute value of. Of the `Vop3p` opcodes only the mixed ones have it.
+    pub abs: u8,
+    /// Packed opcodes: sources to negate for the high result.
+    pub neg_hi: u8,
+    /// SDWA: sources whose selected part is sign-extended.
+    pub sext: u8,
+    /// Sources that supply their high half (to the low result, if packed). In `Vop3`, bit 3 sends
+    /// the result to the high half.
+    pub op_sel: u8,
+    /// Packed opcodes: sources that supply their high half to the high result, so element-wise
+    /// arithmetic sets the bit of every source ([`Modifiers::packed`]). Mixed opcodes: sources that are `f16`.
+    pub op_sel_hi: u8,
+    /// Clamps a float result to the range from 0 to 1, or saturates an integer result.
+    pub clamp: bool,
+    /// Scales a float result, before `clamp`.
+    pub omod: Omod,
+    /// The selections of the SDWA encoding.
+    pub sdwa: Sdwa,
+    /// The controls of the DPP encoding.
+    pub dpp: Dpp,
+    /// A memory offset, in bytes on every chip. For `ds_swizzle_b32` it is the pattern, and for
+    /// the paired LDS opcodes it is `offset0`, in strides.
+    pub offset: i32,
+    /// The second offset of a paired LDS opcode, in strides.
+    pub offset1: u8,
+    /// `glc`, or `sc0`. It makes an atomic return the old value.
+    pub glc: bool,
+    /// `slc`, or `nt`.
+    pub slc: bool,
+    /// `sc1`, which gfx90a calls `scc`.
+    pub sc1: bool,
+    /// Buffers: the vector address holds an offset.
+    pub offen: bool,
+    /// Buffers: the vector address holds an index, before the offset if it has both.
+    pub idxen: bool,
+    /// Buffers: the vector address is 64 bits.
+    pub addr64: bool,
+    /// The immediate of `Sopk` and `Sopp` opcodes, the mode of `s_set_gpr_idx_on` and the truth
+    /// table of `v_bitop3`. A branch holds a signed count of dwords from the next instruction.
+    pub simm16: u16,
+    /// Matrices: log2 of the number of blocks that share one block of A.
+    pub cbsz: u8,
+    /// Matrices: which block of A is shared.
+    pub abid: u8,
+    /// Matrices: the lane pattern of B. For `f64` from gfx942 on, the sources to negate.
+    pub blgp: u8,
+}
+
+impl Modifiers {
+    /// The modifiers of element-wise packed arithmetic on `sources` sources.
+    pub fn packed(sources: usize) -> Modifiers {
+        Modifiers { op_sel_hi: (1 << sources) - 1, ..Modifiers::default() }
+    }
+
+    /// Only `simm16`.
+    pub fn immediate(simm16: u16) -> Modifiers {
+        Modifiers { simm16, ..Modifiers::default() }
+    }
+}
+
+/// An output modifier.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Omod {
+    /// Times 1.
+    #[default]
+    None,
+    /// Times 2.
+    Mul2,
+    /// Times 4.
+    Mul4,
+    /// Times 0.5.
+    Div2,
+}
+
+/// The parts of registers that an SDWA instruction works on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Sdwa {
+    /// The part of each source that is read.
+    pub src: [Select; 2],
+    /// The part of the result's register that is written.
+    pub dst: Select,
+    /// What becomes of the rest of that register.
+    pub unused: Unused,
+}
+
+/// A part of a register.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Select {
+    /// Bits 0 to 7.
+    Byte0,
+    /// Bits 8 to 15.
+    Byte1,
+    /// Bits 16 to 23.
+    Byte2,
+    /// Bits 24 to 31.
+    Byte3,
+    /// Bits 0 to 15.
+    Word0,
+    /// Bits 16 to 31.
+    Word1,
+    /// All of it.
+    #[default]
+    Dword,
+}
+
+impl Select {
+    /// Every part, in encoding order.
+    pub const ALL: [Select; 7] =
+        [Select::Byte0, Select::Byte1, Select::Byte2, Select::Byte3, Select::Word0, Select::Word1, Select::Dword];
+
+    /// The part's lowest bit and its width.
+    pub const fn field(self) -> (u32, u32) {
+        match self {
+            Select::Dword => (0, 32),
+            Select::Word0 => (0, 16),
+            Select::Word1 => (16, 16),
+            byte => (8 * byte as u32, 8),
+        }
+    }
+}
+
+/// What SDWA does with the bits of the result's register that it does not select.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Unused {
+    /// Zeros.
+    #[default]
+    Pad,
+    /// The sign above, zeros below.
+    SignExtend,
+    /// Leaves them alone.
+    Preserve,
+}
+
+/// Which lane a DPP instruction reads its first source from, and which lanes it writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Dpp {
+    /// The lane to read.
+    pub control: DppControl,
+    /// The rows of 16 lanes that are written.
+    pub row_mask: u8,
+    /// The banks of 4 lanes in each row that are written.
+    pub bank_mask: u8,
+    /// Whether a missing or inactive source lane reads as 0. If not, the lane is not written.
+    pub bound_ctrl: bool,
+}
+
+impl Default for Dpp {
+    fn default() -> Dpp {
+        Dpp { control: DppControl::QuadPerm(0b11_10_01_00), row_mask: 0xf, bank_mask: 0xf, bound_ctrl: false }
+    }
+}
+
+/// The lane that lane `i` reads under DPP.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DppControl {
+    /// The lane of its quad that two bits for each position name.
+    QuadPerm(u8),
+    /// `i + n` within the row, for `n` from 1 to 15.
+    RowShl(u8),
+    /// `i - n` within the row.
+    RowShr(u8),
+    /// `i - n`, wrapping round the row.
+    RowRor(u8),
+    /// `i + 1`.
+    WaveShl,
+    /// `i + 1`, wrapping round the wave.
+    WaveRol,
+    /// `i - 1`.
+    WaveShr,
+    /// `i - 1`, wrapping round the wave.
+    WaveRor,
+    /// `i ^ 15`.
+    RowMirror,
+    /// `i ^ 7`.
+    RowHalfMirror,
+    /// The last lane of the row before.
+    RowBcast15,
+    /// Lane 31, for the upper two rows.
+    RowBcast31,
+    /// Lane `n` of its own row.
+    RowNewBcast(u8),
+}
+
+impl DppControl {
+    /// Reads the `dpp_ctrl` field, which `llvm.amdgcn.update.dpp` also takes.
+    pub fn from_bits(bits: u16) -> Option<DppControl> {
+        let low = (bits & 0xf) as u8;
+        Some(match bits {
+            0..=0xff => DppControl::QuadPerm(bits as u8),
+            0x101..=0x10f => DppControl::RowShl(low),
+            0x111..=0x11f => DppControl::RowShr(low),
+            0x121..=0x12f => DppControl::RowRor(low),
+            0x130 => DppControl::WaveShl,
+            0x134 => DppControl::WaveRol,
+            0x138 => DppControl::WaveShr,
+            0x13c => DppControl::WaveRor,
+            0x140 => DppControl::RowMirror,
+            0x141 => DppControl::RowHalfMirror,
+            0x142 => DppControl::RowBcast15,
+            0x143 => DppControl::RowBcast31,
+            0x150..=0x15f => DppControl::RowNewBcast(low),
+            _ => return None,
+        })
+    }
+
+    /// The `dpp_ctrl` field.
+    pub fn bits(self) -> u16 {
+        match self {
+            DppControl::QuadPerm(lanes) => lanes.into(),
+            DppControl::RowShl(n) => 0x100 + u16::from(n),
+            DppControl::RowShr(n) => 0x110 + u16::from(n),
+            DppControl::RowRor(n) => 0x120 + u16::from(n),
+            DppControl::WaveShl => 0x130,
+            DppControl::WaveRol => 0x134,
+            DppControl::WaveShr => 0x138,
+            DppControl::WaveRor => 0x13c,
+            DppControl::RowMirror => 0x140,
+            DppControl::RowHalfMirror => 0x141,
+            DppControl::RowBcast15 => 0x142,
+            DppControl::RowBcast31 => 0x143,
+            DppControl::RowNewBcast(n) => 0x150 + u16::from(n),
+        }
+    }
+}

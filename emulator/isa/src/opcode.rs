@@ -1,0 +1,265 @@
+//! Questions that the instruction table answers about an opcode.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use bitflags::bitflags;
+
+use crate::row::Row;
+use crate::table::ROWS;
+use crate::{Chip, Encoding, Kind, Opcode, Type};
+
+/// An instruction format, as on gfx9. A few `Vop3` opcodes also have a 32-bit encoding on older
+/// chips: ask [`Chip::has_encoding`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    /// Scalar ALU, one source.
+    Sop1,
+    /// Scalar ALU, two sources.
+    Sop2,
+    /// Scalar ALU with a 16-bit immediate.
+    Sopk,
+    /// Scalar compare.
+    Sopc,
+    /// Program control.
+    Sopp,
+    /// Scalar memory (SMRD before gfx803).
+    Smem,
+    /// Vector ALU, one source.
+    Vop1,
+    /// Vector ALU, two sources.
+    Vop2,
+    /// Vector compare.
+    Vopc,
+    /// Vector ALU with only the 64-bit encoding.
+    Vop3,
+    /// Packed, mixed-precision, dot and matrix arithmetic.
+    Vop3p,
+    /// LDS.
+    Ds,
+    /// Untyped buffer.
+    Mubuf,
+    /// Any address space, by aperture.
+    Flat,
+    /// Global memory.
+    Global,
+    /// Private memory.
+    Scratch,
+}
+
+impl Format {
+    /// Whether instructions run once for the wave, whatever EXEC holds.
+    pub const fn is_scalar(self) -> bool {
+        self.is_scalar_alu() || matches!(self, Format::Sopp | Format::Smem)
+    }
+
+    /// Whether this is `Sop1`, `Sop2`, `Sopk` or `Sopc`.
+    pub const fn is_scalar_alu(self) -> bool {
+        matches!(self, Format::Sop1 | Format::Sop2 | Format::Sopk | Format::Sopc)
+    }
+
+    /// Whether this is one of the `Vop` formats.
+    pub const fn is_vector_alu(self) -> bool {
+        matches!(self, Format::Vop1 | Format::Vop2 | Format::Vopc | Format::Vop3 | Format::Vop3p)
+    }
+
+    /// Whether this is `Mubuf`, `Flat`, `Global` or `Scratch`.
+    pub const fn is_vector_memory(self) -> bool {
+        matches!(self, Format::Mubuf | Format::Flat | Format::Global | Format::Scratch)
+    }
+}
+
+bitflags! {
+    /// What an opcode touches besides its operands, and what else sets it apart.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Flags: u32 {
+        /// Reads SCC.
+        const READS_SCC = 1 << 0;
+        /// Writes SCC.
+        const WRITES_SCC = 1 << 1;
+        /// Reads VCC without naming it: `v_div_fmas` and branches.
+        const READS_VCC = 1 << 2;
+        /// Reads EXEC, as every vector instruction does.
+        const READS_EXEC = 1 << 3;
+        /// Writes EXEC without naming it.
+        const WRITES_EXEC = 1 << 4;
+        /// Reads M0. [`Opcode::flags_on`] adds it for LDS opcodes on the chips where they do.
+        const READS_M0 = 1 << 5;
+        /// Writes M0 without naming it.
+        const WRITES_M0 = 1 << 6;
+        /// Also reads its results' registers: accumulators, conditional and partial writes, swaps.
+        const READS_DST = 1 << 7;
+        /// The first two sources may change places.
+        const COMMUTES = 1 << 8;
+        /// A `Vop3` opcode that takes `op_sel`.
+        const OP_SEL = 1 << 9;
+        /// An integer opcode that takes `clamp`.
+        const SATURATES = 1 << 10;
+        /// Runs on the transcendental unit.
+        const TRANSCENDENTAL = 1 << 11;
+        /// A source is an `f16` half if its `op_sel_hi` bit is set, else an `f32`.
+        const MIX = 1 << 12;
+        /// The second source is always a literal.
+        const LITERAL_SRC1 = 1 << 13;
+        /// The third source is always a literal.
+        const LITERAL_SRC2 = 1 << 14;
+        /// A `Sopp` opcode that has no use for `simm16`.
+        const NO_IMMEDIATE = 1 << 15;
+        /// Moves one lane's value to or from a scalar.
+        const ONE_LANE = 1 << 16;
+        /// A vector ALU opcode with no encoding but the 32-bit one.
+        const E32_ONLY = 1 << 17;
+        /// Has a 32-bit encoding, yet neither SDWA nor DPP.
+        const NO_EXTENSIONS = 1 << 18;
+        /// The result's registers must not overlap a source's.
+        const EARLY_CLOBBER = 1 << 19;
+    }
+}
+
+/// What may stand in an operand's place, in the opcode's most permissive encoding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Class {
+    /// Scalar registers.
+    Sgpr,
+    /// Scalar registers or a constant.
+    Scalar,
+    /// VGPRs. Memory data and matrix operands may also be AGPRs, as the chip allows.
+    Vgpr,
+    /// AGPRs.
+    Agpr,
+    /// VGPRs, scalar registers or a constant.
+    Any,
+}
+
+static MNEMONICS: LazyLock<Vec<String>> = LazyLock::new(|| ROWS.iter().map(|row| snake_case(row.variant)).collect());
+
+static FAMILIES: LazyLock<HashMap<(Format, Kind), Opcode>> = LazyLock::new(|| {
+    let members = Opcode::ALL.iter().filter(|op| op.kind() != Kind::Other);
+    members.map(|&op| ((op.format(), op.kind()), op)).collect()
+});
+
+fn snake_case(variant: &str) -> String {
+    let mut name = String::new();
+    for letter in variant.chars() {
+        if letter.is_ascii_uppercase() && !name.is_empty() {
+            name.push('_');
+        }
+        name.push(letter.to_ascii_lowercase());
+    }
+    name
+}
+
+impl Opcode {
+    #[inline]
+    pub(crate) fn row(self) -> &'static Row {
+        &ROWS[self as usize]
+    }
+
+    /// The member of a family in a format. Ask [`Chip::has`] whether a chip has it.
+    pub fn find(format: Format, kind: Kind) -> Option<Opcode> {
+        FAMILIES.get(&(format, kind)).copied()
+    }
+
+    /// The mnemonic on gfx9.
+    pub fn name(self) -> &'static str {
+        &MNEMONICS[self as usize]
+    }
+
+    /// The mnemonic on `chip`, without an encoding suffix.
+    pub fn mnemonic(self, chip: Chip) -> &'static str {
+        self.row().spelling(chip).unwrap_or_else(|| self.name())
+    }
+
+    /// The format.
+    #[inline]
+    pub fn format(self) -> Format {
+        self.row().format
+    }
+
+    /// The family, with this member's parts.
+    #[inline]
+    pub fn kind(self) -> Kind {
+        self.row().kind
+    }
+
+    /// The types of the results.
+    #[inline]
+    pub fn defs(self) -> &'static [Type] {
+        self.row().defs
+    }
+
+    /// The types of the sources. The width of a vector address varies: see [`Inst`](crate::Inst).
+    #[inline]
+    pub fn srcs(self) -> &'static [Type] {
+        self.row().srcs
+    }
+
+    /// Implicit operands and other traits that hold on every chip.
+    #[inline]
+    pub fn flags(self) -> Flags {
+        self.row().flags
+    }
+
+    /// Like [`Opcode::flags`], with the read of M0 that LDS accesses make on older chips.
+    pub fn flags_on(self, chip: Chip) -> Flags {
+        let accesses_lds = self.format() == Format::Ds && self.kind() != Kind::Other;
+        let bounded = accesses_lds && chip.has_feature(crate::Features::LDS_NEEDS_M0);
+        if bounded { self.flags() | Flags::READS_M0 } else { self.flags() }
+    }
+
+    /// The opcode that does the same with the first two sources exchanged. A chip may lack it.
+    pub fn commuted(self) -> Option<Opcode> {
+        match self.kind() {
+            Kind::Compare { condition, ty, writes_exec } if self.format() != Format::Sopk => {
+                Opcode::find(self.format(), Kind::Compare { condition: condition.swapped(), ty, writes_exec })
+            }
+            _ if self.flags().contains(Flags::COMMUTES) => Some(self),
+            _ => self.row().reverse,
+        }
+    }
+
+    /// The encoding that takes the most kinds of register on `chip`: `E64` where there is one.
+    pub fn widest_encoding(self, chip: Chip) -> Encoding {
+        if !self.format().is_vector_alu() {
+            Encoding::Plain
+        } else if chip.has(self) && !chip.has_encoding(self, Encoding::E64) {
+            Encoding::E32
+        } else {
+            Encoding::E64
+        }
+    }
+
+    /// What result `index` may be.
+    pub fn def_class(self, index: usize) -> Class {
+        match self {
+            Opcode::VReadlaneB32 | Opcode::VReadfirstlaneB32 => Class::Sgpr,
+            Opcode::VAccvgprWriteB32 | Opcode::VAccvgprMovB32 => Class::Agpr,
+            _ if self.format().is_scalar() || self.defs().get(index) == Some(&Type::Mask) => Class::Sgpr,
+            _ => Class::Vgpr,
+        }
+    }
+
+    /// What source `index` may be.
+    pub fn src_class(self, index: usize) -> Class {
+        use Opcode::*;
+        match (self, self.format(), index) {
+            (VReadlaneB32 | VReadfirstlaneB32 | VMovrelsB32 | VMovrelsdB32, _, 0) => Class::Vgpr,
+            (VReadlaneB32 | VWritelaneB32 | SSetregImm32B32, ..) => Class::Scalar,
+            (VAccvgprReadB32 | VAccvgprMovB32, ..) => Class::Agpr,
+            (SSetpcB64 | SMovrelsB32 | SMovrelsB64, ..) | (_, Format::Smem | Format::Sopk, _) => Class::Sgpr,
+            (_, format, _) if format.is_scalar() => Class::Scalar,
+            (_, Format::Mubuf, 2) => Class::Scalar,
+            (_, format, 1) if format.is_vector_memory() => Class::Sgpr,
+            (_, format, _) if !format.is_vector_alu() => Class::Vgpr,
+            _ if self.srcs().get(index) == Some(&Type::Mask) => Class::Sgpr,
+            _ if matches!(self.kind(), Kind::Matrix(_)) || self.srcs().get(index) == Some(&Type::B128) => Class::Vgpr,
+            _ => Class::Any,
+        }
+    }
+
+    /// Whether source `index` takes `neg` and `abs` (or, in `Vop3p`, `neg` and `neg_hi`).
+    pub fn takes_float_modifiers(self, index: usize) -> bool {
+        let float = self.srcs().get(index).is_some_and(|ty| ty.is_float());
+        self.format().is_vector_alu() && (float || self == Opcode::VCndmaskB32 && index < 2)
+    }
+}

@@ -1,0 +1,41 @@
+//! The immediate of `s_waitcnt`.
+
+use crate::Chip;
+
+/// How many operations of each counter may still be outstanding after an `s_waitcnt`.
+/// `None` does not wait for that counter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct WaitCounts {
+    /// Vector memory operations.
+    pub vm: Option<u8>,
+    /// Exports, and on gfx600 the reading of a store's data.
+    pub exp: Option<u8>,
+    /// LDS, scalar memory and message operations.
+    pub lgkm: Option<u8>,
+}
+
+impl WaitCounts {
+    /// Waits for everything.
+    pub const ZERO: WaitCounts = WaitCounts { vm: Some(0), exp: Some(0), lgkm: Some(0) };
+    /// The largest value of `expcnt`. That of `vmcnt` depends on the chip.
+    pub const MAX_EXP: u8 = 7;
+    /// The largest value of `lgkmcnt`.
+    pub const MAX_LGKM: u8 = 15;
+
+    /// Reads an immediate. A field at its largest value does not wait.
+    pub fn unpack(chip: Chip, simm16: u16) -> WaitCounts {
+        let field = |bits: u16, max: u8| Some(bits as u8 & max).filter(|&count| count != max);
+        WaitCounts {
+            vm: field(simm16 & 0xf | simm16 >> 14 << 4, chip.max_vmcnt),
+            exp: field(simm16 >> 4, Self::MAX_EXP),
+            lgkm: field(simm16 >> 8, Self::MAX_LGKM),
+        }
+    }
+
+    /// The immediate. A count too large for its field becomes the largest that still waits.
+    pub fn pack(self, chip: Chip) -> u16 {
+        let field = |count: Option<u8>, max: u8| u16::from(count.map_or(max, |count| count.min(max - 1)));
+        let vm = field(self.vm, chip.max_vmcnt);
+        vm & 0xf | vm >> 4 << 14 | field(self.exp, Self::MAX_EXP) << 4 | field(self.lgkm, Self::MAX_LGKM) << 8
+    }
+}
