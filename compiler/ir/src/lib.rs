@@ -1,1 +1,28 @@
-//! SSA IR with a reader, printer and verifier for LLVM's text form.
+//! An SSA IR that mirrors the part of LLVM IR that GPU compute code uses.
+//!
+//! A [`Module`] holds [`Global`]s and [`Function`]s. Every parameter, constant and instruction of a function is a
+//! [`Value`], defined by an [`Inst`]: an [`Op`] and a list of operands. The data layout is always that of `amdgcn`.
+//! This crate stores bits but never computes with them, so that its users cannot share an arithmetic mistake.
+
+mod attributes;
+mod builder;
+mod constant;
+mod function;
+mod instruction;
+mod intrinsic;
+mod module;
+mod types;
+
+pub use attributes::{
+    CallingConvention, DenormalKind, DenormalMode, Extension, FloatMode, FunctionAttributes, Indirect, Inlining,
+    ValueAttributes, ValueRange,
+};
+pub use builder::Builder;
+pub use constant::{Bits, Constant};
+pub use function::{Block, BlockData, Function, Parameter, Terminator, Value};
+pub use instruction::{
+    Access, AtomicOp, Atomicity, BinaryOp, CastOp, Flags, FloatPredicate, Inst, IntPredicate, Op, Ordering, SyncScope,
+};
+pub use intrinsic::{Effects, Intrinsic};
+pub use module::{FunctionId, Global, GlobalId, Linkage, Module, Symbol, Unsupported, Visibility};
+pub use types::{AddressSpace, Aggregate, FloatKind, Scalar, Shape, Type};

@@ -1,0 +1,301 @@
+//! Types and their layout in memory under the `amdgcn` data layout.
+
+use internment::Intern;
+
+/// A floating-point format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FloatKind {
+    /// IEEE binary16.
+    Half,
+    /// The upper half of an IEEE binary32.
+    BFloat,
+    /// IEEE binary32.
+    Single,
+    /// IEEE binary64.
+    Double,
+}
+
+impl FloatKind {
+    /// The width in bits.
+    pub const fn bits(self) -> u32 {
+        match self {
+            Self::Half | Self::BFloat => 16,
+            Self::Single => 32,
+            Self::Double => 64,
+        }
+    }
+}
+
+/// The address spaces that compute code uses, with LLVM's numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AddressSpace {
+    /// Any of global, local and private memory.
+    Flat = 0,
+    /// Device memory.
+    Global = 1,
+    /// LDS, shared by a work-group.
+    Local = 3,
+    /// Device memory that does not change during a launch.
+    Constant = 4,
+    /// Scratch, owned by one work-item.
+    Private = 5,
+    /// Constant memory behind a 32-bit pointer.
+    Constant32 = 6,
+    /// A 128-bit buffer descriptor, which only the buffer intrinsics can access memory through.
+    BufferResource = 8,
+}
+
+impl AddressSpace {
+    /// The width of a pointer in bits.
+    pub const fn pointer_bits(self) -> u32 {
+        match self {
+            Self::Flat | Self::Global | Self::Constant => 64,
+            Self::Local | Self::Private | Self::Constant32 => 32,
+            Self::BufferResource => 128,
+        }
+    }
+}
+
+/// A type that a vector can hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scalar {
+    /// An integer of this many bits.
+    Int(u32),
+    /// A floating-point number.
+    Float(FloatKind),
+    /// An opaque pointer.
+    Ptr(AddressSpace),
+}
+
+impl Scalar {
+    /// The width in bits.
+    pub const fn bits(self) -> u32 {
+        match self {
+            Self::Int(bits) => bits,
+            Self::Float(kind) => kind.bits(),
+            Self::Ptr(space) => space.pointer_bits(),
+        }
+    }
+}
+
+/// The members of an array or struct. Structs are structural: their names are not kept.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    /// An element type and a length.
+    Array(Type, u64),
+    /// A struct.
+    Struct {
+        /// The fields in order.
+        fields: Vec<Type>,
+        /// Whether fields follow each other without padding.
+        packed: bool,
+    },
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct Layout {
+    shape: Shape,
+    size: u64,
+    align: u64,
+    field_offsets: Vec<u64>,
+}
+
+/// An array or struct type. It is interned, so that [`Type`] is `Copy` and needs no context.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Aggregate(Intern<Layout>);
+
+impl Aggregate {
+    /// The members.
+    pub fn shape(self) -> &'static Shape {
+        &self.0.as_ref().shape
+    }
+
+    /// The number of fields or elements.
+    pub fn member_count(self) -> u64 {
+        match self.shape() {
+            Shape::Array(_, length) => *length,
+            Shape::Struct { fields, .. } => fields.len() as u64,
+        }
+    }
+
+    /// The type and byte offset of a member. A struct index must be in range.
+    pub fn member(self, index: u64) -> (Type, u64) {
+        match self.shape() {
+            Shape::Array(element, _) => (*element, element.alloc_size().wrapping_mul(index)),
+            Shape::Struct { fields, .. } => (fields[index as usize], self.0.field_offsets[index as usize]),
+        }
+    }
+
+    /// The type and byte offset of every member.
+    pub fn members(self) -> impl Iterator<Item = (Type, u64)> {
+        (0..self.member_count()).map(move |index| self.member(index))
+    }
+}
+
+/// The type of a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// No value.
+    Void,
+    /// One integer, float or pointer.
+    Scalar(Scalar),
+    /// An element type and a length. In memory and under `bitcast`, elements are packed bit to bit, lowest first.
+    Vector(Scalar, u32),
+    /// An array or struct.
+    Aggregate(Aggregate),
+}
+
+impl Type {
+    /// `i1`
+    pub const I1: Self = Self::int(1);
+    /// `i8`
+    pub const I8: Self = Self::int(8);
+    /// `i16`
+    pub const I16: Self = Self::int(16);
+    /// `i32`
+    pub const I32: Self = Self::int(32);
+    /// `i64`
+    pub const I64: Self = Self::int(64);
+    /// `half`
+    pub const F16: Self = Self::float(FloatKind::Half);
+    /// `bfloat`
+    pub const BF16: Self = Self::float(FloatKind::BFloat);
+    /// `float`
+    pub const F32: Self = Self::float(FloatKind::Single);
+    /// `double`
+    pub const F64: Self = Self::float(FloatKind::Double);
+
+    /// An integer type.
+    pub const fn int(bits: u32) -> Self {
+        Self::Scalar(Scalar::Int(bits))
+    }
+
+    /// A floating-point type.
+    pub const fn float(kind: FloatKind) -> Self {
+        Self::Scalar(Scalar::Float(kind))
+    }
+
+    /// A pointer type.
+    pub const fn ptr(space: AddressSpace) -> Self {
+        Self::Scalar(Scalar::Ptr(space))
+    }
+
+    /// An array type. Its size saturates, so that a reader can refuse it afterwards.
+    pub fn array(element: Type, length: u64) -> Self {
+        let (size, align) = (element.alloc_size().saturating_mul(length), element.align());
+        let layout = Layout { shape: Shape::Array(element, length), size, align, field_offsets: Vec::new() };
+        Self::Aggregate(Aggregate(Intern::new(layout)))
+    }
+
+    /// A struct type. Its size saturates, so that a reader can refuse it afterwards.
+    pub fn structure(fields: Vec<Type>, packed: bool) -> Self {
+        let round_up = |size: u64, align| size.checked_next_multiple_of(align).unwrap_or(u64::MAX);
+        let (mut size, mut align, mut field_offsets) = (0, 1, Vec::with_capacity(fields.len()));
+        for field in &fields {
+            let field_align = if packed { 1 } else { field.align() };
+            let offset = round_up(size, field_align);
+            field_offsets.push(offset);
+            size = offset.saturating_add(field.alloc_size());
+            align = align.max(field_align);
+        }
+        let size = round_up(size, align);
+        Self::Aggregate(Aggregate(Intern::new(Layout {
+            shape: Shape::Struct { fields, packed },
+            size,
+            align,
+            field_offsets,
+        })))
+    }
+
+    /// The scalar itself, or a vector's element.
+    pub const fn element(self) -> Option<Scalar> {
+        match self {
+            Self::Scalar(scalar) | Self::Vector(scalar, _) => Some(scalar),
+            Self::Void | Self::Aggregate(_) => None,
+        }
+    }
+
+    /// A vector's length, and 1 for any other type.
+    pub const fn element_count(self) -> u32 {
+        match self {
+            Self::Vector(_, length) => length,
+            _ => 1,
+        }
+    }
+
+    /// A vector of the same length if this is a vector, else the scalar alone.
+    pub const fn with_element(self, element: Scalar) -> Self {
+        match self {
+            Self::Vector(_, length) => Self::Vector(element, length),
+            _ => Self::Scalar(element),
+        }
+    }
+
+    /// The width of a scalar or of a vector's element, and 0 for any other type.
+    pub fn element_bits(self) -> u32 {
+        self.element().map_or(0, Scalar::bits)
+    }
+
+    /// The width of a whole scalar or vector, and 0 for any other type.
+    pub fn bits(self) -> u64 {
+        u64::from(self.element_bits()) * u64::from(self.element_count())
+    }
+
+    /// The address space of a pointer or a vector of pointers.
+    pub fn address_space(self) -> Option<AddressSpace> {
+        match self.element()? {
+            Scalar::Ptr(space) => Some(space),
+            _ => None,
+        }
+    }
+
+    /// The format of a float or a vector of floats.
+    pub fn float_kind(self) -> Option<FloatKind> {
+        match self.element()? {
+            Scalar::Float(kind) => Some(kind),
+            _ => None,
+        }
+    }
+
+    /// The number of bytes that a load or store covers.
+    pub fn store_size(self) -> u64 {
+        match self {
+            Self::Aggregate(aggregate) => aggregate.0.size,
+            _ => self.bits().div_ceil(8),
+        }
+    }
+
+    /// The distance in bytes between two elements of an array.
+    pub fn alloc_size(self) -> u64 {
+        match self {
+            Self::Aggregate(aggregate) => aggregate.0.size,
+            _ => self.store_size().next_multiple_of(self.align()),
+        }
+    }
+
+    /// The ABI alignment in bytes.
+    pub fn align(self) -> u64 {
+        match self {
+            Self::Aggregate(aggregate) => aggregate.0.align,
+            Self::Scalar(Scalar::Int(_)) => self.store_size().next_power_of_two().min(8),
+            _ => self.store_size().next_power_of_two(),
+        }
+    }
+
+    /// Every scalar or vector inside this type, depth first, with its byte offset.
+    pub fn leaves(self) -> Vec<(Type, u64)> {
+        let mut leaves = Vec::new();
+        let mut pending = vec![(self, 0)];
+        while let Some((ty, offset)) = pending.pop() {
+            match ty {
+                Self::Aggregate(aggregate) if aggregate.0.size > 0 => {
+                    let members = (0..aggregate.member_count()).rev().map(|index| aggregate.member(index));
+                    pending.extend(members.map(|(member, at)| (member, offset + at)));
+                }
+                Self::Void | Self::Aggregate(_) => {}
+                _ => leaves.push((ty, offset)),
+            }
+        }
+        leaves
+    }
+}
