@@ -1,1 +1,14 @@
 //! A compiler from LLVM IR to AMD GCN code objects.
+
+mod analysis;
+mod emit;
+mod error;
+mod expand;
+mod faults;
+mod mir;
+mod options;
+mod passes;
+mod regalloc;
+mod structurize;
+
+pub use error::Error;
