@@ -7,6 +7,7 @@
 mod attributes;
 mod builder;
 mod constant;
+mod flow;
 mod function;
 mod instruction;
 mod intrinsic;
@@ -19,6 +20,7 @@ pub use attributes::{
 };
 pub use builder::Builder;
 pub use constant::{Bits, Constant};
+pub use flow::{Cfg, Dominators, Loop, Loops, PostDominators};
 pub use function::{Block, BlockData, Function, Parameter, Terminator, Value};
 pub use instruction::{
     Access, AtomicOp, Atomicity, BinaryOp, CastOp, Flags, FloatPredicate, Inst, IntPredicate, Op, Ordering, SyncScope,
