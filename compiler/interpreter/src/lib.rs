@@ -1,1 +1,25 @@
-//! The reference interpreter that says what LLVM IR means on a GPU.
+//! The reference interpreter: what LLVM IR may do on a GPU.
+//!
+//! An [`Interpreter`] runs a kernel ([`Launch`]) or one wave of a function ([`Call`]) against a [`Memory`]. Where the
+//! IR leaves a choice open, the results say so: they are [`Expected`] bytes that accept every allowed answer.
+//! `docs/semantics.md` lists what is undefined, what is allowed and what is left out.
+//!
+//! Values cross this API as bytes in their type's memory layout: little-endian, vector elements packed bit to bit,
+//! members at the offsets that [`Type::leaves`](wavediff_ir::Type::leaves) gives.
+
+mod expected;
+mod interpreter;
+mod memory;
+mod observer;
+mod options;
+mod outcome;
+
+pub use expected::{Allowance, Comparison, Expected};
+pub use interpreter::Interpreter;
+pub use memory::{LDS_APERTURE, Memory, PAGE_BYTES, PRIVATE_APERTURE, Place, Region, Written};
+pub use observer::{Computed, Observer};
+pub use options::{Call, Launch, Options};
+pub use outcome::{Counts, End, Outcome, Site, Undefined, UndefinedKind};
+
+/// The number of lanes in a wave.
+pub const LANES: usize = 64;

@@ -1,0 +1,64 @@
+//! What to run and how: the inputs of a launch or a call.
+
+/// Settings that launches and calls share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Options {
+    /// The most instructions that one wave may run.
+    pub steps: u64,
+    /// Gives approximate target intrinsics, such as `llvm.amdgcn.rcp`, their correctly rounded result and no other.
+    pub exact_approximations: bool,
+    /// The code object version, which decides the layout behind `llvm.amdgcn.implicitarg.ptr`.
+    pub code_object_version: u8,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { steps: 1_000_000, exact_approximations: false, code_object_version: 5 }
+    }
+}
+
+/// A kernel launch.
+#[derive(Clone, Copy, Debug)]
+pub struct Launch<'a> {
+    /// The work-items in each dimension. The last group of a dimension may be partial.
+    pub grid: [u32; 3],
+    /// The size of a work-group, at most 1,024 work-items in all.
+    pub block: [u32; 3],
+    /// For each parameter, the `store_size` bytes of its value; for a `byref` one, those of the value behind it.
+    pub arguments: &'a [Vec<u8>],
+    /// The size of the LDS variables that are sized at launch, which all share one address.
+    pub dynamic_lds: u32,
+    /// Limits and choices.
+    pub options: Options,
+}
+
+impl Default for Launch<'_> {
+    fn default() -> Self {
+        Self { grid: [64, 1, 1], block: [64, 1, 1], arguments: &[], dynamic_lds: 0, options: Options::default() }
+    }
+}
+
+/// A call of a plain function or a shader on one wave, the first of its group.
+#[derive(Clone, Copy, Debug)]
+pub struct Call<'a> {
+    /// For each parameter, the `store_size` bytes of one value that all lanes share, or of 64 values end to end.
+    /// For a `byval` parameter, these are the values behind it.
+    pub arguments: &'a [Vec<u8>],
+    /// The lanes that make the call.
+    pub exec: u64,
+    /// The work-items in each dimension, as the dispatch packet and the hidden arguments state them.
+    pub grid: [u32; 3],
+    /// The size of the work-group. Lanes take its work-item ids in order, x fastest.
+    pub block: [u32; 3],
+    /// The work-group's id.
+    pub group: [u32; 3],
+    /// Limits and choices.
+    pub options: Options,
+}
+
+impl Default for Call<'_> {
+    fn default() -> Self {
+        let (size, options) = ([64, 1, 1], Options::default());
+        Self { arguments: &[], exec: u64::MAX, grid: size, block: size, group: [0; 3], options }
+    }
+}

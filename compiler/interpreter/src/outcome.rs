@@ -1,0 +1,161 @@
+//! How a run ended.
+
+use std::fmt;
+
+use crate::Expected;
+
+/// The result of a launch or a call. What it stored is in [`Memory::written`](crate::Memory::written).
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    /// Why the run stopped.
+    pub end: End,
+    /// After a finished call of a function with a result, one value for each of the 64 lanes. Nothing is known of
+    /// the lanes that did not make the call.
+    pub returned: Vec<Expected>,
+    /// What happened on the way.
+    pub counts: Counts,
+}
+
+/// Why a run stopped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum End {
+    /// Every lane returned.
+    Finished,
+    /// The program has undefined behaviour on this input.
+    Undefined(Box<Undefined>),
+    /// The program called `llvm.trap`.
+    Trap(Site),
+    /// The program needs something that the interpreter lacks, which the text names.
+    Unsupported(String),
+    /// A wave ran more instructions than [`Options::steps`](crate::Options::steps).
+    StepLimit,
+    /// What the text names, such as a branch or an address, depends on a choice that the IR leaves open.
+    CannotJudge(&'static str, Site),
+}
+
+/// Totals over all waves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// Instructions and terminators run, each counted once for its wave.
+    pub steps: u64,
+    /// The same, counted once for each active lane.
+    pub lane_steps: u64,
+    /// Branches and switches whose lanes went different ways.
+    pub divergent_branches: u64,
+    /// Times that a wave went round a loop again.
+    pub back_edges: u64,
+}
+
+/// One lane's execution of an instruction.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Site {
+    /// The function's name.
+    pub function: String,
+    /// The line in the source; 0 if there is none.
+    pub line: u32,
+    /// The work-group's id.
+    pub group: [u32; 3],
+    /// The wave's number in its group.
+    pub wave: u32,
+    /// The lane.
+    pub lane: u32,
+}
+
+/// An instance of undefined behaviour.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Undefined {
+    /// What happened.
+    pub kind: UndefinedKind,
+    /// Where it happened.
+    pub site: Site,
+    /// The earlier access, where two conflict.
+    pub other: Option<Site>,
+}
+
+/// The kinds of undefined behaviour that the interpreter detects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[non_exhaustive]
+pub enum UndefinedKind {
+    /// A divisor is zero or poison.
+    #[error("division by zero")]
+    DivisionByZero,
+    /// The least integer is divided by -1.
+    #[error("signed division overflows")]
+    DivisionOverflow,
+    /// A branch or switch reads poison or `undef`.
+    #[error("branch on poison or undef")]
+    BranchOnPoison,
+    /// An address or a length is poison or `undef`.
+    #[error("access through a poison or undef pointer")]
+    PoisonAddress,
+    /// An access goes through the flat null pointer.
+    #[error("access through a null pointer")]
+    NullAccess,
+    /// An address lacks its stated alignment.
+    #[error("misaligned access")]
+    Misaligned,
+    /// An access is outside every live object.
+    #[error("access out of bounds")]
+    OutOfBounds,
+    /// Memory that is constant, or promised not to change, is written.
+    #[error("store to constant memory")]
+    StoreToConstant,
+    /// The source and destination of `llvm.memcpy` overlap in part.
+    #[error("memcpy of overlapping ranges")]
+    OverlappingCopy,
+    /// A value marked `noundef` is poison or `undef`.
+    #[error("poison or undef where noundef is promised")]
+    NoUndef,
+    /// Memory is written, and is reached both through a `noalias` parameter and in another way.
+    #[error("noalias promise broken")]
+    NoAlias,
+    /// Memory is written through a `readonly` parameter, or read through a `writeonly` one.
+    #[error("readonly or writeonly promise broken")]
+    AccessAttribute,
+    /// `llvm.assume` reads anything but true.
+    #[error("false assumption")]
+    FalseAssumption,
+    /// Control reaches `unreachable`.
+    #[error("unreachable reached")]
+    Unreachable,
+    /// Two work-items use the same bytes, one of them to write, and nothing orders the two.
+    #[error("data race")]
+    Race,
+    /// The waves of a group do not all wait at the same barrier.
+    #[error("barrier not reached by the whole group")]
+    DivergentBarrier,
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "@{}", self.function)?;
+        if self.line != 0 {
+            write!(f, " line {}", self.line)?;
+        }
+        if self.group != [0; 3] || self.wave != 0 {
+            let [x, y, z] = self.group;
+            write!(f, ", group {x},{y},{z}, wave {}", self.wave)?;
+        }
+        write!(f, ", lane {}", self.lane)
+    }
+}
+
+impl fmt::Display for Undefined {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} at {}", self.kind, self.site)?;
+        self.other.as_ref().map_or(Ok(()), |other| write!(f, ", with the access at {other}"))
+    }
+}
+
+impl fmt::Display for End {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Finished => f.write_str("finished"),
+            Self::Undefined(undefined) => undefined.fmt(f),
+            Self::Trap(site) => write!(f, "trap at {site}"),
+            Self::Unsupported(what) => write!(f, "the interpreter lacks {what}"),
+            Self::StepLimit => f.write_str("the interpreter reached its step limit"),
+            Self::CannotJudge(what, site) => write!(f, "{what} depends on an open choice at {site}"),
+        }
+    }
+}
