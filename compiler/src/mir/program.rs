@@ -1,0 +1,39 @@
+//! What the world outside a function needs to know to enter it.
+
+use wavediff_ir::Type;
+
+/// How a function is entered and left.
+#[derive(Clone, Debug)]
+pub(crate) enum Convention {
+    Kernel(KernelInterface),
+    /// LLVM's convention for plain functions: the scratch resource in `s[0:3]`, the return address in `s[30:31]` and
+    /// the stack pointer in `s32`. Stack arguments start at the stack pointer, and the stack grows up.
+    Callable,
+    /// As on the `amdgcn--` triple. One that returns a value runs off its end; any other ends the wave.
+    Shader {
+        returns_value: bool,
+    },
+}
+
+/// What a kernel's descriptor and metadata say about its arguments.
+#[derive(Clone, Debug)]
+pub(crate) struct KernelInterface {
+    pub(crate) arguments: Vec<KernelArgument>,
+    /// The bytes that the explicit arguments take.
+    pub(crate) explicit_size: u32,
+    /// Where the 256 bytes of hidden arguments start, if the kernel or a callee reads them.
+    pub(crate) hidden_offset: Option<u32>,
+    /// The bytes of LDS that it and its callees use, padded so that LDS sized at launch can follow.
+    pub(crate) lds_size: u32,
+    /// The number of dimensions, 1 to 3, whose work-item ids it reads.
+    pub(crate) item_id_dimensions: u8,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct KernelArgument {
+    /// The type in the argument segment: for `byref`, that of the value.
+    pub(crate) ty: Type,
+    pub(crate) offset: u32,
+    pub(crate) size: u32,
+    pub(crate) align: u32,
+}
