@@ -12,3 +12,6 @@ mod regalloc;
 mod structurize;
 
 pub use error::Error;
+pub use faults::{Fault, UnknownFault};
+pub use options::{BreakLargePhis, OptLevel, Options, Statistics};
+pub use passes::Step;

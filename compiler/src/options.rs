@@ -1,1 +1,125 @@
-//! options
+//! What a caller can choose about a compilation, and the record of which optimizations fired.
+
+use std::collections::BTreeMap;
+
+use wavediff_isa::Chip;
+
+use crate::faults::Fault;
+use crate::passes;
+
+/// The optimizations that are part of instruction selection.
+const SELECTION_OPTIMIZATIONS: [&str; 5] = ["abs16", "select-conditions", "fold-operands", "sdwa", "combine"];
+
+/// How hard the compiler tries.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum OptLevel {
+    /// Only the passes that code generation needs.
+    O0,
+    /// Every optimization once.
+    O1,
+    /// Clean-up runs again after the passes that make work for it.
+    #[default]
+    O2,
+    /// As `O2`, with larger functions inlined.
+    O3,
+}
+
+/// The settings of `break-large-phis`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BreakLargePhis {
+    /// Only a PHI of more than this many bits is broken.
+    pub threshold_bits: u32,
+    /// Break such a PHI even where it does not seem to pay.
+    pub force: bool,
+}
+
+impl Default for BreakLargePhis {
+    fn default() -> Self {
+        Self { threshold_bits: 32, force: false }
+    }
+}
+
+/// The settings of one compilation.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// The chip to compile for.
+    pub chip: Chip,
+    /// The optimization level.
+    pub level: OptLevel,
+    /// Optimizations to leave out, from [`Self::optimization_names`].
+    pub disabled: Vec<String>,
+    /// Passes after which the code is printed.
+    pub print_after: Vec<String>,
+    /// The most vector registers that a function may use.
+    pub max_vgprs: Option<u16>,
+    /// The most scalar registers that a function may use.
+    pub max_sgprs: Option<u16>,
+    /// Whether to verify the IR, and each claim to preserve an analysis, after every pass.
+    pub verify: bool,
+    /// Whether to check the register allocator's result.
+    pub check_allocation: bool,
+    /// The settings of `break-large-phis`.
+    pub break_large_phis: BreakLargePhis,
+    /// IR passes from [`Self::optional_pass_names`] to run in place of the level's own. A name may repeat.
+    pub pass_order: Option<Vec<String>>,
+    /// A bug to compile with. It has no effect without the `planted-faults` feature.
+    pub fault: Option<Fault>,
+}
+
+impl Options {
+    /// The IR passes that may be left out, repeated and reordered.
+    pub fn optional_pass_names() -> impl Iterator<Item = &'static str> {
+        passes::OPTIONAL.iter().map(|pass| pass.name)
+    }
+
+    /// Every IR pass.
+    pub fn ir_pass_names() -> impl Iterator<Item = &'static str> {
+        passes::required().map(|pass| pass.name).chain(Self::optional_pass_names())
+    }
+
+    /// Every name that can be disabled.
+    pub fn optimization_names() -> impl Iterator<Item = &'static str> {
+        Self::optional_pass_names().chain(SELECTION_OPTIMIZATIONS)
+    }
+
+    /// Whether the optimization of this name runs. None does at `O0`.
+    pub fn enabled(&self, name: &str) -> bool {
+        self.level > OptLevel::O0 && !self.is_disabled(name)
+    }
+
+    pub(crate) fn is_disabled(&self, name: &str) -> bool {
+        self.disabled.iter().any(|disabled| disabled == name)
+    }
+
+    /// Whether the code is to be printed after this pass.
+    pub fn prints_after(&self, pass: &str) -> bool {
+        self.print_after.iter().any(|name| name == pass)
+    }
+
+    /// Whether the compiler is to make this mistake.
+    #[inline]
+    pub(crate) fn planted(&self, fault: Fault) -> bool {
+        cfg!(feature = "planted-faults") && self.fault == Some(fault)
+    }
+}
+
+/// How often each optimization changed the code.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Statistics(BTreeMap<&'static str, u32>);
+
+impl Statistics {
+    /// Counts one change by the optimization of this name.
+    pub(crate) fn record(&mut self, name: &'static str) {
+        *self.0.entry(name).or_default() += 1;
+    }
+
+    /// Whether the optimization of this name changed anything.
+    pub fn fired(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    /// Each optimization that fired with its count, in order of name.
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, u32)> + '_ {
+        self.0.iter().map(|(&name, &count)| (name, count))
+    }
+}
