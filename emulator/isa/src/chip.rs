@@ -382,6 +382,21 @@ impl Chip {
         self.has_feature(Features::FLAT).then(|| Reg::sgpr(self.sgprs, 2))
     }
 
+    /// The name of the special register that holds all of `reg`, and that register.
+    pub(crate) fn special_register(self, reg: Reg) -> Option<(&'static str, Reg)> {
+        let trap_registers = if self.family == Family::Gfx9 { Reg::sgpr(108, 16) } else { Reg::sgpr(112, 12) };
+        let specials = [
+            ("vcc", Some(Reg::VCC)),
+            ("exec", Some(Reg::EXEC)),
+            ("m0", Some(Reg::M0)),
+            ("flat_scratch", self.flat_scratch()),
+            ("xnack_mask", self.has_feature(Features::XNACK).then_some(Reg::sgpr(104, 2))),
+            ("ttmp", Some(trap_registers)),
+        ];
+        let holds = |special: &Reg| special.first <= reg.first && reg.numbers().end <= special.numbers().end;
+        specials.into_iter().find_map(|(name, special)| Some((name, special.filter(holds)?)))
+    }
+
     /// What the first register of a tuple of `count` must be a multiple of.
     pub fn alignment(self, file: File, count: u8) -> u16 {
         match (file, count) {

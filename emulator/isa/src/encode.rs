@@ -1,10 +1,222 @@
 //! Instructions to bytes.
-use crate::{Chip, Inst, Invalid};
+
+use crate::layout::{
+    self, dpp, ds, flat, matrix, mubuf, put_each, sdwa, smem, smrd, sop, source, vmem, vop, vop3, vop3p,
+};
+use crate::{Chip, Encoding, Features, File, Flags, Format, Inst, Invalid, Kind, Opcode, Operand, Reg, validate};
+
 /// Validates an instruction and appends its bytes.
-pub fn encode(chip: Chip, inst: &Inst, _out: &mut Vec<u8>) -> Result<(), Invalid> {
-    crate::validate(chip, inst)
+pub fn encode(chip: Chip, inst: &Inst, out: &mut Vec<u8>) -> Result<(), Invalid> {
+    validate(chip, inst)?;
+    let row = inst.op.row();
+    let (format, number) = match inst.encoding {
+        Encoding::Plain => row.number(chip).map(|number| (row.format, number)),
+        Encoding::E64 => row.number(chip).map(|number| (Format::Vop3, number)),
+        _ => row.short_form(chip),
+    }
+    .ok_or(Invalid::Encoding)?;
+    let (mark, opcode) = layout::header(chip, format);
+    let fields = match format {
+        Format::Sop1 | Format::Sop2 | Format::Sopk | Format::Sopc | Format::Sopp => scalar(inst),
+        Format::Smem if chip.has_old_encodings() => old_scalar_memory(inst),
+        Format::Smem => scalar_memory(inst),
+        Format::Vop1 | Format::Vop2 | Format::Vopc => short_vector(inst, format),
+        Format::Vop3 | Format::Vop3p => long_vector(chip, inst),
+        Format::Ds => lds(inst),
+        Format::Mubuf => buffer(chip, inst),
+        Format::Flat | Format::Global | Format::Scratch => flat_memory(chip, inst),
+    };
+    let word = mark | opcode.put(number) | fields | layout::LITERAL.put(inst.literal().unwrap_or(0));
+    out.extend_from_slice(&word.to_le_bytes()[..encoded_len(chip, inst)]);
+    Ok(())
 }
+
 /// The length in bytes of a valid instruction: 4 or 8.
-pub fn encoded_len(_chip: Chip, _inst: &Inst) -> usize {
-    8
+pub fn encoded_len(chip: Chip, inst: &Inst) -> usize {
+    let short = match inst.op.format() {
+        Format::Smem => chip.has_old_encodings() && inst.mods.offset / 4 <= 0xff,
+        format => (format.is_scalar() || inst.encoding == Encoding::E32) && inst.literal().is_none(),
+    };
+    if short { 4 } else { 8 }
+}
+
+/// The number of an operand in a 9-bit source field. Narrower fields keep its low bits.
+fn code(operand: Option<&Operand>) -> u16 {
+    match operand {
+        Some(Operand::Reg(reg)) if reg.file == File::Sgpr => reg.first,
+        Some(Operand::Reg(reg)) => source::FIRST_VGPR + reg.first,
+        Some(Operand::Inline(inline)) => inline.0.into(),
+        Some(Operand::Literal(_)) => source::LITERAL,
+        Some(Operand::State(state)) => *state as u16,
+        Some(Operand::Off) | None => 0,
+    }
+}
+
+fn def(inst: &Inst, index: usize) -> u16 {
+    code(inst.defs.get(index))
+}
+
+fn src(inst: &Inst, index: usize) -> u16 {
+    code(inst.srcs.get(index))
+}
+
+fn sources(inst: &Inst, fields: &[layout::Field]) -> u64 {
+    fields.iter().enumerate().fold(0, |word, (index, field)| word | field.put(src(inst, index)))
+}
+
+/// The first source of a vector ALU instruction. A swap keeps its second result there.
+fn first_source(inst: &Inst) -> u16 {
+    code(inst.srcs.first().or(inst.defs.get(1)))
+}
+
+fn has_register(inst: &Inst, index: usize) -> bool {
+    inst.srcs.get(index).is_some_and(|src| src.reg().is_some())
+}
+
+fn uses_agprs(inst: &Inst) -> bool {
+    inst.defs.iter().chain(&inst.srcs).any(|operand| operand.is_in(File::Agpr))
+}
+
+fn scalar(inst: &Inst) -> u64 {
+    let immediate = sop::SIMM16.put(inst.mods.simm16);
+    match inst.op.format() {
+        Format::Sopk if has_register(inst, 0) => sop::DST.put(src(inst, 0)) | immediate,
+        Format::Sopk | Format::Sopp => sop::DST.put(def(inst, 0)) | immediate,
+        _ => sop::DST.put(def(inst, 0)) | sources(inst, &sop::SRC) | sop::SRC[1].put(inst.mods.simm16),
+    }
+}
+
+fn old_scalar_memory(inst: &Inst) -> u64 {
+    let dwords = inst.mods.offset / 4;
+    let offset = match inst.srcs.get(1) {
+        None => 0,
+        Some(Operand::Off) if dwords > 0xff => smrd::OFFSET.put(source::LITERAL) | layout::LITERAL.put(dwords),
+        Some(Operand::Off) => smrd::OFFSET.put(dwords) | smrd::IMM.put(true),
+        register => smrd::OFFSET.put(code(register)),
+    };
+    smrd::DATA.put(def(inst, 0)) | smrd::BASE.put(src(inst, 0) / 2) | offset
+}
+
+fn scalar_memory(inst: &Inst) -> u64 {
+    let immediate = smem::OFFSET.put(inst.mods.offset) | smem::IMM.put(true);
+    let offset = match inst.srcs.get(1) {
+        None => 0,
+        Some(Operand::Off) => immediate,
+        register if inst.mods.offset == 0 => smem::OFFSET_REGISTER.put(code(register)),
+        register => immediate | smem::HAS_SOFFSET.put(true) | smem::SOFFSET.put(code(register)),
+    };
+    smem::DATA.put(def(inst, 0)) | smem::BASE.put(src(inst, 0) / 2) | smem::GLC.put(inst.mods.glc) | offset
+}
+
+fn short_vector(inst: &Inst, format: Format) -> u64 {
+    let second = if inst.op.flags().contains(Flags::LITERAL_SRC1) { 2 } else { 1 };
+    let dst = if format == Format::Vopc { 0 } else { vop::DST.put(def(inst, 0)) };
+    let first = first_source(inst);
+    let rest = match inst.encoding {
+        Encoding::Sdwa => vop::SRC0.put(source::SDWA) | vop::EXTENDED_SRC0.put(first) | selections(inst, format),
+        Encoding::Dpp => vop::SRC0.put(source::DPP) | vop::EXTENDED_SRC0.put(first) | lane_controls(inst),
+        _ => vop::SRC0.put(first),
+    };
+    dst | vop::SRC1.put(src(inst, second)) | rest
+}
+
+fn selections(inst: &Inst, format: Format) -> u64 {
+    let mods = &inst.mods;
+    let mut word = put_each(&sdwa::SEXT, mods.sext) | put_each(&sdwa::NEG, mods.neg) | put_each(&sdwa::ABS, mods.abs);
+    for (index, operand) in inst.srcs.iter().take(2).enumerate() {
+        word |= sdwa::SELECT[index].put(mods.sdwa.src[index] as u8)
+            | sdwa::IS_SCALAR[index].put(!operand.is_in(File::Vgpr));
+    }
+    if format != Format::Vopc {
+        word |= sdwa::DST_SELECT.put(mods.sdwa.dst as u8) | sdwa::DST_UNUSED.put(mods.sdwa.unused as u8);
+    } else if inst.defs[0] != Operand::Reg(Reg::VCC) {
+        word |= sdwa::HAS_MASK.put(true) | sdwa::MASK.put(def(inst, 0));
+    }
+    word | sdwa::CLAMP.put(mods.clamp) | sdwa::OMOD.put(mods.omod as u8)
+}
+
+fn lane_controls(inst: &Inst) -> u64 {
+    let controls = inst.mods.dpp;
+    dpp::CONTROL.put(controls.control.bits())
+        | dpp::BOUND_CTRL.put(controls.bound_ctrl)
+        | dpp::BANK_MASK.put(controls.bank_mask)
+        | dpp::ROW_MASK.put(controls.row_mask)
+        | put_each(&dpp::NEG, inst.mods.neg)
+        | put_each(&dpp::ABS, inst.mods.abs)
+}
+
+fn long_vector(chip: Chip, inst: &Inst) -> u64 {
+    let mods = &inst.mods;
+    let has_carry = inst.op.has_carry_out();
+    let common = vop3::DST.put(def(inst, 0))
+        | vop3::SRC[0].put(first_source(inst))
+        | sources(inst, &vop3::SRC)
+        | vop3::clamp(chip, has_carry).put(mods.clamp)
+        | vop3::NEG.put(mods.neg)
+        | vop3::ABS.put(mods.abs)
+        | vop3::OP_SEL.put(mods.op_sel)
+        | vop3::OMOD.put(mods.omod as u8);
+    let particular = match (inst.op, inst.op.format(), inst.op.kind()) {
+        (_, _, Kind::Matrix(_)) => matrix_controls(chip, inst),
+        (_, Format::Vop3p, _) => {
+            let unused = if inst.op.selects_halves() { !0 << inst.srcs.len() } else { !0 };
+            vop3p::NEG_HI.put(mods.neg_hi) | put_each(&vop3p::OP_SEL_HI, mods.op_sel_hi | unused)
+        }
+        (Opcode::VBitop3B16 | Opcode::VBitop3B32, ..) => {
+            vop3::TRUTH_TABLE.iter().fold(0, |word, (field, lowest)| word | field.put(mods.simm16 >> lowest))
+        }
+        _ if has_carry => vop3::CARRY.put(def(inst, 1)),
+        _ => 0,
+    };
+    common | particular
+}
+
+fn matrix_controls(chip: Chip, inst: &Inst) -> u64 {
+    let [a, b, accumulator] = matrix::IS_AGPR;
+    a.put(inst.srcs[0].is_in(File::Agpr))
+        | b.put(inst.srcs[1].is_in(File::Agpr))
+        | accumulator.put(inst.defs[0].is_in(File::Agpr) && chip.has_feature(Features::UNIFIED_AGPRS))
+        | matrix::CBSZ.put(inst.mods.cbsz)
+        | matrix::ABID.put(inst.mods.abid)
+        | matrix::BLGP.put(inst.mods.blgp)
+}
+
+fn lds(inst: &Inst) -> u64 {
+    ds::offset(inst.op).put(inst.mods.offset)
+        | ds::OFFSET1.put(inst.mods.offset1)
+        | ds::IS_AGPR.put(uses_agprs(inst))
+        | ds::DST.put(def(inst, 0))
+        | sources(inst, &ds::SRC)
+}
+
+fn buffer(chip: Chip, inst: &Inst) -> u64 {
+    let mods = &inst.mods;
+    mubuf::OFFSET.put(mods.offset)
+        | mubuf::OFFEN.put(mods.offen)
+        | mubuf::IDXEN.put(mods.idxen)
+        | mubuf::addr64(chip).put(mods.addr64)
+        | mubuf::GLC.put(mods.glc)
+        | mubuf::slc(chip).put(mods.slc)
+        | mubuf::sc1(chip).put(mods.sc1)
+        | vmem::ADDRESS.put(src(inst, 0))
+        | mubuf::RESOURCE.put(src(inst, 1) / 4)
+        | mubuf::SOFFSET.put(src(inst, 2))
+        | vmem::DATA.put(code(inst.srcs.get(3).or(inst.defs.first())))
+        | vmem::IS_AGPR.put(uses_agprs(inst))
+}
+
+fn flat_memory(chip: Chip, inst: &Inst) -> u64 {
+    let format = inst.op.format();
+    let base = if has_register(inst, 1) || format == Format::Flat { src(inst, 1) } else { flat::NO_BASE };
+    let marks_address = format == Format::Scratch && chip.has_feature(Features::ARCHITECTED_SCRATCH);
+    flat::OFFSET.put(inst.mods.offset)
+        | flat::HAS_ADDRESS.put(marks_address && has_register(inst, 0))
+        | flat::GLC.put(inst.mods.glc)
+        | flat::SLC.put(inst.mods.slc)
+        | flat::SC1.put(inst.mods.sc1)
+        | vmem::ADDRESS.put(src(inst, 0))
+        | flat::BASE.put(base)
+        | vmem::DATA.put(src(inst, 2))
+        | flat::DST.put(def(inst, 0))
+        | vmem::IS_AGPR.put(uses_agprs(inst))
 }

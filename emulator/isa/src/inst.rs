@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::{Chip, Flags, Modifiers, Opcode, Operand, Unused};
+use crate::{Chip, Flags, Kind, Modifiers, Opcode, Operand, Type, Unused};
 
 /// Which of an opcode's encodings an instruction uses. The operands are the same in all of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -82,6 +82,12 @@ impl Inst {
     #[must_use]
     pub fn with_mods(self, mods: Modifiers) -> Inst {
         Inst { mods, ..self }
+    }
+
+    /// The types of the results: those of the opcode, unless an atomic leaves its result out.
+    pub fn result_types(&self) -> &'static [Type] {
+        let optional = self.op.format().is_vector_memory() && matches!(self.op.kind(), Kind::Atomic { .. });
+        if optional && !self.mods.glc { &[] } else { self.op.defs() }
     }
 
     /// The literal among the sources. If there are several, they are equal in a valid instruction.

@@ -22,6 +22,7 @@ mod decode;
 mod encode;
 mod inst;
 mod kind;
+mod layout;
 mod modifiers;
 mod opcode;
 mod operand;

@@ -60,6 +60,11 @@ impl Modifiers {
         Modifiers { op_sel_hi: (1 << sources) - 1, ..Modifiers::default() }
     }
 
+    /// The registers in a buffer instruction's vector address.
+    pub fn buffer_address_dwords(&self) -> u8 {
+        if self.addr64 { 2 } else { u8::from(self.idxen) + u8::from(self.offen) }
+    }
+
     /// Only `simm16`.
     pub fn immediate(simm16: u16) -> Modifiers {
         Modifiers { simm16, ..Modifiers::default() }
@@ -78,6 +83,11 @@ pub enum Omod {
     Mul4,
     /// Times 0.5.
     Div2,
+}
+
+impl Omod {
+    /// Every modifier, in encoding order.
+    pub const ALL: [Omod; 4] = [Omod::None, Omod::Mul2, Omod::Mul4, Omod::Div2];
 }
 
 /// The parts of registers that an SDWA instruction works on.
@@ -137,6 +147,11 @@ pub enum Unused {
     SignExtend,
     /// Leaves them alone.
     Preserve,
+}
+
+impl Unused {
+    /// Every choice, in encoding order.
+    pub const ALL: [Unused; 3] = [Unused::Pad, Unused::SignExtend, Unused::Preserve];
 }
 
 /// Which lane a DPP instruction reads its first source from, and which lanes it writes.

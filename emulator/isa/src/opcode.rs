@@ -229,6 +229,18 @@ impl Opcode {
         }
     }
 
+    /// Whether a second result is a lane mask.
+    pub fn has_carry_out(self) -> bool {
+        self.defs().get(1) == Some(&Type::Mask)
+    }
+
+    /// Whether this is a `Vop3p` opcode that takes `op_sel` and `op_sel_hi`: packed and mixed
+    /// arithmetic, and dot products of pairs.
+    pub fn selects_halves(self) -> bool {
+        use Type::*;
+        self.format() == Format::Vop3p && matches!(self.srcs()[0], V2B16 | V2F16 | V2Bf16 | V2B32 | V2F32)
+    }
+
     /// What result `index` may be.
     pub fn def_class(self, index: usize) -> Class {
         match self {

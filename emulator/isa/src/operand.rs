@@ -186,6 +186,18 @@ pub enum State {
     Scc = 253,
 }
 
+impl State {
+    pub(crate) const ALL: [State; 7] = [
+        State::SharedBase,
+        State::SharedLimit,
+        State::PrivateBase,
+        State::PrivateLimit,
+        State::Vccz,
+        State::Execz,
+        State::Scc,
+    ];
+}
+
 /// A constant that costs no literal: an integer from -16 to 64, ±0.5, ±1, ±2, ±4 or 1/(2π).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Inline(pub(crate) u8);

@@ -161,6 +161,11 @@ impl Row {
         }
     }
 
+    /// Whether every operand but a lane mask fits one register.
+    pub(crate) fn is_narrow(&self) -> bool {
+        self.defs.iter().chain(self.srcs).all(|ty| *ty == Type::Mask || ty.dwords() == 1)
+    }
+
     pub(crate) fn has_encoding(&self, chip: Chip, encoding: Encoding) -> bool {
         if self.number(chip).is_none() || self.format.is_vector_alu() == (encoding == Encoding::Plain) {
             return false;
@@ -169,7 +174,6 @@ impl Row {
         let short_only = self.flags.intersects(Flags::E32_ONLY | Flags::LITERAL_SRC1 | Flags::LITERAL_SRC2)
             || self.flags.contains(Flags::ONE_LANE) && short.is_some();
         let extensible = short.is_some() && !short_only && !self.flags.intersects(Flags::NO_EXTENSIONS);
-        let narrow = || self.defs.iter().chain(self.srcs).all(|ty| *ty == Type::Mask || ty.dwords() == 1);
         match encoding {
             Encoding::Plain => true,
             Encoding::E32 => short.is_some(),
@@ -178,11 +182,11 @@ impl Row {
                 let accumulates = self.flags.contains(Flags::READS_DST);
                 chip.has_feature(Features::SDWA)
                     && extensible
-                    && narrow()
+                    && self.is_narrow()
                     && (!accumulates || chip.family == Family::Gfx8)
             }
             Encoding::Dpp => {
-                let fits = narrow() || chip.has_feature(Features::DPP_ROW_BROADCAST);
+                let fits = self.is_narrow() || chip.has_feature(Features::DPP_ROW_BROADCAST);
                 chip.has_feature(Features::DPP) && extensible && fits && short != Some(Format::Vopc)
             }
         }

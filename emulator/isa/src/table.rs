@@ -717,8 +717,8 @@ table! {
         VMulHiU32 0x16a 0x286 [B32] [B32 B32] COMMUTES;
         VMulHiI32 0x16c 0x287 [I32] [I32 I32] COMMUTES;
         VLdexpF32 0x12b 0x288 [F32] [F32 I32];
-        VReadlaneB32 0x101 0x289 [B32] [B32 B32 B32] ONE_LANE;
-        VWritelaneB32 0x102 0x28a [B32] [B32 B32 B32 B32] READS_DST ONE_LANE;
+        VReadlaneB32 0x101 0x289 [B32] [B32 B32] ONE_LANE;
+        VWritelaneB32 0x102 0x28a [B32] [B32 B32] READS_DST ONE_LANE;
         VBcntU32B32 0x122 0x28b [B32] [B32 B32];
         VMbcntLoU32B32 0x123 0x28c [B32] [B32 B32];
         VMbcntHiU32B32 0x124 0x28d [B32] [B32 B32];
