@@ -161,12 +161,13 @@ impl Decoder {
         source::FIRST_VGPR + self.get(field)
     }
 
-    fn operand(&self, code: u16, count: u8, class: Class) -> Decoded<Operand> {
+    fn operand(&self, code: u16, ty: Type, class: Class) -> Decoded<Operand> {
+        let count = ty.dwords();
         let takes_literal = self.inst.op.format().is_scalar_alu() || self.inst.encoding == Encoding::E32;
         Ok(match code {
             ..128 => Reg::sgpr(code, count).into(),
             128..=208 | 240..=248 => Inline(code as u8).into(),
-            source::LITERAL if takes_literal => Operand::Literal((self.word >> 32) as u32),
+            source::LITERAL if takes_literal => Operand::Literal(ty.truncate(self.word >> 32) as u32),
             source::FIRST_VGPR.. if class == Class::Agpr => Reg::agpr(code - source::FIRST_VGPR, count).into(),
             source::FIRST_VGPR.. => Reg::vgpr(code - source::FIRST_VGPR, count).into(),
             _ => {
@@ -180,7 +181,7 @@ impl Decoder {
     fn def(&mut self, code: u16) -> Decoded {
         let (op, index) = (self.inst.op, self.inst.defs.len());
         if let Some(ty) = op.defs().get(index) {
-            self.inst.defs.push(self.operand(code, ty.dwords(), op.def_class(index))?);
+            self.inst.defs.push(self.operand(code, *ty, op.def_class(index))?);
         }
         Ok(())
     }
@@ -189,7 +190,7 @@ impl Decoder {
     fn src(&mut self, code: u16) -> Decoded {
         let (op, index) = (self.inst.op, self.inst.srcs.len());
         if let Some(ty) = op.srcs().get(index) {
-            self.inst.srcs.push(self.operand(code, ty.dwords(), op.src_class(index))?);
+            self.inst.srcs.push(self.operand(code, *ty, op.src_class(index))?);
         }
         Ok(())
     }
@@ -418,6 +419,9 @@ impl Decoder {
     }
 
     fn buffer(&mut self) -> Decoded {
+        if self.inst.op.srcs().is_empty() && !self.chip.has_feature(Features::SCOPE_BITS) {
+            return Ok(());
+        }
         self.inst.mods.glc = self.is_set(mubuf::GLC);
         self.inst.mods.slc = self.is_set(mubuf::slc(self.chip));
         self.inst.mods.sc1 = self.is_set(mubuf::sc1(self.chip));

@@ -113,6 +113,8 @@ bitflags! {
         const NO_EXTENSIONS = 1 << 18;
         /// The result's registers must not overlap a source's.
         const EARLY_CLOBBER = 1 << 19;
+        /// A dot product, which has wait states of its own.
+        const DOT = 1 << 20;
     }
 }
 
@@ -134,7 +136,8 @@ pub enum Class {
 static MNEMONICS: LazyLock<Vec<String>> = LazyLock::new(|| ROWS.iter().map(|row| snake_case(row.variant)).collect());
 
 static FAMILIES: LazyLock<HashMap<(Format, Kind), Opcode>> = LazyLock::new(|| {
-    let members = Opcode::ALL.iter().filter(|op| op.kind() != Kind::Other);
+    let is_buffer_load = |op: &Opcode| op.format() == Format::Smem && op.srcs().first() == Some(&Type::B128);
+    let members = Opcode::ALL.iter().filter(|op| op.kind() != Kind::Other && !is_buffer_load(op));
     members.map(|&op| ((op.format(), op.kind()), op)).collect()
 });
 
@@ -155,7 +158,7 @@ impl Opcode {
         &ROWS[self as usize]
     }
 
-    /// The member of a family in a format. Ask [`Chip::has`] whether a chip has it.
+    /// The member of a family in a format; the newest, if there are two. Ask [`Chip::has`] whether a chip has it.
     pub fn find(format: Format, kind: Kind) -> Option<Opcode> {
         FAMILIES.get(&(format, kind)).copied()
     }

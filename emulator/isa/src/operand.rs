@@ -99,7 +99,7 @@ impl Type {
     }
 
     /// `bits` cut down to the width of the type.
-    const fn truncate(self, bits: u64) -> u64 {
+    pub(crate) const fn truncate(self, bits: u64) -> u64 {
         if self.bits() < 64 { bits & ((1 << self.bits()) - 1) } else { bits }
     }
 }
@@ -232,6 +232,9 @@ impl Inline {
 
     /// The constant that an operand of type `ty` reads as `bits`. Bits above its width are ignored.
     pub fn from_bits(chip: Chip, ty: Type, bits: u64) -> Option<Inline> {
+        if ty.bits() == 16 && !chip.has_feature(Features::INSTS_16_BIT) {
+            return None;
+        }
         let bits = ty.truncate(bits);
         let signed = match ty.bits() {
             16 => i64::from(bits as i16),

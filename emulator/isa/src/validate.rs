@@ -1,8 +1,8 @@
 //! The rules that an instruction must keep for a chip to encode and run it.
 
 use crate::{
-    Chip, Class, DppControl, Encoding, Family, Features, File, Flags, Format, Inst, Kind, Modifiers, Opcode, Operand,
-    Reg, State, Type,
+    AtomicOp, Chip, Class, DppControl, Encoding, Family, Features, File, Flags, Format, Inst, Kind, Modifiers, Opcode,
+    Operand, Reg, State, Type,
 };
 
 /// The rule that an instruction breaks.
@@ -121,6 +121,9 @@ fn src_fits(chip: Chip, inst: &Inst, index: usize) -> bool {
         1 => op.flags().contains(Flags::LITERAL_SRC1),
         _ => op.flags().contains(Flags::LITERAL_SRC2),
     };
+    if matches!(src, Operand::Literal(0x1_0000..)) && ty.bits() == 16 {
+        return false;
+    }
     if always_literal {
         return matches!(src, Operand::Literal(_));
     }
@@ -132,7 +135,13 @@ fn src_fits(chip: Chip, inst: &Inst, index: usize) -> bool {
         Operand::Reg(_) if index == 1 && op.format() == Format::Flat => false,
         Operand::Reg(reg) => reg.count == ty.dwords() && file_fits(chip, inst, reg.file, class, index > 0),
         Operand::Inline(inline) => {
-            inline.exists_on(chip) && (takes_constants || index == 2 && matches!(op.kind(), Kind::Matrix(_)))
+            let is_addend = index == 2 && matches!(op.kind(), Kind::Matrix(_));
+            let fits_type = ty.bits() > 16
+                || chip.has_feature(Features::INSTS_16_BIT)
+                || inst.encoding == Encoding::E32 && inline.as_int().is_some();
+            inline.exists_on(chip)
+                && fits_type
+                && (takes_constants || is_addend && chip.has_feature(Features::UNIFIED_AGPRS))
         }
         Operand::Literal(_) => {
             takes_constants && (op.format().is_scalar_alu() || inst.encoding == Encoding::E32 && index == 0)
@@ -182,9 +191,10 @@ fn fits_constant_bus(inst: &Inst) -> bool {
     let implicit = [(Flags::READS_VCC, Reg::VCC), (Flags::READS_M0, Reg::M0)];
     let implicit = implicit.into_iter().filter(|(flag, _)| flags.contains(*flag)).map(|(_, reg)| Operand::Reg(reg));
     // M0 reaches a lane selector by a path of its own.
-    let has_own_path = |src: &Operand| inst.op == Opcode::VWritelaneB32 && *src == Operand::Reg(Reg::M0);
+    let selects_by_m0 = inst.op == Opcode::VWritelaneB32 && inst.srcs[1] == Operand::Reg(Reg::M0);
+    let sources = if selects_by_m0 { &inst.srcs[..1] } else { &inst.srcs[..] };
     let on_bus = |src: &Operand| src.is_in(File::Sgpr) || matches!(src, Operand::Literal(_) | Operand::State(_));
-    let mut values = inst.srcs.iter().copied().filter(|src| on_bus(src) && !has_own_path(src)).chain(implicit);
+    let mut values = sources.iter().copied().filter(on_bus).chain(implicit);
     let first = values.next();
     values.all(|value| Some(value) == first)
 }
@@ -228,12 +238,12 @@ fn allowed_modifiers(chip: Chip, inst: &Inst) -> Modifiers {
     let (op, mods) = (inst.op, &inst.mods);
     let mut allowed = Modifiers { offset: mods.offset, ..Modifiers::default() };
     match op.format() {
+        _ if matches!(op, Opcode::SSetGprIdxOn | Opcode::SSetGprIdxMode) => allowed.simm16 = mods.simm16 & 0xf,
         Format::Sopk | Format::Sopp if !op.flags().contains(Flags::NO_IMMEDIATE) => allowed.simm16 = mods.simm16,
-        Format::Sopc if op == Opcode::SSetGprIdxOn => allowed.simm16 = mods.simm16 & 0xf,
         Format::Smem => allowed.glc = mods.glc && !chip.has_old_encodings() && !inst.srcs.is_empty(),
         Format::Ds if op.kind().is_pair() => allowed.offset1 = mods.offset1,
         format if format.is_vector_memory() => allow_vector_memory(chip, inst, &mut allowed),
-        Format::Vop3p => allow_packed(inst, &mut allowed),
+        Format::Vop3p => allow_packed(chip, inst, &mut allowed),
         _ => match inst.encoding {
             Encoding::E64 => allow_long(chip, inst, &mut allowed),
             Encoding::Sdwa => allow_sdwa(chip, inst, &mut allowed),
@@ -251,9 +261,15 @@ fn allow_vector_memory(chip: Chip, inst: &Inst, allowed: &mut Modifiers) {
     let mods = &inst.mods;
     let accesses = !inst.srcs.is_empty();
     if accesses || chip.has_feature(Features::SCOPE_BITS) {
-        allowed.glc = mods.glc;
+        // Float atomics came in steps: first with no result, then with no scope.
+        let (adds_floats, on_floats) = match inst.op.kind() {
+            Kind::Atomic { op, ty, .. } if ty.is_float() => (op == AtomicOp::Add, true),
+            _ => (false, false),
+        };
+        allowed.glc = mods.glc && (!adds_floats || chip.has_feature(Features::UNIFIED_AGPRS));
         allowed.slc = mods.slc && accesses;
-        allowed.sc1 = mods.sc1 && chip.has_feature(Features::UNIFIED_AGPRS);
+        allowed.sc1 =
+            mods.sc1 && chip.has_feature(if on_floats { Features::SCOPE_BITS } else { Features::UNIFIED_AGPRS });
     }
     if accesses && inst.op.format() == Format::Mubuf {
         allowed.addr64 = mods.addr64 && chip.has_feature(Features::ADDR64);
@@ -280,12 +296,11 @@ fn allow_signs(inst: &Inst, allowed: &mut Modifiers) {
 }
 
 fn takes_clamp(chip: Chip, op: Opcode) -> bool {
-    let handles_floats = has_float_result(op) || op.srcs().first().is_some_and(|ty| ty.is_float());
-    if op.flags().contains(Flags::SATURATES) {
-        chip.has_feature(Features::INT_CLAMP)
-    } else {
-        handles_floats && !matches!(op.kind(), Kind::Class { .. }) && !(op.has_carry_out() && chip.has_old_encodings())
+    if has_float_result(op) {
+        return !(op.has_carry_out() && chip.has_old_encodings());
     }
+    let reads_floats = op.srcs().first().is_some_and(|ty| ty.is_float()) && !matches!(op.kind(), Kind::Class { .. });
+    chip.has_feature(Features::INT_CLAMP) && (reads_floats || op.flags().contains(Flags::SATURATES))
 }
 
 fn allow_long(chip: Chip, inst: &Inst, allowed: &mut Modifiers) {
@@ -306,22 +321,24 @@ fn allow_long(chip: Chip, inst: &Inst, allowed: &mut Modifiers) {
     }
 }
 
-fn allow_packed(inst: &Inst, allowed: &mut Modifiers) {
+fn allow_packed(chip: Chip, inst: &Inst, allowed: &mut Modifiers) {
     let (op, mods) = (inst.op, &inst.mods);
     if let Kind::Matrix(_) = op.kind() {
         (allowed.cbsz, allowed.abid, allowed.blgp) = (mods.cbsz & 0x7, mods.abid & 0xf, mods.blgp & 0x7);
         return;
     }
     allowed.clamp = mods.clamp && (has_float_result(op) || op.flags().contains(Flags::SATURATES));
-    if op.selects_halves() {
+    if op.flags().contains(Flags::DOT) && chip.has_feature(Features::FORWARDING_HAZARDS) {
+        allowed.op_sel_hi = if op.selects_halves() { all_sources(op) } else { 0 };
+    } else if op.selects_halves() {
         allowed.op_sel = mods.op_sel & all_sources(op);
         allowed.op_sel_hi = mods.op_sel_hi & all_sources(op);
     }
     if op.flags().contains(Flags::MIX) {
         allow_signs(inst, allowed);
-    } else {
-        allowed.neg = mods.neg & float_sources(op);
-        allowed.neg_hi = mods.neg_hi & float_sources(op);
+    } else if op.selects_halves() {
+        allowed.neg = mods.neg & all_sources(op);
+        allowed.neg_hi = mods.neg_hi & all_sources(op);
     }
 }
 

@@ -1,0 +1,251 @@
+//! Holds every row of the table to `llvm-mc`: each opcode of each chip, in each encoding, with
+//! each kind of operand and each modifier that `validate` lets it have.
+
+use std::collections::HashSet;
+use std::io::{Seek, Write};
+use std::process::Command;
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use wavediff_isa::*;
+
+const LLVM_MC: &str = "llvm-mc-22";
+const ENCODINGS: [Encoding; 5] = [Encoding::Plain, Encoding::E32, Encoding::E64, Encoding::Sdwa, Encoding::Dpp];
+
+/// A valid instruction whose registers all differ where they may.
+fn plain(chip: Chip, op: Opcode, encoding: Encoding) -> Inst {
+    let operand = |place: u16, ty: &Type, class| -> Operand {
+        match class {
+            _ if *ty == Type::Mask => Reg::VCC,
+            Class::Sgpr | Class::Scalar => Reg::sgpr(4 + 16 * place, ty.dwords()),
+            Class::Agpr => Reg::agpr(2 + 34 * place, ty.dwords()),
+            _ if matches!(op.kind(), Kind::Matrix(_)) => Reg::agpr(2 + 34 * place, ty.dwords()),
+            Class::Vgpr | Class::Any => Reg::vgpr(2 + 34 * place, ty.dwords()),
+        }
+        .into()
+    };
+    let mut inst = Inst::new(op, &[], &[]).with_encoding(encoding);
+    inst.defs.extend(inst.result_types().iter().zip(0..).map(|(ty, i)| operand(i, ty, op.def_class(i.into()))));
+    inst.srcs.extend(op.srcs().iter().zip(0..).map(|(ty, i)| operand(i + 2, ty, op.src_class(i.into()))));
+    match op.format() {
+        Format::Mubuf => inst.mods.offen = !inst.srcs.is_empty(),
+        Format::Flat | Format::Global | Format::Scratch => inst.srcs[1] = Operand::Off,
+        _ if op == Opcode::SSetregImm32B32 => inst.srcs[0] = Operand::Literal(0x1234),
+        _ if op == Opcode::VWritelaneB32 => inst.srcs[1] = Reg::M0.into(),
+        _ if op.flags().contains(Flags::LITERAL_SRC1) => inst.srcs[1] = Operand::Literal(0x1234),
+        _ if op.flags().contains(Flags::LITERAL_SRC2) => inst.srcs[2] = Operand::Literal(0x1234),
+        _ if op.selects_halves() => inst.mods = Modifiers::packed(inst.srcs.len()),
+        _ => {}
+    }
+    if encoding == Encoding::Dpp && validate(chip, &inst).is_err() {
+        inst.mods.dpp.control = DppControl::RowNewBcast(3);
+    }
+    assert_eq!(validate(chip, &inst), Ok(()), "{chip}: {inst:?}");
+    inst
+}
+
+fn other_operands(chip: Chip, ty: Type) -> Vec<Operand> {
+    let count = ty.dwords();
+    let mut operands: Vec<Operand> = vec![Reg::sgpr(84, count).into(), Reg::vgpr(220, count).into(), Operand::Off];
+    operands.extend([Operand::Reg(Reg::agpr(220, count)), Operand::Literal(0x4321)]);
+    operands.extend(Inline::int(-7).map(Operand::Inline));
+    if ty.is_float() || ty.bits() >= 32 {
+        let two = Inline::from_bits(chip, Type::F32, 2f32.to_bits().into());
+        operands.extend(two.map(Operand::Inline));
+    }
+    operands
+}
+
+const MODIFIERS: &[fn(&mut Modifiers)] = &[
+    |mods| mods.neg = 1,
+    |mods| mods.neg = 2,
+    |mods| mods.neg = 4,
+    |mods| mods.abs = 1,
+    |mods| (mods.abs, mods.neg) = (2, 2),
+    |mods| mods.abs = 4,
+    |mods| mods.neg_hi = 2,
+    |mods| mods.sext = 1,
+    |mods| mods.sext = 2,
+    |mods| mods.op_sel = 1,
+    |mods| mods.op_sel = 4,
+    |mods| mods.op_sel = 10,
+    |mods| mods.op_sel_hi = 2,
+    |mods| mods.op_sel_hi = 4,
+    |mods| mods.clamp = true,
+    |mods| mods.omod = Omod::Mul4,
+    |mods| mods.sdwa.src[0] = Select::Byte2,
+    |mods| mods.sdwa.src[1] = Select::Word1,
+    |mods| (mods.sdwa.dst, mods.sdwa.unused) = (Select::Byte1, Unused::Preserve),
+    |mods| mods.dpp = Dpp { control: DppControl::RowShr(5), row_mask: 3, bank_mask: 9, bound_ctrl: true },
+    |mods| mods.offset = 200,
+    |mods| mods.offset = 4092,
+    |mods| mods.offset = -8,
+    |mods| mods.offset1 = 77,
+    |mods| mods.glc = true,
+    |mods| mods.slc = true,
+    |mods| mods.sc1 = true,
+    |mods| (mods.offen, mods.idxen) = (false, true),
+    |mods| mods.simm16 = 0xb,
+    |mods| mods.simm16 = 0xd9,
+    |mods| (mods.cbsz, mods.abid) = (1, 1),
+    |mods| mods.blgp = 5,
+];
+
+/// Changes that need several operands or modifiers to move together.
+const ADDRESSING: &[fn(&mut Inst)] = &[
+    |inst| (inst.srcs[0], inst.mods.offen) = (Operand::Off, false),
+    |inst| (inst.srcs[0], inst.mods.idxen) = (Reg::vgpr(8, 2).into(), true),
+    |inst| (inst.srcs[0], inst.mods.offen, inst.mods.addr64) = (Reg::vgpr(8, 2).into(), false, true),
+    |inst| (inst.srcs[0], inst.srcs[1]) = (Reg::vgpr(8, 1).into(), Reg::sgpr(6, 2).into()),
+    |inst| (inst.srcs[0], inst.srcs[1]) = (Operand::Off, Reg::sgpr(7, 1).into()),
+    |inst| (inst.srcs[1], inst.mods.offset) = (Operand::Off, 1020),
+    |inst| (inst.srcs[1], inst.mods.offset) = (Operand::Off, 0x1_0000),
+    |inst| (inst.srcs[1], inst.mods.offset) = (Operand::Off, -16),
+    |inst| {
+        inst.mods.glc = true;
+        let data = inst.srcs.last().and_then(|data| data.reg());
+        let result = data.zip(inst.op.defs().first()).map(|(data, ty)| Reg { count: ty.dwords(), ..data });
+        inst.defs = result.map(Operand::Reg).into_iter().collect();
+    },
+];
+
+fn changed(base: &Inst, change: impl FnOnce(&mut Inst)) -> Inst {
+    let mut inst = base.clone();
+    change(&mut inst);
+    inst
+}
+
+fn variations(chip: Chip, base: &Inst) -> Vec<Inst> {
+    let mut all = vec![base.clone()];
+    // The many compares differ only in their numbers, so two conditions stand for all.
+    if matches!(base.op.kind(), Kind::Compare { condition, .. } if !matches!(condition, Condition::Lt | Condition::Ne))
+    {
+        return all;
+    }
+    for (index, &ty) in base.result_types().iter().enumerate() {
+        all.extend(other_operands(chip, ty).into_iter().map(|other| changed(base, |inst| inst.defs[index] = other)));
+    }
+    for (index, &ty) in base.op.srcs().iter().enumerate() {
+        all.extend(other_operands(chip, ty).into_iter().map(|other| changed(base, |inst| inst.srcs[index] = other)));
+    }
+    all.extend(MODIFIERS.iter().map(|change| changed(base, |inst| change(&mut inst.mods))));
+    if base.srcs.len() >= 2 && base.encoding == Encoding::Plain {
+        all.extend(ADDRESSING.iter().map(|change| changed(base, change)));
+    }
+    all
+}
+
+/// Every scalar source and every DPP control, on a few opcodes.
+fn sweeps(chip: Chip) -> Vec<Inst> {
+    let mut all = Vec::new();
+    for op in [Opcode::SMovB32, Opcode::SMovB64, Opcode::VRcpF16, Opcode::VRcpF64, Opcode::VCvtF16U16] {
+        let encoding = if op.format().is_scalar() { Encoding::Plain } else { Encoding::E32 };
+        let mut bytes = Vec::new();
+        if !chip.has(op) || encode(chip, &plain(chip, op, encoding), &mut bytes).is_err() {
+            continue;
+        }
+        for (source, literal) in (0..255).map(|source| (source, 0u32)).chain([(255, 0), (255, 0x3c00)]) {
+            let head = [source, bytes[1] & if op.format().is_scalar() { 0xff } else { 0xfe }, bytes[2], bytes[3]];
+            all.extend(decode(chip, &[head, literal.to_le_bytes()].concat()).map(|(inst, _)| inst));
+        }
+    }
+    let copy = plain(chip, Opcode::VMovB32, Encoding::E32).with_encoding(Encoding::Dpp);
+    let controls = (0xf0..0x160).filter_map(DppControl::from_bits);
+    all.extend(controls.map(|control| changed(&copy, |inst| inst.mods.dpp.control = control)));
+    all
+}
+
+/// What random bytes decode to. Most of the second dword is zeros, or few would be valid.
+fn random_instructions(chip: Chip) -> impl Iterator<Item = Inst> {
+    let mut random = ChaCha8Rng::seed_from_u64(chip.elf_machine.into());
+    (0..40_000).filter_map(move |_| {
+        let [a, b, c]: [u64; 3] = random.random();
+        let word = (a | 0x8000_0000 & b) & (b | 0xffff_0000) & (c | 0xffff_ffff);
+        decode(chip, &word.to_le_bytes()).ok().map(|(inst, _)| inst)
+    })
+}
+
+fn samples(chip: Chip) -> Vec<Inst> {
+    let forms = Opcode::ALL.iter().flat_map(|&op| ENCODINGS.map(|encoding| (op, encoding)));
+    let bases = forms.filter(|&(op, encoding)| chip.has_encoding(op, encoding));
+    let all = bases.flat_map(|(op, encoding)| variations(chip, &plain(chip, op, encoding)));
+    let all = all.chain(sweeps(chip)).chain(random_instructions(chip));
+    let mut seen = HashSet::new();
+    all.filter(|inst| validate(chip, inst).is_ok() && seen.insert(inst.clone())).collect()
+}
+
+fn bytes_of(chip: Chip, inst: &Inst) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    encode(chip, inst, &mut bytes).expect("samples are valid");
+    bytes
+}
+
+fn byte_list(bytes: &[u8]) -> String {
+    format!("[{}]", bytes.iter().map(|byte| format!("{byte:#04x}")).collect::<Vec<_>>().join(","))
+}
+
+/// Runs llvm-mc on lines that it must all accept, and gives the mnemonic and bytes of each.
+fn llvm_mc(chip: Chip, mode: &str, lines: &[String]) -> Option<Vec<(String, String)>> {
+    let mut input = tempfile::tempfile().unwrap();
+    input.write_all(lines.join("\n").as_bytes()).unwrap();
+    input.rewind().unwrap();
+    let arguments = ["-triple=amdgcn", &format!("-mcpu={chip}"), "-show-encoding", mode];
+    let Ok(output) = Command::new(LLVM_MC).args(arguments).stdin(input).output() else {
+        assert!(std::env::var_os("CI").is_none(), "{LLVM_MC} is missing");
+        println!("skipped: {LLVM_MC} is missing");
+        return None;
+    };
+    assert!(output.stderr.is_empty(), "{chip}:\n{}", String::from_utf8_lossy(&output.stderr));
+    let text = String::from_utf8(output.stdout).unwrap();
+    let listed = text.lines().filter_map(|line| line.split_once("; encoding: "));
+    let results: Vec<_> =
+        listed.map(|(text, bytes)| (text.split_whitespace().take(1).collect(), bytes.to_owned())).collect();
+    assert_eq!(results.len(), lines.len());
+    Some(results)
+}
+
+/// Runs `check` for each chip on a thread of its own, so that one failure does not hide the others.
+fn for_each_chip(check: fn(Chip)) {
+    std::thread::scope(|scope| Chip::ALL.into_iter().for_each(|chip| drop(scope.spawn(move || check(chip)))));
+}
+
+#[test]
+fn our_text_assembles_to_our_bytes() {
+    for_each_chip(|chip| {
+        let samples = samples(chip);
+        let texts: Vec<_> = samples.iter().map(|inst| inst.display(chip).to_string()).collect();
+        let Some(results) = llvm_mc(chip, "-assemble", &texts) else { return };
+        let ours = samples.iter().map(|inst| byte_list(&bytes_of(chip, inst)));
+        let differences = ours.zip(results).zip(&texts).filter(|((ours, (_, theirs)), _)| ours != theirs);
+        let report: String =
+            differences.map(|((ours, (_, theirs)), text)| format!("{text}: {ours}, not {theirs}\n")).collect();
+        assert!(report.is_empty(), "{chip}:\n{report}");
+    });
+}
+
+#[test]
+fn our_bytes_disassemble_to_our_mnemonics() {
+    for chip in Chip::ALL.into_iter().filter(|chip| chip.family >= Family::Gfx8) {
+        let mut samples = samples(chip);
+        let mut forms = HashSet::new();
+        samples.retain(|inst| forms.insert((inst.op, inst.encoding)));
+        let lists: Vec<_> = samples.iter().map(|inst| byte_list(&bytes_of(chip, inst))).collect();
+        let Some(results) = llvm_mc(chip, "-disassemble", &lists) else { return };
+        for ((inst, ours), (mnemonic, theirs)) in samples.iter().zip(lists).zip(results) {
+            let suffixes = ["_e32", "_e64", "_sdwa", "_dpp"];
+            let bare = suffixes.iter().find_map(|suffix| mnemonic.strip_suffix(suffix)).unwrap_or(&mnemonic);
+            assert_eq!((inst.op.mnemonic(chip), ours), (bare, theirs), "{chip}");
+        }
+    }
+}
+
+/// This also shows that no two opcodes share an encoding.
+#[test]
+fn our_bytes_decode_to_the_same_instruction() {
+    for chip in Chip::ALL {
+        for inst in samples(chip) {
+            let bytes = bytes_of(chip, &inst);
+            assert_eq!(decode(chip, &bytes), Ok((inst, bytes.len())), "{chip}");
+        }
+    }
+}
