@@ -1,5 +1,79 @@
 //! Brings divergent control flow into the two forms that an execution mask can follow.
+//!
+//! It assumes that every block is reachable. No block is duplicated, and lanes that ran a block together before still
+//! do. Afterwards:
+//!
+//! - There is no `switch`, no branch with two equal targets and no irreducible loop. Each loop has one preheader and
+//!   one latch. Each successor of a two-way branch has no other predecessor, and no PHI unless it is a loop's exit.
+//! - Each divergent branch is a [`Region`]. Uniform branches and loops have any shape, but stay within the arm or the
+//!   divergently left loop that they lie in.
+//! - A function with a divergent branch has one `ret`, outside all regions, and no `unreachable`.
+//! - The layout is a reverse post-order in which each loop and each arm is contiguous: branch, `then` arm, `otherwise`
+//!   arm, join; and header, body, exiting block, latch, exit.
+//!
+//! [`regions`] checks these rules.
 
+mod edges;
+mod exits;
+mod irreducible;
+mod nesting;
+mod rebuild;
 mod regions;
+mod switches;
+mod tidy;
 
-pub(crate) use regions::{Region, Regions};
+use cranelift_entity::SecondaryMap;
+use wavediff_ir::{Block, Function, Terminator};
+
+pub(crate) use regions::{Region, Regions, regions};
+
+use crate::analysis::Preserved;
+use crate::error::Result;
+use crate::faults::Fault;
+use crate::passes::{Context, Pass};
+
+pub(crate) const PASS: Pass = Pass { name: "structurize", run, preserves: Preserved::empty() };
+
+/// How often to try keeping uniform branches, before treating every branch as divergent.
+const ATTEMPTS: usize = 3;
+
+fn run(function: &mut Function, context: &mut Context<'_>) -> Result<bool> {
+    if function.layout.len() == 1 {
+        return Ok(false);
+    }
+    if irreducible::give_loops_one_entry(function) | switches::lower(function) {
+        context.analyses.keep_only(Preserved::empty());
+    }
+    let uniformity = context.analyses.uniformity(function);
+    let is_branch = |&block: &Block| matches!(function[block].terminator, Terminator::Branch { .. });
+    let branches: Vec<Block> = function.layout.iter().copied().filter(is_branch).collect();
+    let mut divergent = SecondaryMap::new();
+    branches.iter().for_each(|&block| divergent[block] = uniformity.has_divergent_branch(block));
+    let wrong_input = context.options.planted(Fault::WrongPhiInput);
+    if !branches.iter().any(|&block| divergent[block]) {
+        rebuild::rebuild(function, &divergent, wrong_input);
+        return Ok(true);
+    }
+
+    // A value that passes a new join may stop being uniform, and with it a branch that was kept.
+    for _ in 0..ATTEMPTS {
+        if branches.iter().all(|&block| divergent[block]) {
+            break;
+        }
+        let mut attempt = function.clone();
+        exits::unify(&mut attempt);
+        let mut kept = rebuild::rebuild(&mut attempt, &divergent, wrong_input);
+        context.analyses.keep_only(Preserved::empty());
+        let uniformity = context.analyses.uniformity(&attempt);
+        kept.retain(|branch| uniformity.has_divergent_branch(branch.after));
+        if kept.is_empty() {
+            *function = attempt;
+            return Ok(true);
+        }
+        kept.iter().for_each(|branch| divergent[branch.before] = true);
+    }
+    branches.iter().for_each(|&block| divergent[block] = true);
+    exits::unify(function);
+    rebuild::rebuild(function, &divergent, wrong_input);
+    Ok(true)
+}

@@ -1,0 +1,69 @@
+//! Removes the PHIs and flags that structuring made but does not need.
+
+use std::cell::LazyCell;
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use wavediff_ir::{Block, Cfg, Constant, Dominators, Function, Op, Value};
+
+/// Values that others have replaced.
+#[derive(Default)]
+pub(super) struct Aliases(SecondaryMap<Value, Option<Value>>);
+
+impl Aliases {
+    pub(super) fn set(&mut self, old: Value, new: Value) {
+        self.0[old] = Some(self.resolve(new));
+    }
+
+    pub(super) fn resolve(&self, mut value: Value) -> Value {
+        while let Some(next) = self.0[value] {
+            value = next;
+        }
+        value
+    }
+}
+
+/// `exits` gives the header for each exit of a divergently left loop. Values from `first_new` on have no effects.
+pub(super) fn tidy(
+    function: &mut Function,
+    mut aliases: Aliases,
+    exits: &SecondaryMap<Block, Option<Block>>,
+    first_new: usize,
+) {
+    alias_needless_phis(function, &mut aliases, exits);
+    function.map_operands(|value| aliases.resolve(value));
+    remove_unused(function, first_new);
+}
+
+/// Finds the PHIs whose inputs, poison apart, are one value that is at hand anyway.
+fn alias_needless_phis(function: &Function, aliases: &mut Aliases, exits: &SecondaryMap<Block, Option<Block>>) {
+    let dominators = LazyCell::new(|| Dominators::new(&Cfg::new(function)));
+    let mut homes = SecondaryMap::new();
+    function.insts().for_each(|(block, value)| homes[value] = Some(block));
+    for &block in &function.layout {
+        for &phi in &function[block].phis {
+            let inputs = function[phi].args.iter().map(|&input| aliases.resolve(input));
+            let mut inputs = inputs.filter(|&input| function.as_constant(input) != Some(&Constant::Poison));
+            let Some(only) = inputs.next().filter(|&first| inputs.all(|input| input == first)) else { continue };
+            let place = exits[block].unwrap_or(block);
+            if homes[only].is_none_or(|home| home != place && dominators.dominates(home, place)) {
+                aliases.set(phi, only);
+            }
+        }
+    }
+}
+
+fn remove_unused(function: &mut Function, first_new: usize) {
+    let is_needed = |&value: &Value| value.index() < first_new && !matches!(function[value].op, Op::Phi(_));
+    let mut pending: Vec<Value> = function.insts().map(|(_, value)| value).filter(is_needed).collect();
+    pending.extend(function.layout.iter().filter_map(|&block| function[block].terminator.operand()));
+    let mut used = vec![false; function.value_count()];
+    while let Some(value) = pending.pop() {
+        if !std::mem::replace(&mut used[value.index()], true) {
+            pending.extend(&function[value].args);
+        }
+    }
+    for block in function.layout.clone() {
+        function[block].phis.retain(|value| used[value.index()]);
+        function[block].insts.retain(|value| used[value.index()]);
+    }
+}
