@@ -72,8 +72,7 @@ fn run(function: &mut Function, context: &mut Context<'_>) -> Result<bool> {
         }
         kept.iter().for_each(|branch| divergent[branch.before] = true);
     }
-    branches.iter().for_each(|&block| divergent[block] = true);
     exits::unify(function);
-    rebuild::rebuild(function, &divergent, wrong_input);
+    rebuild::rebuild(function, &SecondaryMap::with_default(true), wrong_input);
     Ok(true)
 }

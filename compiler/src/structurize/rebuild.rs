@@ -56,7 +56,11 @@ enum Task {
     CloseThen(Fork, Arm),
     /// With what has left the first arm.
     CloseOtherwise(Fork, Edge),
-    CloseLoop { of: Loop, header: Block, first_edge: usize },
+    CloseLoop {
+        of: Loop,
+        header: Block,
+        first_edge: usize,
+    },
 }
 
 /// A divergent branch whose join is not placed yet.

@@ -105,8 +105,11 @@ impl Checker<'_> {
         let &[latch, exit] = self.function.layout.get(position + 1..position + 3)? else { return None };
         let header = self.jump_target(latch).filter(|&header| self.positions[header] <= position)?;
         let is_empty = self.function[latch].insts.is_empty() && self.function[latch].phis.is_empty();
-        (is_empty && [[then, otherwise], [otherwise, then]].contains(&[latch, exit]))
-            .then_some(Region::LoopExit { header, latch, exit })
+        (is_empty && [[then, otherwise], [otherwise, then]].contains(&[latch, exit])).then_some(Region::LoopExit {
+            header,
+            latch,
+            exit,
+        })
     }
 
     fn as_if(&self, block: Block, then: Block, otherwise: Block) -> Option<Region> {

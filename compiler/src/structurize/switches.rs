@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use wavediff_ir::{BinaryOp, Bits, Block, Builder, Constant, Function, Inst, IntPredicate, Op, Terminator, Type, Value};
+use wavediff_ir::{
+    BinaryOp, Bits, Block, Builder, Constant, Function, Inst, IntPredicate, Op, Terminator, Type, Value,
+};
 
 /// The most cases that are tested one after another.
 const LINEAR_CASES: usize = 4;
