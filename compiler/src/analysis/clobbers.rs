@@ -1,0 +1,91 @@
+//! Which loads can see no earlier write of the same launch, and so may go through the scalar cache.
+
+use cranelift_entity::EntitySet;
+use rustc_hash::FxHashSet;
+use wavediff_ir::{AddressSpace, Block, CallingConvention, Flags, Function, Loops, Op, Value};
+
+use super::alias::{Interference, Object, Region};
+
+/// Past this many regions, a set stands for all memory.
+const MAX_REGIONS: usize = 32;
+
+/// Which loads can see no earlier write of the same launch.
+pub(crate) struct Clobbers {
+    unclobbered: EntitySet<Value>,
+}
+
+#[derive(Default)]
+struct Writes {
+    regions: FxHashSet<Region>,
+    synchronized: bool,
+}
+
+impl Writes {
+    fn add_blocks(&mut self, function: &Function, blocks: &[Block]) {
+        blocks.iter().flat_map(|&block| &function[block].insts).for_each(|&value| self.add(function, value));
+    }
+
+    fn add(&mut self, function: &Function, value: Value) {
+        let (region, synchronizes) = match Interference::of(function, value) {
+            Interference::None => return,
+            Interference::Writes(pointer) => (Some(Region::of(function, pointer)), false),
+            Interference::Synchronizes(pointer) => (pointer.map(|pointer| Region::of(function, pointer)), true),
+            Interference::Anything => (Some(Region::ANY), true),
+        };
+        self.synchronized |= synchronizes;
+        let is_full = self.regions.len() >= MAX_REGIONS;
+        let region = region.filter(|region| matches!(region.space, AddressSpace::Flat | AddressSpace::Global));
+        self.regions.extend(region.map(|region| if is_full { Region::ANY } else { region }));
+    }
+
+    fn touch(&self, region: Region) -> bool {
+        self.regions.iter().any(|written| written.overlaps(region))
+    }
+}
+
+impl Clobbers {
+    pub(super) fn new(function: &Function, loops: &Loops) -> Self {
+        let (mut anywhere, mut earlier) = (Writes::default(), Writes::default());
+        anywhere.add_blocks(function, loops.order());
+        let mut unclobbered = EntitySet::new();
+        for &block in loops.order() {
+            if let Some(outermost) = loops.headed_by(block).filter(|&headed| loops.depth(headed) == 1) {
+                earlier.add_blocks(function, loops.blocks(outermost));
+            }
+            for &value in &function[block].insts {
+                // After a synchronization, other waves may have been anywhere.
+                if sees_no_write(function, value, if earlier.synchronized { &anywhere } else { &earlier }) {
+                    unclobbered.insert(value);
+                }
+                earlier.add(function, value);
+            }
+        }
+        Self { unclobbered }
+    }
+
+    /// Whether `load` is a plain load of device memory that nothing in this launch can have written before.
+    pub(crate) fn is_unclobbered(&self, load: Value) -> bool {
+        self.unclobbered.contains(load)
+    }
+}
+
+fn sees_no_write(function: &Function, load: Value, writes: &Writes) -> bool {
+    let inst = &function[load];
+    if !matches!(inst.op, Op::Load(access) if access.is_plain()) {
+        return false;
+    }
+    match function[inst.args[0]].ty.address_space() {
+        Some(AddressSpace::Constant | AddressSpace::Constant32) => true,
+        Some(AddressSpace::Global) if inst.flags.contains(Flags::INVARIANT) => true,
+        Some(AddressSpace::Global) if function.convention == CallingConvention::Kernel => {
+            let region = Region::of(function, inst.args[0]);
+            is_never_written(function, region.object) || !writes.touch(region)
+        }
+        _ => false,
+    }
+}
+
+fn is_never_written(function: &Function, object: Object) -> bool {
+    let Object::Exclusive(root) = object else { return false };
+    matches!(function[root].op, Op::Param(index) if function.params[index as usize].attributes.read_only)
+}

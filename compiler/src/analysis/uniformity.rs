@@ -1,0 +1,127 @@
+//! Which values and branches can differ between the lanes of a wave.
+//!
+//! Divergence starts at values that belong to a lane, and spreads in three ways: to users, to the PHIs where the sides
+//! of a divergent branch join, and to users outside a loop that lanes leave in different iterations.
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+use wavediff_ir::{AddressSpace, Block, CallingConvention, Cfg, Function, Intrinsic, Loop, Loops, Op, Value};
+
+use super::joins::{Effect, Joins, loops_left};
+use super::{User, Uses};
+use crate::faults::Fault;
+use crate::options::Options;
+
+/// Which values and branches can differ between the lanes of a wave.
+#[derive(Clone, Debug, Default)]
+pub struct Uniformity {
+    values: EntitySet<Value>,
+    branches: EntitySet<Block>,
+}
+
+impl Uniformity {
+    pub(super) fn new(function: &Function, cfg: &Cfg, loops: &Loops, options: &Options) -> Self {
+        let params = function.params.iter().map(|param| param.value);
+        let sources = params.chain(function.insts().map(|(_, value)| value));
+        let mut pending: Vec<_> = sources.filter(|&value| is_source(function, value)).map(User::Inst).collect();
+        let mut result = Self { values: EntitySet::with_capacity(function.value_count()), ..Self::default() };
+        if pending.is_empty() {
+            return result;
+        }
+        let uses = Uses::new(function);
+        let escapes = users_outside(function, loops, &uses);
+        let mut joins = Joins::new(cfg, loops);
+        loop {
+            match pending.pop() {
+                Some(User::Inst(value)) => {
+                    if !is_always_uniform(&function[value].op) && result.values.insert(value) {
+                        pending.extend(uses.users(value));
+                    }
+                }
+                Some(User::Terminator(block)) => {
+                    if cfg.successors(block).len() > 1 && result.branches.insert(block) {
+                        joins.branch_diverges(block);
+                    }
+                }
+                None => match joins.effects.pop() {
+                    Some(Effect::Join(_)) if options.planted(Fault::JoinDivergenceMissed) => {}
+                    Some(Effect::Join(block)) => {
+                        let chooses = |&&phi: &&Value| function[phi].args.windows(2).any(|pair| pair[0] != pair[1]);
+                        pending.extend(function[block].phis.iter().filter(chooses).map(|&phi| User::Inst(phi)));
+                    }
+                    Some(Effect::DivergentExit(left)) => {
+                        joins.exit_diverges(left);
+                        if !options.planted(Fault::LoopExitDivergenceMissed) {
+                            pending.extend(&escapes[left]);
+                        }
+                    }
+                    None => return result,
+                },
+            }
+        }
+    }
+
+    /// Whether two lanes that compute the value together can get different results.
+    ///
+    /// Lanes that left a loop in different iterations can still hold different results of a uniform value, so its
+    /// users outside the loop are divergent.
+    pub fn is_divergent(&self, value: Value) -> bool {
+        self.values.contains(value)
+    }
+
+    /// Whether two lanes that run the block together can leave it for different blocks.
+    pub fn has_divergent_branch(&self, block: Block) -> bool {
+        self.branches.contains(block)
+    }
+}
+
+/// For each loop, what reads its values from outside.
+fn users_outside(function: &Function, loops: &Loops, uses: &Uses) -> SecondaryMap<Loop, Vec<User>> {
+    let mut outside = SecondaryMap::<Loop, Vec<User>>::new();
+    for (block, value) in function.insts().filter(|&(block, _)| loops.innermost(block).is_some()) {
+        for user in uses.users(value) {
+            loops_left(loops, block, uses.block_of_user(user)).for_each(|left| outside[left].push(user));
+        }
+    }
+    outside
+}
+
+/// Whether lanes can get different results from equal operands.
+fn is_source(function: &Function, value: Value) -> bool {
+    use Intrinsic::*;
+    let inst = &function[value];
+    match inst.op {
+        Op::Param(index) => {
+            function.convention != CallingConvention::Kernel && !function.params[index as usize].attributes.in_reg
+        }
+        Op::Load(access) => {
+            let space = function[inst.args[0]].ty.address_space();
+            access.atomic.is_some() || matches!(space, Some(AddressSpace::Private | AddressSpace::Flat))
+        }
+        Op::AtomicRmw(..) | Op::CmpXchg { .. } | Op::Call(_) => true,
+        Op::Intrinsic(WorkItemIdX | WorkItemIdY | WorkItemIdZ | MbcntLo | MbcntHi) => true,
+        Op::Intrinsic(WriteLane | UpdateDpp | MovDpp | DsPermute | DsBPermute | DsSwizzle | SetInactive) => true,
+        _ => false,
+    }
+}
+
+/// Whether the operation gives one result to the whole wave.
+fn is_always_uniform(op: &Op) -> bool {
+    use Intrinsic::*;
+    matches!(
+        op,
+        Op::Intrinsic(
+            Ballot
+                | ReadFirstLane
+                | ReadLane
+                | WaveReduceAdd
+                | WaveReduceSub
+                | WaveReduceAnd
+                | WaveReduceOr
+                | WaveReduceXor
+                | WaveReduceMin
+                | WaveReduceMax
+                | WaveReduceUMin
+                | WaveReduceUMax
+        )
+    )
+}
