@@ -1,1 +1,62 @@
-//! emit
+//! Emission: from allocated functions to an AMDHSA code object, or to assembly that gives the same code.
+
+mod assembly;
+mod code;
+mod data;
+mod descriptor;
+mod elf;
+mod hazards;
+mod image;
+mod metadata;
+mod relax;
+mod resources;
+mod shrink;
+#[cfg(test)]
+mod tests;
+mod tidy;
+mod waits;
+
+use wavediff_ir::Module;
+
+use crate::Options;
+use crate::error::Result;
+use crate::mir::AllocatedFunction;
+use code::Code;
+use image::Image;
+
+/// Finished machine code, with the data that it refers to.
+#[derive(Clone, Debug)]
+pub struct Program(Image);
+
+impl Program {
+    /// A relocatable AMDHSA code object, version 5.
+    pub fn object(&self) -> Vec<u8> {
+        elf::write(&self.0)
+    }
+
+    /// Text that `llvm-mc -triple=amdgcn-amd-amdhsa` assembles to the same code and data.
+    pub fn assembly(&self) -> String {
+        assembly::text(&self.0).to_string()
+    }
+}
+
+/// Finishes `functions`, which come callees first, and lays them out with their data.
+pub(crate) fn emit(module: &Module, mut functions: Vec<AllocatedFunction>, options: &Options) -> Result<Program> {
+    let code: Vec<Code> = functions.iter_mut().map(|function| finish(module, function, options)).collect();
+    Image::build(options.chip, module, &functions, code).map(Program)
+}
+
+/// Takes the function's blocks and makes them fit to run.
+fn finish(module: &Module, function: &mut AllocatedFunction, options: &Options) -> Code {
+    let mut graph = tidy::Graph::new(module, std::mem::take(&mut function.blocks));
+    if options.enabled("tidy") {
+        graph.drop_short_skips();
+        graph.remove_dead_scalar_code(options.chip);
+    }
+    let mut code = graph.lay_out();
+    shrink::run(options.chip, &mut code);
+    waits::insert(options, &function.convention, &mut code);
+    hazards::insert(options.chip, &mut code);
+    relax::run(options.chip, &mut code);
+    code
+}

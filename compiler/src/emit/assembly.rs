@@ -1,0 +1,130 @@
+//! Writes an image as assembly text.
+
+use std::fmt::{self, Display, Formatter};
+
+use rustc_hash::FxHashSet;
+use wavediff_ir::Linkage;
+
+use super::code::{Code, Line, Link};
+use super::image::{Contents, Definition, Image, Place, Relocation, RelocationKind, SectionKind};
+
+const BYTES_IN_A_ROW: usize = 16;
+
+pub(super) fn text(image: &Image) -> impl Display {
+    fmt::from_fn(move |out| {
+        writeln!(out, "; Assemble with llvm-mc -triple=amdgcn-amd-amdhsa -mcpu={}", image.chip)?;
+        writeln!(out, "\t.amdhsa_code_object_version 5")?;
+        SectionKind::ALL.into_iter().try_for_each(|kind| section(out, image, kind))?;
+        if !image.metadata.kernels.is_empty() {
+            // The directive takes YAML, of which JSON is a part.
+            let metadata = serde_json::to_string_pretty(&image.metadata).expect("metadata is plain data");
+            writeln!(out, "\n\t.amdgpu_metadata\n{metadata}\n\t.end_amdgpu_metadata")?;
+        }
+        Ok(())
+    })
+}
+
+fn section(out: &mut Formatter<'_>, image: &Image, kind: SectionKind) -> fmt::Result {
+    let defined = image.symbols.iter().filter_map(|symbol| Some((&symbol.name, symbol.definition.as_ref()?)));
+    let mut members: Vec<_> = defined.filter(|(_, definition)| definition.place.section == kind).collect();
+    members.sort_by_key(|(_, definition)| (definition.place.offset, definition.place.size));
+    if !members.is_empty() {
+        writeln!(out, "\n\t.section {}", kind.name())?;
+    }
+    members
+        .into_iter()
+        .enumerate()
+        .try_for_each(|(number, (name, definition))| symbol(out, image, number, name, definition))
+}
+
+fn symbol(out: &mut Formatter<'_>, image: &Image, number: usize, name: &str, definition: &Definition) -> fmt::Result {
+    let (name, place) = (symbol_name(name), definition.place);
+    writeln!(out, "\n\t.p2align {}", place.align.ilog2())?;
+    if let Contents::Descriptor(kernel, descriptor) = &definition.contents {
+        writeln!(out, "\t.amdhsa_kernel {}", symbol_name(kernel))?;
+        for (directive, value) in descriptor.directives() {
+            writeln!(out, "\t\t.amdhsa_{directive} {value}")?;
+        }
+        return writeln!(out, "\t.end_amdhsa_kernel");
+    }
+    match definition.linkage {
+        Linkage::Internal => {}
+        Linkage::External => writeln!(out, "\t.globl {name}\n\t.protected {name}")?,
+        Linkage::Weak => writeln!(out, "\t.weak {name}\n\t.protected {name}")?,
+    }
+    let kind = if place.section == SectionKind::Text { "function" } else { "object" };
+    writeln!(out, "\t.type {name},@{kind}\n\t.size {name}, {}\n{name}:", place.size)?;
+    match &definition.contents {
+        Contents::Code(code) => instructions(out, image, number, code, place),
+        _ if place.section == SectionKind::Zeroed => writeln!(out, "\t.zero {}", place.size),
+        _ => data(out, image, place),
+    }
+}
+
+fn relocations(image: &Image, place: Place) -> &[Relocation] {
+    let all = &image.section(place.section).relocations;
+    let first_from = |offset| all.partition_point(|relocation| relocation.offset < offset);
+    &all[first_from(place.offset)..first_from(place.offset + place.size)]
+}
+
+fn instructions(out: &mut Formatter<'_>, image: &Image, function: usize, code: &Code, place: Place) -> fmt::Result {
+    let label = |label| format!(".LBB{function}_{label}");
+    let targets: FxHashSet<_> = code.lines().filter_map(Line::target).collect();
+    let mut relocations = relocations(image, place).iter();
+    for block in &code.blocks {
+        if targets.contains(&block.label) {
+            writeln!(out, "{}:", label(block.label))?;
+        }
+        for line in &block.lines {
+            let operand = match line.link {
+                Some(Link::Label(target)) => Some(label(target)),
+                Some(_) => relocations.next().map(|relocation| expression(image, relocation)),
+                None => None,
+            };
+            match operand {
+                Some(operand) => writeln!(out, "\t{}", line.inst.display_with(image.chip, &operand))?,
+                None => writeln!(out, "\t{}", line.inst.display(image.chip))?,
+            }
+        }
+    }
+    Ok(())
+}
+
+fn data(out: &mut Formatter<'_>, image: &Image, place: Place) -> fmt::Result {
+    let rows = |out: &mut Formatter<'_>, from: u64, to: u64| {
+        image.section(place.section).bytes[from as usize..to as usize].chunks(BYTES_IN_A_ROW).try_for_each(|row| {
+            writeln!(out, "\t.byte {}", row.iter().map(u8::to_string).collect::<Vec<_>>().join(", "))
+        })
+    };
+    let mut written = place.offset;
+    for pointer in relocations(image, place) {
+        rows(out, written, pointer.offset)?;
+        writeln!(out, "\t.quad {}", expression(image, pointer))?;
+        written = pointer.offset + 8;
+    }
+    rows(out, written, place.offset + place.size)
+}
+
+fn expression(image: &Image, relocation: &Relocation) -> String {
+    let specifier = match relocation.kind {
+        RelocationKind::Abs64 => "",
+        RelocationKind::Abs32Lo => "@abs32@lo",
+        RelocationKind::Rel64 => "@rel64",
+        RelocationKind::GotPcRel32Lo => "@gotpcrel32@lo",
+        RelocationKind::GotPcRel32Hi => "@gotpcrel32@hi",
+        RelocationKind::Rel32Lo => "@rel32@lo",
+        RelocationKind::Rel32Hi => "@rel32@hi",
+    };
+    // Without quotes, a name such as `v0` would be a register.
+    format!("{}{specifier}{:+}", quoted(&image.symbols[relocation.symbol].name), relocation.addend)
+}
+
+fn symbol_name(name: &str) -> String {
+    let is_plain = name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || "_.".contains(letter));
+    if is_plain { name.to_owned() } else { quoted(name) }
+}
+
+fn quoted(name: &str) -> String {
+    format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
+}

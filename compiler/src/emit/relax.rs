@@ -1,0 +1,77 @@
+//! Brings every branch within reach of its target, which is 128 KiB.
+//!
+//! Long code is cut into stretches with an island between each two: a row of `s_branch`, one for each far target
+//! beyond it, which ordinary flow jumps over. A far branch hops from island to island. That needs no free register,
+//! and it only adds wait states.
+
+use std::collections::BTreeMap;
+
+use wavediff_isa::{Branch, Chip, encoded_len};
+
+use super::code::{Block, Code, Label, Line, Link};
+
+const REACH_BYTES: usize = 128 << 10;
+
+/// A hop spans at most two stretches and two islands, so this leaves room for 8,000 far targets in an island.
+const STRETCH_BYTES: usize = 32 << 10;
+
+pub(super) fn run(chip: Chip, code: &mut Code) {
+    if code.lines().map(|line| encoded_len(chip, &line.inst)).sum::<usize>() < REACH_BYTES {
+        return;
+    }
+    let mut labels = code.blocks.len()..;
+    let mut fresh_label = || labels.next().expect("the range is endless");
+    let mut stretches = cut(chip, std::mem::take(&mut code.blocks), &mut fresh_label);
+    let mut homes = BTreeMap::new();
+    for (index, stretch) in stretches.iter().enumerate() {
+        homes.extend(stretch.iter().map(|block| (block.label, index)));
+    }
+
+    // Island `i` comes before stretch `i`. Each maps a far target to the label of its hop.
+    let mut islands: Vec<BTreeMap<Label, Label>> = vec![BTreeMap::new(); stretches.len()];
+    for (index, stretch) in stretches.iter_mut().enumerate() {
+        for line in stretch.iter_mut().filter_map(|block| block.lines.last_mut()) {
+            let Some(target) = line.target().filter(|target| homes[target].abs_diff(index) > 1) else { continue };
+            let home = homes[&target];
+            let (route, first) = if home > index { (index + 1..home, index + 1) } else { (home + 2..index + 1, index) };
+            for island in &mut islands[route] {
+                island.entry(target).or_insert_with(&mut fresh_label);
+            }
+            line.link = Some(Link::Label(islands[first][&target]));
+        }
+    }
+
+    for (index, stretch) in stretches.into_iter().enumerate() {
+        let branch = |label, target| Block { label, lines: vec![Line::branch(Branch::Always, target)] };
+        if !islands[index].is_empty() {
+            code.blocks.push(branch(fresh_label(), stretch[0].label));
+        }
+        for (target, &label) in &islands[index] {
+            let next_island = if homes[target] > index { index + 1 } else { index - 1 };
+            let next_hop = islands.get(next_island).and_then(|island| island.get(target));
+            code.blocks.push(branch(label, *next_hop.unwrap_or(target)));
+        }
+        code.blocks.extend(stretch);
+    }
+}
+
+/// Cuts the code into stretches, splitting the blocks that lie across a cut.
+fn cut(chip: Chip, blocks: Vec<Block>, fresh_label: &mut impl FnMut() -> Label) -> Vec<Vec<Block>> {
+    let mut stretches = Vec::new();
+    let (mut stretch, mut bytes) = (Vec::new(), 0);
+    for block in blocks {
+        let mut piece = Block { label: block.label, lines: Vec::new() };
+        for line in block.lines {
+            if bytes >= STRETCH_BYTES {
+                stretch.push(std::mem::replace(&mut piece, Block { label: fresh_label(), lines: Vec::new() }));
+                stretches.push(std::mem::take(&mut stretch));
+                bytes = 0;
+            }
+            bytes += encoded_len(chip, &line.inst);
+            piece.lines.push(line);
+        }
+        stretch.push(piece);
+    }
+    stretches.push(stretch);
+    stretches
+}

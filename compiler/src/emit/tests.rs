@@ -1,0 +1,214 @@
+//! Hand-built allocated code through the passes that finish a function.
+
+use std::collections::BTreeMap;
+
+use cranelift_entity::EntityRef;
+use wavediff_ir::{FunctionId, Module};
+use wavediff_isa::Opcode::*;
+use wavediff_isa::{Branch, Chip, Encoding, Inline, Inst, Modifiers, Opcode, Operand, Reg, WaitCounts, encoded_len};
+
+use super::code::{Code, Line};
+use crate::Options;
+use crate::mir::Terminator::{self, Exit};
+use crate::mir::{AllocatedBlock, AllocatedFunction, Block, Convention, Item};
+
+const EXEC: Operand = Operand::Reg(Reg::EXEC);
+const VCC: Operand = Operand::Reg(Reg::VCC);
+const SHADER: Convention = Convention::Shader { returns_value: false };
+
+fn v(index: u16) -> Operand {
+    Reg::vgpr(index, 1).into()
+}
+
+fn s(first: u16, count: u8) -> Operand {
+    Reg::sgpr(first, count).into()
+}
+
+fn load(into: u16) -> Inst {
+    Inst::new(BufferLoadDword, &[v(into)], &[Operand::Off, s(0, 4), Inline::ZERO.into()])
+}
+
+fn store(data: u16) -> Inst {
+    Inst::new(BufferStoreDword, &[], &[Operand::Off, s(0, 4), Inline::ZERO.into(), v(data)])
+}
+
+fn copy(into: u16, from: Operand) -> Inst {
+    Inst::new(VMovB32, &[v(into)], &[from])
+}
+
+fn bare(op: Opcode) -> Inst {
+    Inst::new(op, &[], &[])
+}
+
+fn jump(target: usize) -> Terminator {
+    Terminator::Jump(Block::new(target))
+}
+
+fn branch(condition: Branch, taken: usize, otherwise: usize) -> Terminator {
+    Terminator::Branch { condition, taken: Block::new(taken), otherwise: Block::new(otherwise) }
+}
+
+fn finish(chip: Chip, convention: Convention, blocks: Vec<(Vec<Inst>, Terminator)>) -> Code {
+    let block = |(insts, terminator): (Vec<Inst>, _)| AllocatedBlock {
+        items: insts.into_iter().map(Item::Inst).collect(),
+        terminator,
+    };
+    let mut function = AllocatedFunction {
+        id: FunctionId::new(0),
+        convention,
+        blocks: blocks.into_iter().map(block).collect(),
+        launch: Default::default(),
+        frame_size: 0,
+        callees: Vec::new(),
+    };
+    super::finish(&Module::default(), &mut function, &Options { chip, ..Options::default() })
+}
+
+/// The finished code on one line: program control in full, and only the mnemonics of the rest.
+fn outline(chip: &str, convention: Convention, blocks: Vec<(Vec<Inst>, Terminator)>) -> String {
+    let chip: Chip = chip.parse().unwrap();
+    let text = |line: &Line| {
+        let text = line.inst.display(chip).to_string();
+        if matches!(line.inst.op, SWaitcnt | SNop) { text } else { text.split(' ').take(1).collect() }
+    };
+    finish(chip, convention, blocks).lines().map(text).collect::<Vec<_>>().join("; ")
+}
+
+fn straight(chip: &str, insts: Vec<Inst>) -> String {
+    outline(chip, SHADER, vec![(insts, Exit)])
+}
+
+#[test]
+fn vector_loads_are_counted_exactly() {
+    assert_eq!(
+        straight("gfx900", vec![load(0), load(1), store(9), copy(5, v(0)), copy(5, v(0)), copy(1, v(5))]),
+        "buffer_load_dword; buffer_load_dword; buffer_store_dword; s_waitcnt vmcnt(2); v_mov_b32_e32; v_mov_b32_e32; \
+         s_waitcnt vmcnt(1); v_mov_b32_e32"
+    );
+}
+
+#[test]
+fn scalar_and_flat_loads_need_a_count_of_zero() {
+    let scalar = |into| Inst::new(SLoadDword, &[s(into, 1)], &[s(4, 2), Operand::Off]);
+    assert_eq!(
+        straight("gfx900", vec![scalar(8), scalar(9), copy(0, s(8, 1)), copy(0, s(9, 1))]),
+        "s_load_dword; s_load_dword; s_waitcnt lgkmcnt(0); v_mov_b32_e32; v_mov_b32_e32"
+    );
+    let flat = Inst::new(FlatLoadDword, &[v(0)], &[Reg::vgpr(2, 2).into(), Operand::Off]);
+    assert_eq!(
+        straight("gfx900", vec![flat, load(1), copy(5, v(0))]),
+        "flat_load_dword; buffer_load_dword; s_waitcnt vmcnt(0) lgkmcnt(0); v_mov_b32_e32"
+    );
+}
+
+#[test]
+fn the_oldest_chips_wait_before_overwriting_stored_data() {
+    let code = || vec![store(0), copy(0, v(1))];
+    assert_eq!(straight("gfx600", code()), "buffer_store_dword; s_waitcnt expcnt(0); v_mov_b32_e32");
+    assert_eq!(straight("gfx700", code()), "buffer_store_dword; v_mov_b32_e32");
+}
+
+#[test]
+fn a_wait_of_the_memory_model_keeps_only_busy_counters() {
+    let fence = || bare(SWaitcnt).with_mods(Modifiers::immediate(WaitCounts::ZERO.pack(Chip::default())));
+    assert_eq!(straight("gfx900", vec![fence(), store(0), fence(), fence()]), "buffer_store_dword; s_waitcnt vmcnt(0)");
+}
+
+#[test]
+fn a_load_is_followed_round_a_loop() {
+    let body = vec![copy(5, v(0)), load(0), load(1)];
+    let blocks =
+        vec![(vec![], jump(1)), (body, branch(Branch::ExecZero, 3, 2)), (vec![], jump(1)), (vec![bare(SEndpgm)], Exit)];
+    assert_eq!(
+        outline("gfx900", SHADER, blocks),
+        "s_waitcnt vmcnt(1); v_mov_b32_e32; buffer_load_dword; buffer_load_dword; s_cbranch_execnz; s_endpgm"
+    );
+}
+
+#[test]
+fn a_callable_function_waits_on_entry_and_before_it_returns() {
+    let code = vec![load(0), Inst::new(SSetpcB64, &[], &[s(30, 2)])];
+    assert_eq!(
+        outline("gfx900", Convention::Callable, vec![(code, Exit)]),
+        "s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0); buffer_load_dword; s_waitcnt vmcnt(0); s_setpc_b64"
+    );
+}
+
+#[test]
+fn wait_states_depend_on_the_chip() {
+    let compare = Inst::new(VCmpEqU32, &[VCC], &[v(0), s(4, 1)]);
+    let code = || vec![compare.clone(), Inst::new(VCndmaskB32, &[v(0)], &[v(1), v(2), VCC])];
+    assert_eq!(straight("gfx900", code()), "v_cmp_eq_u32_e32; v_cndmask_b32_e32");
+    assert_eq!(straight("gfx942", code()), "v_cmp_eq_u32_e32; s_nop 1; v_cndmask_b32_e32");
+    let across_lanes = copy(2, v(0)).with_encoding(Encoding::Dpp);
+    assert_eq!(straight("gfx803", vec![copy(0, v(1)), across_lanes]), "v_mov_b32_e32; s_nop 1; v_mov_b32_dpp");
+}
+
+#[test]
+fn wait_states_cover_the_shortest_path() {
+    let resource = Inst::new(VReadfirstlaneB32, &[s(0, 1)], &[v(0)]);
+    let arm = vec![copy(1, v(2)); 2];
+    let blocks =
+        vec![(vec![resource], branch(Branch::SccZero, 2, 1)), (arm, jump(3)), (vec![], jump(3)), (vec![load(3)], Exit)];
+    assert_eq!(
+        outline("gfx900", SHADER, blocks),
+        "v_readfirstlane_b32; s_cbranch_scc0; v_mov_b32_e32; v_mov_b32_e32; s_nop 3; buffer_load_dword"
+    );
+}
+
+#[test]
+fn only_a_harmless_arm_loses_its_skip() {
+    let guarded = |arm: Inst, last: Inst| {
+        let enter = Inst::new(SAndSaveexecB64, &[s(4, 2)], &[VCC]);
+        let restore = Inst::new(SMovB64, &[EXEC], &[s(4, 2)]);
+        let skip = Terminator::Skip { around: Block::new(2), arm: Block::new(1) };
+        let blocks = vec![(vec![enter], skip), (vec![arm], jump(3)), (vec![], jump(3)), (vec![restore, last], Exit)];
+        outline("gfx900", SHADER, blocks)
+    };
+    assert_eq!(guarded(store(0), bare(SEndpgm)), "s_and_saveexec_b64; buffer_store_dword; s_endpgm");
+    assert_eq!(
+        guarded(bare(STrap), store(0)),
+        "s_and_saveexec_b64; s_cbranch_execz; s_trap; s_mov_b64; buffer_store_dword"
+    );
+}
+
+#[test]
+fn far_branches_hop_to_their_targets() {
+    let chip = Chip::default();
+    let long_body = [vec![copy(7, v(7))], vec![copy(0, v(1)); 100_000]].concat();
+    let blocks = vec![
+        (vec![], branch(Branch::SccZero, 3, 1)),
+        (long_body, branch(Branch::ExecZero, 3, 2)),
+        (vec![], jump(1)),
+        (vec![bare(SEndpgm)], Exit),
+    ];
+    let code = finish(chip, SHADER, blocks);
+    let lines: Vec<&Line> = code.lines().collect();
+    let (mut starts, mut count) = (BTreeMap::new(), 0);
+    for block in &code.blocks {
+        starts.insert(block.label, count);
+        count += block.lines.len();
+    }
+    assert!(lines.iter().all(|line| encoded_len(chip, &line.inst) == 4));
+
+    let arrival = |op| {
+        let mut at = lines.iter().position(|line| line.inst.op == op).unwrap();
+        loop {
+            let to = starts[&lines[at].target().unwrap()];
+            assert!(to.abs_diff(at) < 0x7fff);
+            at = to;
+            if lines[at].inst.op != SBranch {
+                return &lines[at].inst;
+            }
+        }
+    };
+    assert_eq!(arrival(SCbranchScc0).op, SEndpgm);
+    assert_eq!(arrival(SCbranchExecnz).defs[0], v(7));
+
+    let (mut at, mut copies) = (0, 0);
+    while lines[at].inst.op != SEndpgm {
+        copies += usize::from(lines[at].inst.op == VMovB32);
+        at = if lines[at].inst.op == SBranch { starts[&lines[at].target().unwrap()] } else { at + 1 };
+    }
+    assert_eq!(copies, 100_001);
+}

@@ -1,0 +1,254 @@
+//! Removes what structured lowering leaves behind, and turns terminators into branches.
+//!
+//! It assumes allocated code, and leaves the blocks that are still needed in their order.
+
+use std::collections::BTreeSet;
+
+use cranelift_entity::{EntityRef, PrimaryMap};
+use wavediff_ir::{Module, Symbol};
+use wavediff_isa::{Branch, Chip, File, Flags, Format, Inst, Opcode, Operand, Reg};
+
+use super::code::{self, Code, Line, Link, leaves_function, reads, writes};
+use crate::mir::{AllocatedBlock, Block, Item, Terminator};
+
+/// The most instructions and blocks in an arm that is cheaper to run without lanes than to branch around.
+const SHORT_ARM: usize = 12;
+
+struct Node {
+    lines: Vec<Line>,
+    terminator: Terminator,
+}
+
+pub(super) struct Graph {
+    nodes: PrimaryMap<Block, Node>,
+}
+
+impl Graph {
+    pub(super) fn new(module: &Module, blocks: PrimaryMap<Block, AllocatedBlock>) -> Graph {
+        let node = |(_, block): (Block, AllocatedBlock)| {
+            let mut lines = Vec::with_capacity(block.items.len() + 1);
+            block.items.into_iter().for_each(|item| expand(module, item, &mut lines));
+            Node { lines, terminator: block.terminator }
+        };
+        Graph { nodes: blocks.into_iter().map(node).collect() }
+    }
+
+    /// Runs short arms whether or not a lane is active. Inner arms go first, so that an outer one may then be straight.
+    pub(super) fn drop_short_skips(&mut self) {
+        for block in self.nodes.keys().rev() {
+            if let Terminator::Skip { around, arm } = self.nodes[block].terminator
+                && let Node { lines, terminator: Terminator::Jump(join) } = &self.nodes[around]
+                && lines.is_empty()
+                && self.is_short_and_harmless(arm, *join)
+            {
+                self.nodes[block].terminator = Terminator::Jump(arm);
+            }
+        }
+    }
+
+    fn is_short_and_harmless(&self, mut block: Block, join: Block) -> bool {
+        let mut length = 0;
+        for _ in 0..=SHORT_ARM {
+            if block == join {
+                return true;
+            }
+            let Node { lines, terminator: Terminator::Jump(next) } = &self.nodes[block] else { return false };
+            length += lines.len();
+            if length > SHORT_ARM || !lines.iter().all(|line| is_harmless_without_lanes(line.inst.op)) {
+                return false;
+            }
+            block = *next;
+        }
+        false
+    }
+
+    /// Removes scalar arithmetic whose results nothing reads: above all, saves and restores of EXEC.
+    pub(super) fn remove_dead_scalar_code(&mut self, chip: Chip) {
+        let mut predecessors = vec![Vec::new(); self.nodes.len()];
+        for (block, node) in &self.nodes {
+            node.terminator.successors().iter().for_each(|next| predecessors[next.index()].push(block));
+        }
+        let mut live_in = vec![Scalars::default(); self.nodes.len()];
+        let mut work: BTreeSet<Block> = self.nodes.keys().collect();
+        while let Some(block) = work.pop_last() {
+            let mut live = self.nodes[block].live_out(&live_in);
+            for line in self.nodes[block].lines.iter().rev() {
+                live.step_back(chip, &line.inst);
+            }
+            if std::mem::replace(&mut live_in[block.index()], live) != live {
+                work.extend(&predecessors[block.index()]);
+            }
+        }
+        for node in self.nodes.values_mut() {
+            let mut live = node.live_out(&live_in);
+            let mut needed: Vec<bool> = node.lines.iter().rev().map(|line| live.step_back(chip, &line.inst)).collect();
+            node.lines.retain(|_| needed.pop() == Some(true));
+        }
+    }
+
+    /// Lays out the reachable blocks, with branches past the empty ones.
+    pub(super) fn lay_out(self) -> Code {
+        let destinations = self.destinations();
+        let edges = |node: &Node| node.edges(|block| destinations[block.index()]);
+        let mut reachable = vec![false; self.nodes.len()];
+        let mut stack = vec![0];
+        while let Some(index) = stack.pop() {
+            if !std::mem::replace(&mut reachable[index], true) {
+                let Edges { conditional, otherwise } = edges(&self.nodes[Block::new(index)]);
+                stack.extend(conditional.map(|(_, taken)| taken).into_iter().chain(otherwise));
+            }
+        }
+
+        // Code that runs off the function's end goes to an empty last block.
+        let end = self.nodes.len();
+        let mut blocks = Vec::new();
+        let mut places = vec![0; end + 1];
+        let mut kept = self.nodes.into_iter().filter(|(block, _)| reachable[block.index()]).peekable();
+        while let Some((block, node)) = kept.next() {
+            let next = kept.peek().map_or(end, |(next, _)| next.index());
+            let runs_off = node.terminator == Terminator::Exit && node.lines.last().is_none_or(Line::continues);
+            let Edges { conditional, otherwise } = edges(&node);
+            places[block.index()] = blocks.len();
+            append(
+                &mut blocks,
+                node.lines,
+                Edges { conditional, otherwise: otherwise.or(runs_off.then_some(end)) },
+                next,
+            );
+        }
+        places[end] = blocks.len();
+        blocks.push(Vec::new());
+        for line in blocks.iter_mut().filter_map(|lines| lines.last_mut()) {
+            line.link = line.target().map(|target| Link::Label(places[target])).or(line.link);
+        }
+        Code { blocks: blocks.into_iter().enumerate().map(|(label, lines)| code::Block { label, lines }).collect() }
+    }
+
+    /// For each block, the first that does anything once control gets there.
+    fn destinations(&self) -> Vec<usize> {
+        let mut destinations: Vec<usize> = (0..self.nodes.len()).collect();
+        for (block, node) in self.nodes.iter().rev().filter(|(_, node)| node.lines.is_empty()) {
+            if let Edges { conditional: None, otherwise: Some(next) } = node.edges(|next| destinations[next.index()]) {
+                destinations[block.index()] = next;
+            }
+        }
+        destinations
+    }
+}
+
+/// Where control goes from a block, by index.
+struct Edges {
+    conditional: Option<(Branch, usize)>,
+    otherwise: Option<usize>,
+}
+
+impl Node {
+    fn edges(&self, destination: impl Fn(Block) -> usize) -> Edges {
+        let (conditional, otherwise) = match self.terminator {
+            Terminator::Jump(target) => (None, Some(target)),
+            Terminator::Branch { condition, taken, otherwise } => (Some((condition, taken)), Some(otherwise)),
+            Terminator::Skip { around, arm } => (Some((Branch::ExecZero, around)), Some(arm)),
+            Terminator::Exit => (None, None),
+        };
+        let otherwise = otherwise.map(&destination);
+        let conditional = conditional.map(|(when, taken)| (when, destination(taken)));
+        Edges { conditional: conditional.filter(|&(_, taken)| Some(taken) != otherwise), otherwise }
+    }
+
+    fn live_out(&self, live_in: &[Scalars]) -> Scalars {
+        let own = match self.terminator {
+            Terminator::Jump(_) => 0,
+            Terminator::Branch { condition: Branch::SccZero | Branch::SccNonZero, .. } => Scalars::SCC,
+            Terminator::Branch { .. } | Terminator::Skip { .. } => bits([Reg::EXEC, Reg::VCC]),
+            Terminator::Exit => !Scalars::SCC,
+        };
+        Scalars(self.terminator.successors().iter().fold(own, |live, next| live | live_in[next.index()].0))
+    }
+}
+
+/// Adds a block and its branches. A second branch gets a block of its own.
+fn append(blocks: &mut Vec<Vec<Line>>, mut lines: Vec<Line>, mut edges: Edges, next: usize) {
+    if let Edges { conditional: Some((when, taken)), otherwise: Some(otherwise) } = edges
+        && taken == next
+        && let Some(inverse) = when.inverse()
+    {
+        edges = Edges { conditional: Some((inverse, otherwise)), otherwise: Some(taken) };
+    }
+    let jump = edges.otherwise.filter(|&target| target != next).map(|target| Line::branch(Branch::Always, target));
+    if let Some((when, taken)) = edges.conditional {
+        lines.push(Line::branch(when, taken));
+        blocks.push(lines);
+        blocks.extend(jump.map(|jump| vec![jump]));
+    } else {
+        lines.extend(jump);
+        blocks.push(lines);
+    }
+}
+
+fn expand(module: &Module, item: Item, lines: &mut Vec<Line>) {
+    let placeholder = Operand::Literal(0);
+    match item {
+        Item::Inst(inst) => lines.push(inst.into()),
+        Item::Address { into, symbol, offset } => {
+            let through_got = matches!(symbol, Symbol::Global(global) if module.globals[global].initializer.is_none());
+            lines.push(Inst::new(Opcode::SGetpcB64, &[into.into()], &[]).into());
+            for (op, high) in [(Opcode::SAddU32, false), (Opcode::SAddcU32, true)] {
+                let half = into.dword(high.into()).into();
+                let link = Some(Link::Distance { symbol, offset, through_got, high });
+                lines.push(Line { inst: Inst::new(op, &[half], &[half, placeholder]), link });
+            }
+        }
+        Item::ScratchResource { into, dword } => {
+            let inst = Inst::new(Opcode::SMovB32, &[into.into()], &[placeholder]);
+            lines.push(Line { inst, link: Some(Link::ScratchResource(dword)) });
+        }
+    }
+}
+
+/// Whether a scalar ALU opcode does nothing but write its results.
+fn is_pure_scalar(op: Opcode) -> bool {
+    let has_result = !op.defs().is_empty() || op.flags().contains(Flags::WRITES_SCC);
+    op.format().is_scalar_alu() && has_result && !leaves_function(op) && !op.flags().contains(Flags::READS_M0)
+}
+
+fn is_harmless_without_lanes(op: Opcode) -> bool {
+    match op.format() {
+        format if format.is_scalar() => is_pure_scalar(op),
+        Format::Mubuf if op.srcs().is_empty() => false,
+        _ => !op.flags().contains(Flags::ONE_LANE),
+    }
+}
+
+/// A set of scalar registers by hardware number, and SCC.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Scalars(u128);
+
+fn bits(regs: impl IntoIterator<Item = Reg>) -> u128 {
+    let scalars = regs.into_iter().filter(|reg| reg.file == File::Sgpr);
+    scalars.fold(0, |set, reg| set | ((1 << reg.count) - 1) << reg.first)
+}
+
+impl Scalars {
+    /// No register has this number.
+    const SCC: u128 = 1 << 125;
+
+    /// Moves the set of live registers from after an instruction to before it, and says whether it is needed.
+    fn step_back(&mut self, chip: Chip, inst: &Inst) -> bool {
+        let flags = inst.op.flags();
+        let scc_if = |flag| if flags.contains(flag) { Self::SCC } else { 0 };
+        let written = bits(writes(inst)) | scc_if(Flags::WRITES_SCC);
+        // Memory instructions read these without saying so.
+        let always_live = bits(chip.flat_scratch().into_iter().chain([Reg::M0]));
+        if is_pure_scalar(inst.op) && written & (self.0 | always_live) == 0 {
+            return false;
+        }
+        let reads_any = leaves_function(inst.op) || matches!(inst.op, Opcode::SMovrelsB32 | Opcode::SMovrelsB64);
+        self.0 = match inst.op {
+            Opcode::SEndpgm => 0,
+            Opcode::SMovreldB32 | Opcode::SMovreldB64 => self.0 | bits(reads(chip, inst)),
+            _ if reads_any => self.0 | !Self::SCC,
+            _ => self.0 & !written | bits(reads(chip, inst)) | scc_if(Flags::READS_SCC),
+        };
+        true
+    }
+}
