@@ -73,10 +73,16 @@ impl Descriptor {
         4 * u16::from(launch.scratch_resource) + 2 * pairs.into_iter().map(u16::from).sum::<u16>()
     }
 
+    /// Whether `flat_scratch` is there for code to fill in.
+    fn sets_up_flat_scratch(&self) -> bool {
+        self.chip.has_feature(Features::FLAT) && !self.chip.has_feature(Features::ARCHITECTED_SCRATCH)
+    }
+
     /// The numbered SGPRs, and the special ones that the hardware keeps above them.
     pub(super) fn total_sgprs(&self) -> u16 {
         let (chip, used) = (self.chip, &self.resources);
-        let special = if chip.has_feature(Features::ARCHITECTED_SCRATCH) || used.flat_scratch {
+        // An assembler keeps room for `flat_scratch` unless told not to, and only some chips let it be told.
+        let special = if used.flat_scratch || !self.sets_up_flat_scratch() {
             if chip.family >= Family::Gfx8 { 6 } else { 4 }
         } else if chip.has_feature(Features::XNACK) {
             4
@@ -153,7 +159,7 @@ impl Descriptor {
             ("next_free_sgpr", used.sgprs.into()),
             ("reserve_vcc", used.vcc.into()),
         ]);
-        if self.chip.has_feature(Features::FLAT) && !self.chip.has_feature(Features::ARCHITECTED_SCRATCH) {
+        if self.sets_up_flat_scratch() {
             directives.push(("reserve_flat_scratch", used.flat_scratch.into()));
         }
         directives.extend(self.accumulator_offset().map(|offset| ("accum_offset", offset.into())));

@@ -1,7 +1,7 @@
 //! The registers and stack that each function needs, with those of everything that it may call.
 
 use rustc_hash::FxHashMap;
-use wavediff_isa::{Chip, File, Flags, Format, Reg};
+use wavediff_isa::{Chip, Features, File, Flags, Format, Opcode, Operand, Reg};
 
 use super::code::Code;
 use crate::mir::{AllocatedFunction, Convention};
@@ -27,6 +27,13 @@ impl Resources {
             used.vcc |= inst.op.flags().contains(Flags::READS_VCC);
             used.flat_scratch |= inst.op.format() == Format::Scratch;
             inst.defs.iter().chain(&inst.srcs).filter_map(|operand| operand.reg()).for_each(|reg| used.add(chip, reg));
+            if let (Opcode::VLshlrevB64 | Opcode::VLshrrevB64 | Opcode::VAshrrevI64, [Operand::Reg(amount), _]) =
+                (inst.op, &inst.srcs[..])
+                && amount.file == File::Vgpr
+                && chip.has_feature(Features::LAST_VGPR_SHIFT_BUG)
+            {
+                used.vgprs = used.vgprs.max(chip.vgprs.min(amount.first + 2));
+            }
         }
         used
     }

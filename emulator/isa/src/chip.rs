@@ -112,6 +112,8 @@ bitflags! {
         const BACK_OFF_BARRIER = 1 << 33;
         /// The matrix unit of CDNA 4, whose results take one more wait state.
         const CDNA4_MATRIX = 1 << 34;
+        /// A 64-bit shift goes wrong if its amount is in the last VGPR that the wave was given.
+        const LAST_VGPR_SHIFT_BUG = 1 << 35;
     }
 }
 
@@ -271,6 +273,7 @@ const GFX90A: ChipInfo = ChipInfo {
             Features::UNIFIED_AGPRS,
             Features::KERNARG_PRELOAD,
             Features::BACK_OFF_BARRIER,
+            Features::LAST_VGPR_SHIFT_BUG,
         ],
         Features::empty(),
     ),
@@ -285,7 +288,7 @@ const GFX942: ChipInfo = ChipInfo {
     features: features(
         GFX90A.features,
         &[Features::ARCHITECTED_SCRATCH, Features::SCOPE_BITS, Features::FORWARDING_HAZARDS],
-        Features::empty(),
+        Features::LAST_VGPR_SHIFT_BUG,
     ),
     ..GFX90A
 };

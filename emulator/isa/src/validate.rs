@@ -336,7 +336,7 @@ fn allow_packed(chip: Chip, inst: &Inst, allowed: &mut Modifiers) {
     }
     if op.flags().contains(Flags::MIX) {
         allow_signs(inst, allowed);
-    } else if op.selects_halves() {
+    } else if op.selects_halves() || op.flags().contains(Flags::DOT) {
         allowed.neg = mods.neg & all_sources(op);
         allowed.neg_hi = mods.neg_hi & all_sources(op);
     }
