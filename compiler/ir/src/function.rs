@@ -148,7 +148,13 @@ pub struct Function {
     /// The source line of each instruction, from 1; 0 if it has none.
     pub lines: SecondaryMap<Value, u32>,
     /// What load metadata or a call's return attributes state about a result. Dropping an entry is always correct.
+    /// For `memcpy`, `memmove` and `memset`, `align` is the least alignment of their pointers.
     pub facts: FxHashMap<Value, ValueAttributes>,
+    /// What a call states about each of its arguments. Dropping an entry is always correct.
+    pub argument_facts: FxHashMap<Value, Vec<ValueAttributes>>,
+    /// Whether the source has metadata such as `!tbaa` or `!noalias`, which is not kept. If so, it may be undefined
+    /// for its pointers to overlap, or for a flat pointer to lead outside global memory.
+    pub has_alias_promises: bool,
     /// Set if it could not be read, in which case only the name, convention and source mean anything.
     pub unsupported: Option<Unsupported>,
     /// Its bytes in the source; empty if it was not read from text.
@@ -174,6 +180,8 @@ impl Function {
             names: FxHashMap::default(),
             lines: SecondaryMap::new(),
             facts: FxHashMap::default(),
+            argument_facts: FxHashMap::default(),
+            has_alias_promises: false,
             unsupported: None,
             source: 0..0,
             values: PrimaryMap::new(),
@@ -185,6 +193,11 @@ impl Function {
     /// Whether it has blocks.
     pub fn has_body(&self) -> bool {
         !self.layout.is_empty()
+    }
+
+    /// Whether it returns `result` and takes `params`.
+    pub(crate) fn has_signature(&self, result: Type, params: &[Type]) -> bool {
+        self.result == result && self.params.iter().map(|param| &self[param.value].ty).eq(params)
     }
 
     /// The entry block of a function that has a body.

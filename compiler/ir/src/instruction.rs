@@ -199,7 +199,7 @@ bitflags::bitflags! {
         const APPROXIMATE = 1 << 12;
         /// `reassoc`
         const REASSOCIATE = 1 << 13;
-        /// `!fpmath`: the result may be off by some ULPs.
+        /// `!fpmath` of at least 1.0: the result may be off by some ULPs.
         const RELAXED_ACCURACY = 1 << 14;
         /// `!invariant.load`
         const INVARIANT = 1 << 15;
@@ -207,6 +207,8 @@ bitflags::bitflags! {
         const NONTEMPORAL = 1 << 16;
         /// `!amdgpu.ignore.denormal.mode`, or `"amdgpu-unsafe-fp-atomics"` on the function.
         const IGNORE_DENORMAL_MODE = 1 << 17;
+        /// `!fpmath` of at least 2.5. It comes with `RELAXED_ACCURACY`.
+        const COARSE_ACCURACY = 1 << 18;
     }
 }
 

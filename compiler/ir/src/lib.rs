@@ -11,8 +11,14 @@ mod flow;
 mod function;
 mod instruction;
 mod intrinsic;
+pub mod limits;
 mod module;
+mod reachable;
+mod reader;
+mod signature;
+mod spelling;
 mod types;
+mod verify;
 
 pub use attributes::{
     CallingConvention, DenormalKind, DenormalMode, Extension, FloatMode, FunctionAttributes, Indirect, Inlining,
@@ -27,4 +33,7 @@ pub use instruction::{
 };
 pub use intrinsic::{Effects, Intrinsic};
 pub use module::{FunctionId, Global, GlobalId, Linkage, Module, Symbol, Unsupported, Visibility};
+pub use reachable::Reachable;
+pub use reader::{ReadError, Retarget, as_text, excerpt, is_bitcode, read};
 pub use types::{AddressSpace, Aggregate, FloatKind, Scalar, Shape, Type};
+pub use verify::{VerifyError, verify, verify_function};

@@ -257,6 +257,58 @@ impl Type {
         }
     }
 
+    /// Whether this is an integer or a vector of integers.
+    pub fn is_int(self) -> bool {
+        matches!(self.element(), Some(Scalar::Int(_)))
+    }
+
+    /// Whether this is a float or a vector of floats.
+    pub fn is_float(self) -> bool {
+        self.float_kind().is_some()
+    }
+
+    /// Whether this is a pointer or a vector of pointers.
+    pub fn is_pointer(self) -> bool {
+        self.address_space().is_some()
+    }
+
+    /// Whether both are scalars, or both are vectors of one length.
+    pub(crate) fn has_shape_of(self, other: Self) -> bool {
+        other.element().is_some_and(|element| self.element().is_some() && self.with_element(element) == other)
+    }
+
+    /// The number of elements or members.
+    pub(crate) fn member_count(self) -> u64 {
+        match self {
+            Self::Aggregate(aggregate) => aggregate.member_count(),
+            _ => self.element_count().into(),
+        }
+    }
+
+    /// The type and offset that a `getelementptr` index leads to. Only a struct needs it to be known and in range.
+    pub(crate) fn indexed(self, index: Option<u64>) -> Option<(Self, u64)> {
+        match self {
+            Self::Vector(element, _) => {
+                let element = Self::Scalar(element);
+                Some((element, element.alloc_size().wrapping_mul(index.unwrap_or(0))))
+            }
+            Self::Aggregate(aggregate) => match aggregate.shape() {
+                Shape::Array(..) => index.or(Some(0)),
+                Shape::Struct { .. } => index.filter(|&index| index < aggregate.member_count()),
+            }
+            .map(|index| aggregate.member(index)),
+            Self::Void | Self::Scalar(_) => None,
+        }
+    }
+
+    /// The type that the path of an `extractvalue` leads to, if it is in range.
+    pub fn member_at(self, path: &[u32]) -> Option<Self> {
+        path.iter().try_fold(self, |ty, &index| match ty {
+            Self::Aggregate(of) if u64::from(index) < of.member_count() => Some(of.member(index.into()).0),
+            _ => None,
+        })
+    }
+
     /// The number of bytes that a load or store covers.
     pub fn store_size(self) -> u64 {
         match self {

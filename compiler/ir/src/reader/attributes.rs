@@ -1,0 +1,200 @@
+//! Attributes of values and functions. One is dropped only if it allows a code generator no other result.
+
+use super::error::Parsed;
+use super::lexer::Kind;
+use super::parser::Parser;
+use crate::spelling::{DENORMAL_KINDS, FLOAT_CLASSES, meaning};
+use crate::{
+    DenormalKind, DenormalMode, Extension, Flags, FunctionAttributes, Indirect, Inlining, ValueAttributes, ValueRange,
+};
+
+const DROPPED: &[&str] = &[
+    "nocapture",
+    "captures",
+    "immarg",
+    "nofree",
+    "returned",
+    "writable",
+    "dead_on_unwind",
+    "dead_on_return",
+    "initializes",
+    "dereferenceable_or_null",
+    "elementtype",
+    "allocalign",
+    "allocptr",
+    "noext",
+    "alignstack",
+];
+
+const OTHER_PASSING: &[&str] = &["inalloca", "preallocated", "nest", "swiftself", "swiftasync", "swifterror"];
+
+/// What a function's attribute list says.
+pub(super) struct Stated {
+    pub(super) attributes: FunctionAttributes,
+    /// Flags that hold for each instruction that can have them.
+    pub(super) flags: Flags,
+    single_denormals: Option<DenormalMode>,
+}
+
+impl Stated {
+    pub(super) fn new(attributes: FunctionAttributes) -> Self {
+        Self { attributes, flags: Flags::empty(), single_denormals: None }
+    }
+
+    fn set_denormals(&mut self, single_only: bool, denormals: DenormalMode) {
+        let mode = &mut self.attributes.float_mode;
+        if single_only {
+            self.single_denormals = Some(denormals);
+        } else {
+            mode.other_denormals = denormals;
+        }
+        mode.single_denormals = self.single_denormals.unwrap_or(mode.other_denormals);
+    }
+
+    /// `None` if the value makes no sense.
+    fn set_string(&mut self, key: &str, value: &str) -> Option<()> {
+        let attributes = &mut self.attributes;
+        match key {
+            "target-cpu" => attributes.target_cpu = (!value.is_empty()).then(|| value.into()),
+            "amdgpu-ieee" => attributes.float_mode.ieee = value == "true",
+            "amdgpu-dx10-clamp" => attributes.float_mode.dx10_clamp = value == "true",
+            "amdgpu-flat-work-group-size" => {
+                let (least, most) = value.split_once(',')?;
+                attributes.group_size_range = Some((least.trim().parse().ok()?, most.trim().parse().ok()?));
+            }
+            "denormal-fp-math" | "denormal-fp-math-f32" => {
+                let (output, input) = value.split_once(',').unwrap_or((value, value));
+                let kind =
+                    |text: &str| if text.is_empty() { Some(DenormalKind::Ieee) } else { meaning(DENORMAL_KINDS, text) };
+                self.set_denormals(key.ends_with("f32"), DenormalMode { output: kind(output)?, input: kind(input)? });
+            }
+            _ => match implied_flags(key) {
+                Some(flags) if value == "true" => self.flags |= flags,
+                Some(_) => {}
+                None => attributes.strings.push((key.into(), value.into())),
+            },
+        }
+        Some(())
+    }
+}
+
+fn implied_flags(key: &str) -> Option<Flags> {
+    Some(match key {
+        "no-nans-fp-math" => Flags::NO_NANS,
+        "no-infs-fp-math" => Flags::NO_INFS,
+        "no-signed-zeros-fp-math" => Flags::NO_SIGNED_ZEROS,
+        "approx-func-fp-math" => Flags::APPROXIMATE,
+        "less-precise-fpmad" => Flags::CONTRACT,
+        "unsafe-fp-math" => Flags::FAST - Flags::NO_NANS - Flags::NO_INFS,
+        "amdgpu-unsafe-fp-atomics" => Flags::IGNORE_DENORMAL_MODE,
+        _ => return None,
+    })
+}
+
+impl Parser<'_> {
+    /// The attributes of a parameter, argument or result.
+    pub(super) fn value_attributes(&mut self) -> Parsed<ValueAttributes> {
+        let mut attributes = ValueAttributes::default();
+        while matches!(self.kind(), Kind::Word | Kind::String) && self.value_attribute(&mut attributes)? {}
+        Ok(attributes)
+    }
+
+    fn value_attribute(&mut self, attributes: &mut ValueAttributes) -> Parsed<bool> {
+        match self.bump() {
+            "inreg" => attributes.in_reg = true,
+            "zeroext" => attributes.extension = Extension::Zero,
+            "signext" => attributes.extension = Extension::Sign,
+            "noundef" => attributes.no_undef = true,
+            "noalias" => attributes.no_alias = true,
+            "nonnull" => attributes.non_null = true,
+            "readonly" => attributes.read_only = true,
+            "writeonly" => attributes.write_only = true,
+            "readnone" => (attributes.read_only, attributes.write_only) = (true, true),
+            "align" if self.peek() == "(" => attributes.align = Some(self.parenthesized(Self::alignment)?),
+            "align" => attributes.align = Some(self.alignment()?),
+            "dereferenceable" => attributes.dereferenceable = self.parenthesized(Self::number)?,
+            "range" => attributes.ranges = vec![self.parenthesized(Self::range)?],
+            "nofpclass" => attributes.excluded_float_classes = self.parenthesized(Self::float_classes)?,
+            "byval" => attributes.indirect = Some(Indirect::ByValue(self.parenthesized(Self::ty)?)),
+            "byref" => attributes.indirect = Some(Indirect::ByReference(self.parenthesized(Self::ty)?)),
+            "sret" => attributes.indirect = Some(Indirect::StructReturn(self.parenthesized(Self::ty)?)),
+            word if OTHER_PASSING.contains(&word) => return Err(self.unsupported(format!("`{word}` parameters"))),
+            word => {
+                self.at -= 1;
+                if self.kind() == Kind::String {
+                    self.string_attribute()?;
+                } else if DROPPED.contains(&word) {
+                    self.skip_attribute();
+                } else {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    pub(super) fn alignment(&mut self) -> Parsed<u64> {
+        let valid = |align: &u64| align.is_power_of_two() && *align <= 1 << 32;
+        self.expect_with("a power of two, at most 4294967296", |text| text.parse().ok().filter(valid))
+    }
+
+    fn range(&mut self) -> Parsed<ValueRange> {
+        let ty = self.ty()?;
+        let start = self.literal(ty)?;
+        self.expect(",")?;
+        Ok(ValueRange { start, end: self.literal(ty)? })
+    }
+
+    fn float_classes(&mut self) -> Parsed<u16> {
+        let mut classes = 0;
+        while self.peek() != ")" {
+            classes |=
+                self.expect_with("a class of floats", |text| meaning(FLOAT_CLASSES, text).or(text.parse().ok()))?;
+        }
+        Ok(classes)
+    }
+
+    fn string_attribute(&mut self) -> Parsed<(String, String)> {
+        let key = self.string()?.into();
+        Ok((key, if self.eat("=") { self.string()?.into() } else { String::new() }))
+    }
+
+    /// Takes one attribute of a function or call, or one reference to a group, if that comes next.
+    pub(super) fn function_attribute(&mut self, stated: &mut Stated) -> Parsed<bool> {
+        if self.kind() != Kind::Hash {
+            return self.plain_function_attribute(stated);
+        }
+        for start in self.definitions_of(self.at) {
+            self.detour(start + 1, |parser| {
+                while parser.plain_function_attribute(stated)? {}
+                parser.expect("}")
+            })?;
+        }
+        self.at += 1;
+        Ok(true)
+    }
+
+    fn plain_function_attribute(&mut self, stated: &mut Stated) -> Parsed<bool> {
+        match (self.kind(), self.peek()) {
+            (Kind::String, _) => {
+                let (key, value) = self.string_attribute()?;
+                let unsupported = || self.unsupported(format!("the attribute {key:?}={value:?}"));
+                return stated.set_string(&key, &value).map(|()| true).ok_or_else(unsupported);
+            }
+            (_, word @ ("naked" | "prefix" | "prologue" | "personality" | "gc" | "denormal_fpenv")) => {
+                self.at += 1;
+                return Err(self.unsupported(format!("functions with `{word}`")));
+            }
+            (_, "alwaysinline") => stated.attributes.inlining = Inlining::Always,
+            (_, "noinline") => stated.attributes.inlining = Inlining::Never,
+            (_, "align" | "section" | "partition") if self.tokens.text(self.at + 1) != "=" => self.at += 1,
+            (Kind::Word, _) => {}
+            _ => return Ok(false),
+        }
+        self.skip_attribute();
+        if self.eat("=") {
+            self.at += 1;
+        }
+        Ok(true)
+    }
+}

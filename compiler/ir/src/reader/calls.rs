@@ -1,0 +1,104 @@
+//! Calls of functions and intrinsics. An intrinsic's declaration is not needed, and is not looked at.
+
+use super::attributes::Stated;
+use super::error::Parsed;
+use super::instructions::is_opcode;
+use super::lexer::Kind;
+use super::metadata::Notes;
+use super::parser::Parser;
+use super::symbols::intrinsic_name;
+use super::upgrade::{self, Callee};
+use crate::{CallingConvention, Extension, FunctionAttributes, Indirect, Inst, Op, Symbol, Type, ValueAttributes};
+
+impl Parser<'_> {
+    /// What follows `call`; `None` for an intrinsic that does nothing.
+    pub(super) fn call(&mut self, notes: &mut Notes) -> Parsed<Option<Inst>> {
+        notes.flags = self.flags();
+        let convention = self.convention()?;
+        notes.result = self.value_attributes()?;
+        self.address_space()?;
+        let ty = self.result_type()?;
+        if self.peek() == "(" {
+            self.skip_group("(")?;
+        }
+        match self.peek() {
+            _ if self.kind() == Kind::Global => {}
+            "asm" => return Err(self.unsupported("inline assembly")),
+            _ if matches!(self.kind(), Kind::Local | Kind::Word) => return Err(self.unsupported("indirect calls")),
+            _ => return Err(self.expected("a function to call")),
+        }
+        let name = self.tokens.name(self.at);
+        self.at += 1;
+        let inst = match intrinsic_name(&name) {
+            Some(name) => self.intrinsic_call(name, ty, notes)?,
+            None => Some(self.function_call(convention, ty, notes)?),
+        };
+        self.call_attributes(convention)?;
+        // How values are passed is the callee's to say.
+        for attributes in notes.arguments.iter_mut().chain([&mut notes.result]) {
+            (attributes.in_reg, attributes.extension, attributes.indirect) = (false, Extension::None, None);
+        }
+        Ok(inst)
+    }
+
+    fn arguments(&mut self, op: Op, ty: Type, notes: &mut Notes) -> Parsed<Inst> {
+        let args = self.list("(", |parser| {
+            let ty = parser.value_type()?;
+            notes.arguments.push(parser.value_attributes()?);
+            parser.value(ty)
+        })?;
+        Ok(Inst::new(op, ty, &args))
+    }
+
+    fn call_attributes(&mut self, convention: CallingConvention) -> Parsed<()> {
+        let mut dropped = Stated::new(FunctionAttributes::default_for(convention));
+        while self.line() == self.tokens.get(self.at - 1).line
+            && !is_opcode(self.peek())
+            && !self.peek().starts_with("#dbg_")
+            && self.function_attribute(&mut dropped)?
+        {}
+        if self.peek() == "[" { Err(self.unsupported("operand bundles")) } else { Ok(()) }
+    }
+
+    fn function_call(&mut self, convention: CallingConvention, ty: Type, notes: &mut Notes) -> Parsed<Inst> {
+        let Symbol::Function(id) = self.symbol(self.at - 1)? else {
+            return Err(self.unsupported("calls of an alias or variable"));
+        };
+        let inst = self.arguments(Op::Call(id), ty, notes)?;
+        let callee = &self.module.functions[id];
+        let types: Vec<Type> = inst.args.iter().map(|&arg| self.type_of(arg)).collect();
+        let passes_alike = |stated: &ValueAttributes, own: &ValueAttributes| {
+            let copies = matches!(stated.indirect, Some(Indirect::ByValue(_)));
+            (own.in_reg || !stated.in_reg) && (!copies || stated.indirect == own.indirect)
+        };
+        let fits = callee.has_signature(ty, &types)
+            && callee.convention == convention
+            && notes.arguments.iter().zip(&callee.params).all(|(stated, own)| passes_alike(stated, &own.attributes));
+        match &callee.unsupported {
+            _ if fits && convention.is_callable() => Ok(inst),
+            Some(unsupported) => Err(self.unsupported(format!("{}, in @{}", unsupported.construct, callee.name))),
+            None => {
+                Err(self.unsupported(format!("a call that does not fit the type or convention of @{}", callee.name)))
+            }
+        }
+    }
+
+    fn intrinsic_call(&mut self, name: &str, ty: Type, notes: &mut Notes) -> Parsed<Option<Inst>> {
+        let callee = upgrade::callee(name).ok_or_else(|| self.unsupported(format!("the intrinsic llvm.{name}")))?;
+        if callee == Callee::Nothing {
+            return self.skip_group("(").map(|()| None);
+        }
+        let call = self.arguments(Op::Freeze, ty, notes)?;
+        let upgraded = upgrade::upgrade(&mut self.scope, callee, call);
+        let inst = upgraded.map_err(|upgrade::Misfit| self.unsupported(format!("these operands of llvm.{name}")))?;
+        if let Callee::Intrinsic(intrinsic) = callee {
+            let pointers = notes.arguments.iter().take(intrinsic.block_pointers());
+            notes.result.align = pointers.map(|pointer| pointer.align).min().unwrap_or(notes.result.align);
+        }
+        match &inst {
+            Some(Inst { op: Op::Intrinsic(_), args, .. }) if args.len() == notes.arguments.len() => {}
+            _ => notes.arguments.clear(),
+        }
+        Ok(inst)
+    }
+}

@@ -1,0 +1,232 @@
+//! Text to tokens. It leaves every bracket paired, and the list ending in [`Kind::End`].
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use logos::{Lexer, Logos};
+
+use super::ReadError;
+
+#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[logos(skip r"[ \t\r\n\x0C\x00]+")]
+#[logos(skip r";[^\n]*")]
+pub(super) enum Kind {
+    #[regex(r"[-+]?[a-zA-Z$._][-a-zA-Z$._0-9]*")]
+    Word,
+    #[regex(r"[-+]?[0-9]+")]
+    Integer,
+    #[regex(r"[-+]?[0-9]+\.[-+0-9eE]*")]
+    Decimal,
+    #[regex(r"0x[0-9a-zA-Z]*")]
+    Hex,
+    #[token("\"", |lexer| skip_past(lexer, "\""))]
+    String,
+    #[regex(r"%[-a-zA-Z$._0-9]+")]
+    #[token("%\"", |lexer| skip_past(lexer, "\""))]
+    Local,
+    #[regex(r"@[-a-zA-Z$._0-9]+")]
+    #[token("@\"", |lexer| skip_past(lexer, "\""))]
+    Global,
+    /// `!name`, `!0` or a lone `!`.
+    #[regex(r"![-a-zA-Z$._0-9\\]*")]
+    Metadata,
+    /// `#0` or `#dbg_value`.
+    #[regex(r"#[a-z_0-9]+")]
+    Hash,
+    #[regex(r"\^[0-9]+")]
+    Summary,
+    /// A name with its colon.
+    #[token(":")]
+    Label,
+    #[regex(r"[(\[{<]")]
+    Open,
+    #[regex(r"[)\]}>]")]
+    Close,
+    #[regex(r"[,=*|]")]
+    Mark,
+    #[token("/*", |lexer| skip_past(lexer, "*/"))]
+    #[token("\u{FEFF}")]
+    Blank,
+    End,
+}
+
+fn skip_past(lexer: &mut Lexer<Kind>, end: &str) -> bool {
+    lexer.remainder().find(end).map(|length| lexer.bump(length + end.len())).is_some()
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Token {
+    pub(super) kind: Kind,
+    pub(super) line: u32,
+    start: u32,
+    end: u32,
+    /// The index of the next token; for an opening bracket, that of the one after its partner.
+    after: u32,
+}
+
+/// A text with its tokens. An index past the last token means [`Kind::End`].
+pub(super) struct Tokens<'a> {
+    pub(super) source: &'a str,
+    tokens: Vec<Token>,
+}
+
+/// A name without its sigil and quotes. `%1` and `%"1"` differ.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Name<'a> {
+    Number(u32),
+    Text(Cow<'a, str>),
+}
+
+impl Name<'_> {
+    pub(super) fn spelling(&self) -> String {
+        match self {
+            Self::Number(number) => number.to_string(),
+            Self::Text(text) => text.as_ref().into(),
+        }
+    }
+}
+
+impl<'a> Tokens<'a> {
+    pub(super) fn new(source: &'a str) -> Result<Self, ReadError> {
+        super::other_files::check_length(source.len())?;
+        let mut list = Self { source, tokens: Vec::with_capacity(source.len() / 5) };
+        let (mut line, mut counted) = (1, 0);
+        for (kind, span) in Kind::lexer(source).spanned() {
+            let kind = kind.map_err(|()| stray_character(source, span.start))?;
+            line += source.as_bytes()[counted..span.start].iter().filter(|&&byte| byte == b'\n').count() as u32;
+            counted = span.start;
+            let mut start = span.start as u32;
+            // Labels such as `1.exit:` are first taken for several tokens.
+            let in_label = |kind| matches!(kind, Kind::Word | Kind::Integer | Kind::Decimal | Kind::Hex | Kind::String);
+            while kind == Kind::Label
+                && let Some(part) = list.tokens.pop_if(|last| last.end == start && in_label(last.kind))
+            {
+                start = part.start;
+            }
+            if kind != Kind::Blank {
+                list.push(kind, line, start..span.end as u32);
+            }
+        }
+        let end = list.tokens.last().map_or(0..0, |last| last.start..last.end);
+        list.push(Kind::End, line, end);
+        list.pair_brackets()?;
+        Ok(list)
+    }
+
+    fn push(&mut self, kind: Kind, line: u32, Range { start, end }: Range<u32>) {
+        self.tokens.push(Token { kind, line, start, end, after: self.tokens.len() as u32 + 1 });
+    }
+
+    fn pair_brackets(&mut self) -> Result<(), ReadError> {
+        let mut open = Vec::new();
+        let unclosed = |list: &Self, at| list.error(at, format!("this `{}` is never closed", list.text(at)));
+        for at in 0..self.tokens.len() {
+            match self.kind(at) {
+                Kind::Open => open.push(at),
+                Kind::Close => {
+                    let pairs = |&from: &usize| closer(self.text(from)) == self.text(at);
+                    match open.pop() {
+                        Some(from) if pairs(&from) => self.tokens[from].after = at as u32 + 1,
+                        Some(from) if open.iter().any(pairs) => return Err(unclosed(self, from)),
+                        _ => return Err(self.error(at, format!("this `{}` closes nothing", self.text(at)))),
+                    }
+                }
+                _ => {}
+            }
+        }
+        open.pop().map_or(Ok(()), |from| Err(unclosed(self, from)))
+    }
+
+    /// The number of tokens before the end.
+    pub(super) fn count(&self) -> usize {
+        self.tokens.len() - 1
+    }
+
+    pub(super) fn get(&self, at: usize) -> Token {
+        self.tokens[at.min(self.count())]
+    }
+
+    pub(super) fn kind(&self, at: usize) -> Kind {
+        self.get(at).kind
+    }
+
+    /// The token's bytes. The end of the file points at the last token.
+    pub(super) fn span(&self, at: usize) -> Range<usize> {
+        self.get(at).start as usize..self.get(at).end as usize
+    }
+
+    /// The bytes of some tokens, of which there is at least one.
+    pub(super) fn extent(&self, tokens: &Range<usize>) -> Range<usize> {
+        self.span(tokens.start).start..self.span(tokens.end - 1).end
+    }
+
+    pub(super) fn text(&self, at: usize) -> &'a str {
+        if at < self.count() { &self.source[self.span(at)] } else { "" }
+    }
+
+    /// The index after a token, or after the whole group that it opens.
+    pub(super) fn after(&self, at: usize) -> usize {
+        self.get(at).after as usize
+    }
+
+    /// The name in a label or in a token that starts with a sigil.
+    pub(super) fn name(&self, at: usize) -> Name<'a> {
+        let text = self.text(at);
+        let bare = if self.kind(at) == Kind::Label { &text[..text.len() - 1] } else { &text[1..] };
+        if bare.len() > 1 && bare.starts_with('"') && bare.ends_with('"') {
+            return Name::Text(unquote(bare));
+        }
+        bare.parse().map_or(Name::Text(bare.into()), Name::Number)
+    }
+
+    pub(super) fn error(&self, at: usize, message: impl Into<String>) -> ReadError {
+        ReadError::new(self.source, self.span(at), message)
+    }
+}
+
+fn stray_character(source: &str, start: usize) -> ReadError {
+    let rest = &source[start..];
+    let character = rest.chars().next().unwrap_or_default();
+    let message = match character {
+        _ if ["\"", "%\"", "@\"", "/*"].iter().any(|opener| rest.starts_with(opener)) => "this is never closed".into(),
+        _ if character.is_alphabetic() => format!("a name with {character:?} in it needs quotes, as in %\"name\""),
+        _ => format!("unexpected character {character:?}"),
+    };
+    ReadError::new(source, start..start + character.len_utf8(), message)
+}
+
+pub(super) fn closer(open: &str) -> &'static str {
+    match open {
+        "(" => ")",
+        "[" => "]",
+        "{" => "}",
+        _ => ">",
+    }
+}
+
+/// The text between quotes, with `\\` and `\XX` decoded.
+pub(super) fn unquote(quoted: &str) -> Cow<'_, str> {
+    if quoted.contains('\\') {
+        String::from_utf8_lossy(&unquote_bytes(quoted)).into_owned().into()
+    } else {
+        quoted[1..quoted.len() - 1].into()
+    }
+}
+
+pub(super) fn unquote_bytes(quoted: &str) -> Vec<u8> {
+    let digit = |byte: u8| char::from(byte).to_digit(16).unwrap_or(0) as u8;
+    let mut rest = &quoted.as_bytes()[1..quoted.len() - 1];
+    let mut bytes = Vec::with_capacity(rest.len());
+    loop {
+        let (byte, length) = match *rest {
+            [] => return bytes,
+            [b'\\', b'\\', ..] => (b'\\', 2),
+            [b'\\', high, low, ..] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => {
+                (digit(high) << 4 | digit(low), 3)
+            }
+            [byte, ..] => (byte, 1),
+        };
+        bytes.push(byte);
+        rest = &rest[length..];
+    }
+}

@@ -1,0 +1,96 @@
+//! Metadata on instructions and functions. A node that a fragment does not define says nothing.
+
+use super::error::Parsed;
+use super::lexer::Kind;
+use super::parser::Parser;
+use crate::spelling::{METADATA_FLAGS, meaning};
+use crate::{Bits, Flags, Type, ValueAttributes, ValueRange};
+
+/// Metadata that promises which memory an access does not touch.
+const ALIAS_PROMISES: &[&str] = &[
+    "!tbaa",
+    "!tbaa.struct",
+    "!alias.scope",
+    "!noalias",
+    "!noalias.addrspace",
+    "!invariant.group",
+    "!amdgpu.noclobber",
+];
+
+/// What the text says about an instruction beside its operation.
+#[derive(Default)]
+pub(super) struct Notes {
+    pub(super) flags: Flags,
+    pub(super) result: ValueAttributes,
+    pub(super) arguments: Vec<ValueAttributes>,
+}
+
+impl Parser<'_> {
+    /// Takes a node or a reference to one, and says where it is spelled out.
+    pub(super) fn metadata_node(&mut self) -> Parsed<Option<usize>> {
+        if self.kind() != Kind::Metadata {
+            return Err(self.expected("metadata"));
+        }
+        let start = self.at;
+        match self.bump().as_bytes() {
+            [b'!'] => self.skip_group("{")?,
+            [_, b'0'..=b'9', ..] => return Ok(self.definitions_of(start).first().copied()),
+            _ => self.skip_group("(")?,
+        }
+        Ok(Some(start))
+    }
+
+    /// The members of a node that holds only numbers.
+    pub(super) fn metadata_numbers(&mut self, node: usize) -> Parsed<Vec<Bits>> {
+        self.detour(node + 1, |parser| parser.list("{", |parser| parser.ty().and_then(|ty| parser.literal(ty))))
+    }
+
+    /// The attachments after an instruction whose result has type `ty`.
+    pub(super) fn attachments(&mut self, ty: Type, notes: &mut Notes) -> Parsed<()> {
+        while self.eat(",") {
+            if self.kind() != Kind::Metadata {
+                return Err(self.expected("metadata"));
+            }
+            let kind = self.bump();
+            if let Some(node) = self.metadata_node()? {
+                self.attachment(kind, node, ty, notes)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn attachment(&mut self, kind: &str, node: usize, ty: Type, notes: &mut Notes) -> Parsed<()> {
+        let facts = &mut notes.result;
+        match kind {
+            "!noundef" => facts.no_undef = true,
+            "!nonnull" => facts.non_null = true,
+            "!align" => facts.align = Some(self.metadata_number(node)?).filter(|align| align.is_power_of_two()),
+            "!dereferenceable" => facts.dereferenceable = self.metadata_number(node)?,
+            "!nofpclass" => facts.excluded_float_classes |= self.metadata_number(node)? as u16,
+            "!range" => {
+                let bounds = self.metadata_numbers(node)?;
+                let element = ty.element().filter(|_| ty.is_int() && !bounds.is_empty() && bounds.len() % 2 == 0);
+                let element = element.ok_or_else(|| self.invalid(node, format!("this is no range of {ty}")))?;
+                self.detour(node + 2, |parser| parser.expect_type(Type::Scalar(element)))?;
+                let range = |pair: &[Bits]| ValueRange { start: pair[0].clone(), end: pair[1].clone() };
+                facts.ranges = bounds.chunks(2).map(range).collect();
+            }
+            "!fpmath" => {
+                let ulps = f32::from_bits(self.metadata_number(node)? as u32);
+                notes.flags.set(Flags::RELAXED_ACCURACY, ulps >= 1.0);
+                notes.flags.set(Flags::COARSE_ACCURACY, ulps >= 2.5);
+            }
+            "!amdgpu.uniform" => return Err(self.unsupported("`!amdgpu.uniform`")),
+            _ if ALIAS_PROMISES.contains(&kind) => self.scope.function.has_alias_promises = true,
+            _ => notes.flags |= meaning(METADATA_FLAGS, kind).unwrap_or_default(),
+        }
+        Ok(())
+    }
+
+    fn metadata_number(&mut self, node: usize) -> Parsed<u64> {
+        match self.metadata_numbers(node)?.as_slice() {
+            [number] => Ok(number.word(0)),
+            _ => Err(self.invalid(node, "expected a node with one number")),
+        }
+    }
+}
