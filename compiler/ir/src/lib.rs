@@ -13,6 +13,7 @@ mod instruction;
 mod intrinsic;
 pub mod limits;
 mod module;
+mod printer;
 mod reachable;
 mod reader;
 mod signature;
@@ -33,6 +34,7 @@ pub use instruction::{
 };
 pub use intrinsic::{Effects, Intrinsic};
 pub use module::{FunctionId, Global, GlobalId, Linkage, Module, Symbol, Unsupported, Visibility};
+pub use printer::Dialect;
 pub use reachable::Reachable;
 pub use reader::{ReadError, Retarget, as_text, excerpt, is_bitcode, read};
 pub use types::{AddressSpace, Aggregate, FloatKind, Scalar, Shape, Type};

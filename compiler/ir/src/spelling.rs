@@ -4,11 +4,15 @@ use std::fmt;
 
 use crate::{BinaryOp, CallingConvention, CastOp, DenormalKind, Flags, FloatKind, Inst, Op, Scalar, Shape, Type};
 
-/// Words with what they stand for. Where two words mean the same, the first is printed.
+/// Words with what they stand for.
 pub(crate) type Table<T> = &'static [(&'static str, T)];
 
 pub(crate) fn meaning<T: Copy>(table: Table<T>, word: &str) -> Option<T> {
     table.iter().find(|entry| entry.0 == word).map(|entry| entry.1)
+}
+
+pub(crate) fn word<T: PartialEq>(table: Table<T>, meaning: T) -> &'static str {
+    table.iter().find(|entry| entry.1 == meaning).map_or("", |entry| entry.0)
 }
 
 pub(crate) const CONVENTIONS: Table<CallingConvention> = &[
