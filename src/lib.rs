@@ -1,1 +1,34 @@
 //! Finds and explains AMD GPU miscompiles without a GPU.
+//!
+//! A [`Checker`] has a [`Compiler`] build a function, runs the machine code in the emulator and the IR in the
+//! interpreter on the same inputs, and gives a [`Report`] with a [`Verdict`].
+//!
+//! ```
+//! use wavediff::{Builtin, Checker, Options, Source, Verdict};
+//!
+//! let module = wavediff::ir::read("define i32 @twice(i32 %x) {\n %y = shl i32 %x, 1\n ret i32 %y\n}")?;
+//! let twice = module.function_named("twice").unwrap();
+//! let report = Checker::new().check(Source::generated(&module), twice, &Builtin, &Options::default());
+//! assert_eq!(report.verdict, Verdict::Match);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod batch;
+mod bits;
+mod check;
+mod compare;
+mod compilers;
+mod execute;
+mod invent;
+mod options;
+mod report;
+mod run;
+mod search;
+
+pub use batch::{check_all, has_visible_result};
+pub use check::Checker;
+pub use compilers::{Abi, Binary, Build, Builtin, Compiler, Failure, Job, Llc, Prebuilt, Source};
+pub use options::{Argument, BufferLength, Extent, Key, Level, Options, OptionsError, Value, run_lines};
+pub use report::{Difference, Element, Report, Verdict};
+pub use run::{Output, interpret, kernel_signatures, run_build};
+pub use wavediff_ir as ir;

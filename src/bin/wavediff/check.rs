@@ -1,0 +1,231 @@
+//! `wavediff check`.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+use serde::Serialize;
+use wavediff::{Compiler, Llc, Options, Report, Verdict, check_all, has_visible_result};
+
+use crate::files::{self, Program};
+use crate::output::{self, Progress, printable};
+use crate::{CompilerChoice, Status};
+
+const EXAMPLES: &str = "\
+Examples:
+  wavediff check kernel.ll
+  wavediff check bug.ll --llc build/bin/llc --mcpu gfx942 --llc-arg -global-isel
+  wavediff check bug.ll --llc llc-22 --against llc-19
+  wavediff check gemm.ll --function gemm --grid 64,64 --block 16,16 --arg n=64 --arg a=f32:1,-2.5
+  wavediff check kernel.ll --object kernel.hsaco";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// LLVM IR files, folders of .ll files, or - for standard input
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Print one JSON object a line for each function
+    #[arg(long)]
+    json: bool,
+    /// Also build with this llc, and say which of the two agrees with the IR
+    #[arg(long, value_name = "LLC", help_heading = "Compilation")]
+    against: Option<PathBuf>,
+    /// Check under each chip, level and set of flags that the file's RUN: lines give to llc
+    #[arg(long, help_heading = "Compilation")]
+    run_lines: bool,
+    #[command(flatten)]
+    options: Options,
+    #[command(flatten)]
+    compiler: CompilerChoice,
+}
+
+/// One line of output.
+#[derive(Serialize)]
+struct Row {
+    file: String,
+    #[serde(flatten)]
+    report: Report,
+    mcpu: String,
+    /// What a `RUN:` line set.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    run_line: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    against: Option<Report>,
+    /// The command that repeats a finding.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    command: Option<String>,
+}
+
+/// What one file gives.
+struct Checked {
+    rows: Vec<Row>,
+    /// The names of the functions that it defines.
+    defined: Vec<String>,
+}
+
+struct Session<'a> {
+    arguments: &'a Arguments,
+    compiler: Box<dyn Compiler>,
+    against: Option<Llc>,
+    progress: Progress,
+}
+
+pub(crate) fn main(arguments: &Arguments) -> Result<Status> {
+    let has_llc = arguments.compiler.llc.is_some() || arguments.against.is_some();
+    ensure!(has_llc || arguments.options.llc_args.is_empty(), "--llc-arg needs --llc or --against");
+    let files = files::expand(&arguments.paths)?;
+    let against = arguments.against.as_ref().map(|path| arguments.compiler.open_llc(path)).transpose()?;
+    let session = Session { arguments, compiler: arguments.compiler.open()?, against, progress: Progress::new() };
+    let (mut status, mut tally, mut defined) = (Status::Success, BTreeMap::new(), Vec::new());
+    for group in files.chunks(4 * rayon::current_num_threads()) {
+        for result in group.par_iter().map(|path| session.check_file(path)).collect::<Vec<_>>() {
+            session.progress.aside(|| session.print(&result, files.len() > 1))?;
+            let Ok(checked) = result else {
+                status = status.max(Status::BadInput);
+                continue;
+            };
+            checked.rows.iter().for_each(|row| *tally.entry(row.report.verdict).or_insert(0) += 1);
+            defined.extend(checked.defined);
+        }
+    }
+    drop(session);
+    if status == Status::Success {
+        for error in files::missing(&arguments.options.functions, &defined.iter().map(|it| &**it).collect::<Vec<_>>()) {
+            output::error(&error.into());
+            status = Status::BadInput;
+        }
+    }
+    if tally.is_empty() && status == Status::Success {
+        writeln!(io::stderr(), "nothing to check: no function has a body and a visible result")?;
+        status = Status::Undecided;
+    }
+    if !arguments.json && tally.values().sum::<usize>() > 1 {
+        let counts: Vec<String> = tally.iter().map(|(verdict, count)| format!("{count} {verdict}")).collect();
+        writeln!(io::stdout(), "\n{}", counts.join(", "))?;
+    }
+    Ok(tally.into_keys().map(Status::from).fold(status, Status::max))
+}
+
+impl Session<'_> {
+    fn check_file(&self, path: &Path) -> Result<Checked> {
+        let program = Program::parse(path, files::read_bytes(path)?, self.arguments.compiler.llc.as_deref())?;
+        let mut rows = Vec::new();
+        let run_lines = if self.arguments.run_lines { wavediff::run_lines(&program.text) } else { Vec::new() };
+        if run_lines.is_empty() {
+            rows = self.check_program(path, &program, &self.arguments.options)?;
+        }
+        for line in run_lines {
+            let mut options = self.arguments.options.or(&line);
+            if self.arguments.compiler.llc.is_none() && self.against.is_none() {
+                options.llc_args.clear();
+            }
+            let shown = Options {
+                mcpu: options.mcpu.clone(),
+                level: options.level,
+                llc_args: options.llc_args.clone(),
+                ..line
+            };
+            let label = |row| Row { run_line: Some(shown.to_words().join(" ")), ..row };
+            rows.extend(self.check_program(path, &program, &options)?.into_iter().map(label));
+        }
+        let defined = program.module.functions.values().filter(|function| files::is_defined(function));
+        Ok(Checked { rows, defined: defined.map(|function| function.name.clone()).collect() })
+    }
+
+    fn check_program(&self, path: &Path, program: &Program, given: &Options) -> Result<Vec<Row>> {
+        let (file, module, options) = (path.display().to_string(), &program.module, program.options(given));
+        let mut ids = files::select(module, &options, has_visible_result);
+        ids.retain(|&id| files::is_defined(&module.functions[id]));
+        let functions: Vec<_> = ids.iter().map(|&id| &module.functions[id]).collect();
+        if !functions.is_empty() && functions.iter().all(|function| function.unsupported.is_none()) {
+            options.validate(&functions).context(file.clone())?;
+        }
+        let check = |compiler: &dyn Compiler, options: &Options| {
+            self.progress.add_work(&file, ids.len());
+            check_all(program.source(), &ids, compiler, options, &|| self.progress.advance())
+        };
+        let foreign = Options { each_pass: false, ..options.clone() };
+        let reports = check(&*self.compiler, if self.arguments.compiler.is_builtin() { &options } else { &foreign });
+        let mut others = self.against.iter().flat_map(|llc| check(llc, &foreign));
+        let row = |(report, function): (Report, &wavediff::ir::Function)| Row {
+            file: file.clone(),
+            mcpu: options.cpu_of(function).to_owned(),
+            run_line: None,
+            against: others.next(),
+            command: report.verdict.is_finding().then(|| self.repeat_command(&file, &function.name, given)),
+            report,
+        };
+        Ok(reports.into_iter().zip(functions).map(row).collect())
+    }
+
+    fn repeat_command(&self, file: &str, function: &str, given: &Options) -> String {
+        let file = if file.starts_with('-') && file != "-" { format!("./{file}") } else { file.to_owned() };
+        let compiler = &self.arguments.compiler;
+        let llc = compiler.llc.iter().map(|path| format!("--llc={}", path.display()));
+        let object = compiler.object.iter().map(|path| format!("--object={}", path.display()));
+        let mut options = Options { functions: vec![function.to_owned()], ..given.clone() };
+        if compiler.llc.is_none() {
+            options.llc_args.clear();
+        }
+        let words = ["wavediff".to_owned(), "check".to_owned(), file].into_iter().chain(llc).chain(object);
+        words.chain(options.to_words()).map(|word| quote(&word)).collect::<Vec<_>>().join(" ")
+    }
+
+    fn print(&self, result: &Result<Checked>, name_files: bool) -> io::Result<()> {
+        let out = &mut anstream::stdout().lock();
+        match result {
+            Err(error) => output::error(error),
+            Ok(checked) if self.arguments.json => {
+                for row in &checked.rows {
+                    writeln!(io::stdout(), "{}", serde_json::to_string(row)?)?;
+                }
+            }
+            Ok(checked) => checked.rows.iter().try_for_each(|row| self.print_row(out, row, name_files))?,
+        }
+        Ok(())
+    }
+
+    fn print_row(&self, out: &mut impl Write, row: &Row, name_file: bool) -> io::Result<()> {
+        let (report, style) = (&row.report, output::style(row.report.verdict));
+        let file = if name_file { format!("{} ", row.file) } else { String::new() };
+        let run_line = row.run_line.as_ref().map_or(String::new(), |line| format!(" [{line}]"));
+        let summary = report.reason.clone().unwrap_or_else(|| coverage(report));
+        let line = format!("{file}@{}{run_line}: {summary}", report.function);
+        writeln!(out, "{style}{:12}{style:#} {}", report.verdict, printable(&line))?;
+        let mut details = report.notes.clone();
+        details.extend(report.difference.as_ref().map(|_| coverage(report)));
+        details.extend(row.against.as_ref().map(|other| self.contrast(report, other)));
+        details.extend(row.command.as_ref().map(|command| format!("repeat: {command}")));
+        details.iter().try_for_each(|detail| writeln!(out, "{:12} {}", "", printable(detail)))
+    }
+
+    fn contrast(&self, first: &Report, second: &Report) -> String {
+        let name = self.arguments.against.as_deref().unwrap_or(Path::new("")).display();
+        let reason = second.reason.as_deref().unwrap_or_default();
+        match (first.verdict, second.verdict) {
+            (Verdict::Match, Verdict::Match) => format!("{name} agrees with the IR too"),
+            (_, Verdict::Match) => format!("only {name} agrees with the IR"),
+            (Verdict::Mismatch, Verdict::Mismatch) => format!("{name} disagrees with the IR too: {reason}"),
+            (_, verdict) => format!("{name} gives {verdict}: {reason}"),
+        }
+    }
+}
+
+fn coverage(report: &Report) -> String {
+    let runs = if report.runs == 1 { "1 run".to_owned() } else { format!("{} runs", report.runs) };
+    let compared = format!("{} bytes compared in {runs}", report.compared_bytes);
+    match report.left_out_bytes {
+        0 => compared,
+        bytes => format!("{compared}; {bytes} left out, which the IR leaves open or which cannot be judged"),
+    }
+}
+
+/// Quotes a word for a POSIX shell, unless it is an ordinary option or path.
+fn quote(word: &str) -> String {
+    let quoter = shlex::Quoter::new().allow_nul(true);
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./:,=+".contains(c);
+    if word.chars().all(is_plain) { word.to_owned() } else { quoter.quote(word).unwrap_or_default().into_owned() }
+}

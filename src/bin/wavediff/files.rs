@@ -1,0 +1,121 @@
+//! Finds and reads the files that the user names.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use walkdir::WalkDir;
+use wavediff::ir::{self, Function, FunctionId, Module};
+use wavediff::{Options, OptionsError, Source};
+
+/// The largest file that is read.
+const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// An error that is already laid out for the terminal.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Rendered(String);
+
+/// The files that `paths` stand for: a folder means every `.ll` below it.
+pub(crate) fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let before = files.len();
+        for entry in WalkDir::new(path).sort_by_file_name() {
+            let file = entry?.into_path();
+            files.extend((file.extension().is_some_and(|it| it == "ll") && file.is_file()).then_some(file));
+        }
+        ensure!(files.len() > before, "there is no .ll file below {}", path.display());
+    }
+    Ok(files)
+}
+
+/// Reads a file, or standard input for `-`.
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut read = |from: &mut dyn Read| from.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes);
+    let length = match path == "-" {
+        true => read(&mut std::io::stdin()),
+        false => std::fs::File::open(path).and_then(|mut file| read(&mut file)),
+    };
+    let length = length.with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(length as u64 <= MAX_FILE_BYTES, "{} is above the limit of {} MiB", path.display(), MAX_FILE_BYTES >> 20);
+    Ok(bytes)
+}
+
+/// A file of IR.
+pub(crate) struct Program {
+    pub(crate) text: String,
+    pub(crate) module: Module,
+    /// The options of its case line.
+    carried: Options,
+}
+
+impl Program {
+    /// Reads IR. Bitcode goes through the `llvm-dis` beside `llc`.
+    pub(crate) fn parse(path: &Path, mut bytes: Vec<u8>, llc: Option<&Path>) -> Result<Self> {
+        let name = path.display().to_string();
+        if ir::is_bitcode(&bytes) {
+            bytes = disassemble(&bytes, llc).with_context(|| format!("{name} is bitcode"))?;
+        }
+        let text = ir::as_text(&bytes).map_err(|error| anyhow::anyhow!("{name}: {}", error.message))?;
+        let module = ir::read(text).map_err(|error| Rendered(error.render(&name, text, true)))?;
+        let carried = Options::from_case_line(text).context(name)?.unwrap_or_default();
+        Ok(Self { text: text.to_owned(), module, carried })
+    }
+
+    pub(crate) fn source(&self) -> Source<'_> {
+        Source { module: &self.module, text: Some(&self.text) }
+    }
+
+    /// The user's options over those that the file carries. Its inputs apply only to the functions that it names.
+    pub(crate) fn options(&self, given: &Options) -> Options {
+        let mut carried = self.carried.clone();
+        if !carried.functions.is_empty() && !given.functions.iter().all(|name| carried.functions.contains(name)) {
+            (carried.arguments, carried.lengths, carried.grid, carried.block) = Default::default();
+        }
+        given.or(&carried)
+    }
+}
+
+fn disassemble(bitcode: &[u8], llc: Option<&Path>) -> Result<Vec<u8>> {
+    let llc = llc.unwrap_or(Path::new("llc"));
+    let name = llc.file_name().and_then(|name| name.to_str()).filter(|name| name.contains("llc")).unwrap_or("llc");
+    let tool = llc.with_file_name(name.replacen("llc", "llvm-dis", 1));
+    let file = tempfile::NamedTempFile::new()?;
+    std::fs::write(&file, bitcode)?;
+    let output = Command::new(&tool).arg(file.path()).args(["-o", "-"]).output();
+    let output =
+        output.with_context(|| format!("cannot run {}; turn the file into text with llvm-dis", tool.display()))?;
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
+    Ok(output.stdout)
+}
+
+/// The functions that the options name, in the module's order, or else those that `is_default` accepts.
+pub(crate) fn select(module: &Module, options: &Options, is_default: impl Fn(&Function) -> bool) -> Vec<FunctionId> {
+    let names: rustc_hash::FxHashSet<&str> = options.functions.iter().map(|name| bare(name)).collect();
+    let is_wanted =
+        |function: &Function| if names.is_empty() { is_default(function) } else { names.contains(&*function.name) };
+    module.functions.iter().filter(|(_, function)| is_wanted(function)).map(|(id, _)| id).collect()
+}
+
+/// A function's name without the `@` that the user may have typed.
+pub(crate) fn bare(name: &str) -> &str {
+    name.strip_prefix('@').unwrap_or(name)
+}
+
+pub(crate) fn is_defined(function: &Function) -> bool {
+    function.has_body() || function.unsupported.is_some()
+}
+
+/// An error for each wanted name that is not among `known`.
+pub(crate) fn missing(wanted: &[String], known: &[&str]) -> Vec<OptionsError> {
+    let set: rustc_hash::FxHashSet<&str> = known.iter().copied().collect();
+    let absent = wanted.iter().map(|name| bare(name)).filter(|name| !set.contains(name));
+    absent.map(|name| OptionsError::unknown("function", name, known.iter().copied())).collect()
+}

@@ -1,0 +1,134 @@
+//! The `wavediff` command.
+
+mod check;
+mod compile;
+mod files;
+mod output;
+mod run;
+
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::{CommandFactory, Parser, Subcommand};
+use wavediff::{Builtin, Compiler, Llc, Prebuilt, Verdict};
+
+const EXAMPLES: &str = "\
+Examples:
+  wavediff check kernel.ll                            check the built-in compiler
+  wavediff check tests/ --llc llc-22 --mcpu gfx90a    check an llc on every .ll below a folder
+  wavediff run kernel.ll --arg in=u32:1,2,3           print what the IR computes
+  wavediff compile kernel.ll -S                       print assembly
+
+Exit status: 0 all match; 1 a mismatch or crash; 2 bad usage or unreadable input; 3 otherwise.";
+
+/// Finds and explains AMD GPU miscompiles without a GPU
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, args_override_self = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Compile, run both the IR and the machine code, and give each function a verdict
+    Check(check::Arguments),
+    /// Run IR in the interpreter, or a code object in the emulator, and print the results
+    Run(run::Arguments),
+    /// Build a code object, or assembly, with the built-in compiler
+    Compile(compile::Arguments),
+    /// Print a script that completes wavediff's options in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+/// The options that choose a compiler. A file's case line cannot hold them.
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "Compilation")]
+struct CompilerChoice {
+    /// Use this llc, by path or name, in place of the built-in compiler
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["object", "each_pass"])]
+    llc: Option<PathBuf>,
+    /// Use this code object, which was built from the IR
+    #[arg(long, value_name = "FILE", conflicts_with = "each_pass")]
+    object: Option<PathBuf>,
+    /// Stop a run of llc after this long
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u64).range(1..))]
+    timeout: u64,
+}
+
+impl CompilerChoice {
+    fn open(&self) -> Result<Box<dyn Compiler>> {
+        Ok(match (&self.llc, &self.object) {
+            (Some(path), _) => Box::new(self.open_llc(path)?),
+            (None, Some(path)) => {
+                let object = files::read_bytes(path)?;
+                wavediff::kernel_signatures(&object).with_context(|| path.display().to_string())?;
+                Box::new(Prebuilt(object))
+            }
+            (None, None) => Box::new(Builtin),
+        })
+    }
+
+    fn open_llc(&self, path: &PathBuf) -> Result<Llc> {
+        Llc::find(path, Duration::from_secs(self.timeout))
+            .with_context(|| format!("cannot use {} as llc", path.display()))
+    }
+
+    fn is_builtin(&self) -> bool {
+        self.llc.is_none() && self.object.is_none()
+    }
+}
+
+/// How the command ends. Where several apply, the last counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success,
+    Undecided,
+    BadInput,
+    Finding,
+}
+
+impl From<Verdict> for Status {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Match => Self::Success,
+            _ if verdict.is_finding() => Self::Finding,
+            _ => Self::Undecided,
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Check(arguments) => check::main(&arguments),
+        Command::Run(arguments) => run::main(&arguments),
+        Command::Compile(arguments) => compile::main(&arguments),
+        Command::Completions { shell } => completions(shell),
+    };
+    let status = result.unwrap_or_else(|error| {
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return Status::Undecided;
+        }
+        output::error(&error);
+        Status::BadInput
+    });
+    ExitCode::from(match status {
+        Status::Success => 0,
+        Status::Finding => 1,
+        Status::BadInput => 2,
+        Status::Undecided => 3,
+    })
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Status> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "wavediff", &mut script);
+    io::Write::write_all(&mut io::stdout(), &script)?;
+    Ok(Status::Success)
+}

@@ -1,0 +1,105 @@
+//! `wavediff run`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use wavediff::ir::{Function, FunctionId, Module, Type};
+use wavediff::{Abi, Binary, Build, Failure, Job, Options, Output};
+
+use crate::files::{self, Program};
+use crate::output::{self, printable};
+use crate::{CompilerChoice, Status};
+
+const EXAMPLES: &str = "\
+Examples:
+  wavediff run kernel.ll --block 8 --arg in=u32:1,2,3     interpret the IR
+  wavediff run kernel.ll --llc llc-22 --arg in=u32:1,2,3  emulate what llc makes of it
+  wavediff run kernel.hsaco --arg 1=f32:0.5 --arg 2=64    emulate a code object";
+
+const VALUES_PER_LINE: usize = 8;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// LLVM IR or a code object, or - for standard input
+    file: PathBuf,
+    /// Print one JSON object a line for each function
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    options: Options,
+    #[command(flatten)]
+    compiler: CompilerChoice,
+}
+
+pub(crate) fn main(arguments: &Arguments) -> Result<Status> {
+    let bytes = files::read_bytes(&arguments.file)?;
+    if bytes.starts_with(&object::elf::ELFMAG) {
+        let module = wavediff::kernel_signatures(&bytes).with_context(|| arguments.file.display().to_string())?;
+        let binary = Binary { object: bytes, abi: Abi::default(), tolerates_approximation: false };
+        let (options, build) = (&arguments.options, Build::load(&binary, &module, &[])?);
+        return run_each(arguments, &module, options, |_| true, |id| wavediff::run_build(&module, id, &build, options));
+    }
+    let program = Program::parse(&arguments.file, bytes, arguments.compiler.llc.as_deref())?;
+    let (module, options) = (&program.module, &program.options(&arguments.options));
+    let compiler = arguments.compiler.open()?;
+    run_each(arguments, module, options, files::is_defined, |id| match arguments.compiler.is_builtin() {
+        true => wavediff::interpret(module, id, options),
+        false => {
+            wavediff::run_build(module, id, &Job::new(program.source(), &[id], options)?.build(&*compiler)?, options)
+        }
+    })
+}
+
+fn run_each(
+    arguments: &Arguments,
+    module: &Module,
+    options: &Options,
+    can_run: impl Fn(&Function) -> bool,
+    run: impl Fn(FunctionId) -> Result<Vec<Output>, Failure>,
+) -> Result<Status> {
+    let known: Vec<&str> = module.functions.values().filter(|it| can_run(it)).map(|it| &*it.name).collect();
+    if let Some(error) = files::missing(&options.functions, &known).pop() {
+        bail!(error);
+    }
+    let ids = files::select(module, options, |it| can_run(it) && (!it.has_body() || wavediff::has_visible_result(it)));
+    ensure!(!ids.is_empty(), "{} has nothing to run", arguments.file.display());
+    options.validate(&ids.iter().map(|&id| &module.functions[id]).collect::<Vec<_>>())?;
+    let (mut status, out) = (Status::Success, &mut io::BufWriter::new(anstream::stdout().lock()));
+    for id in ids {
+        let (name, result) = (&module.functions[id].name, run(id));
+        status = status.max(result.as_ref().map_or_else(|failure| failure.verdict.into(), |_| Status::Success));
+        match result {
+            Ok(outputs) if arguments.json => {
+                writeln!(out, "{}", serde_json::json!({"function": name, "results": outputs}))?
+            }
+            Ok(outputs) => {
+                writeln!(out, "@{}", printable(name))?;
+                outputs.iter().try_for_each(|output| print(out, output))?;
+            }
+            Err(Failure { verdict, reason, .. }) if arguments.json => {
+                writeln!(out, "{}", serde_json::json!({"function": name, "verdict": verdict, "reason": reason}))?;
+            }
+            Err(Failure { verdict, reason, .. }) => {
+                let style = output::style(verdict);
+                writeln!(out, "@{} {style}{verdict}{style:#}: {}", printable(name), printable(&reason))?;
+            }
+        }
+    }
+    out.flush()?;
+    Ok(status)
+}
+
+fn print(out: &mut impl Write, output: &Output) -> io::Result<()> {
+    let lane = output.lane.map_or(String::new(), |lane| format!(" lane {lane}"));
+    let element_bytes = output.bytes.len() / output.elements.len().max(1);
+    for (line, elements) in output.elements.chunks(VALUES_PER_LINE).enumerate() {
+        let offset = output.offset + (line * VALUES_PER_LINE * element_bytes) as i64;
+        let ty =
+            elements.iter().flatten().next().map_or(String::new(), |element| format!(" {}", Type::Scalar(element.ty)));
+        let values: Vec<String> = elements.iter().map(|it| it.map_or("?".to_owned(), |it| it.value())).collect();
+        writeln!(out, "  {}{offset:+}{lane}:{ty} {}", printable(&output.argument), values.join(" "))?;
+    }
+    Ok(())
+}

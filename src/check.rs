@@ -1,0 +1,181 @@
+//! The loop for one function: find a defined input, run the machine code on it, compare, and confirm what differs.
+
+use wavediff_emulator::{Approximation, Emulator, End, Outcome, blame_garbage};
+use wavediff_ir::{FunctionId, Module};
+
+use crate::compare::Judgement;
+use crate::compilers::catch_panic;
+use crate::execute::{Entry, Machine, Variation};
+use crate::invent::Inventor;
+use crate::search::{Case, Search};
+use crate::{Build, Compiler, Failure, Job, Options, Report, Source, Verdict};
+
+/// Gives functions their verdicts. Keep one for each thread: it reuses its allocations.
+#[derive(Default)]
+pub struct Checker {
+    emulator: Emulator,
+}
+
+impl Checker {
+    /// A checker that has run nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Compiles one function and judges the code.
+    pub fn check(
+        &mut self,
+        source: Source<'_>,
+        function: FunctionId,
+        compiler: &dyn Compiler,
+        options: &Options,
+    ) -> Report {
+        let build = Job::new(source, &[function], options).and_then(|job| job.build(compiler));
+        self.judge(source.module, function, build.as_ref(), options)
+    }
+
+    /// Judges one function of a build, or reports why there is no build.
+    pub fn judge(
+        &mut self,
+        module: &Module,
+        function: FunctionId,
+        build: Result<&Build, &Failure>,
+        options: &Options,
+    ) -> Report {
+        let mut report = Report::new(&module.functions[function].name);
+        if let (Some(own), Some(chosen)) = (&module.functions[function].attributes.target_cpu, &options.mcpu)
+            && own != chosen
+        {
+            report
+                .notes
+                .push(format!("--mcpu {chosen} replaces the function's target-cpu, {own}, and its target-features"));
+        }
+        let result = catch_panic(Verdict::Unsupported, "wavediff itself", || {
+            let entry = Entry::find(module, function, build.map_err(Failure::clone)?)?;
+            (report.instructions, report.vgprs) = (Some(entry.instructions), Some(entry.vgprs));
+            self.run_all(module, function, &entry, options, &mut report)
+        });
+        report.executed = report.executed.map(|total| total / u64::from(report.runs));
+        if let Err(failure) = result {
+            report.fail(failure);
+        }
+        report
+    }
+
+    fn run_all(
+        &mut self,
+        module: &Module,
+        function: FunctionId,
+        entry: &Entry<'_>,
+        options: &Options,
+        report: &mut Report,
+    ) -> Result<(), Failure> {
+        let mut search = Search::for_entry(module, function, entry, options)?;
+        for case in &mut search {
+            let case = case?;
+            let mut trial = Trial { emulator: &mut self.emulator, entry, case: &case, steps: options.steps };
+            let (executed, judgement) = trial.judge()?;
+            add_run(report, &case, executed, &judgement);
+            if !judgement.agrees() {
+                report.difference =
+                    judgement.difference(module, entry.function, &case.input).filter(|_| judgement.fault.is_none());
+                let what = judgement.fault.clone().or(report.difference.as_ref().map(ToString::to_string));
+                let reason: Vec<String> = what.into_iter().chain(trial.cause()).collect();
+                return Err(Failure::new(Verdict::Mismatch, reason.join("; ")));
+            }
+        }
+        report.notes.extend(search.crowd_trouble.map(|trouble| format!("only one lane ran; with all, {trouble}")));
+        match report.compared_bytes {
+            0 => Err(Failure::new(Verdict::Inconclusive, "nothing to compare: no result of the IR can be judged")),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<'a> Search<'a> {
+    /// A search for inputs that suit this code.
+    pub(crate) fn for_entry(
+        module: &'a Module,
+        function: FunctionId,
+        entry: &Entry<'_>,
+        options: &'a Options,
+    ) -> Result<Self, Failure> {
+        let inventor = Inventor::new(module, function, options, entry.build.chip, entry.static_lds())?;
+        let mut search = Self::new(module, function, options, inventor);
+        search.settings.code_object_version = entry.build.code_object_version;
+        Ok(search)
+    }
+}
+
+fn add_run(report: &mut Report, case: &Case, executed: u64, judgement: &Judgement) {
+    report.runs += 1;
+    *report.executed.get_or_insert(0) += executed;
+    report.compared_bytes += judgement.compared_bytes;
+    report.left_out_bytes += judgement.left_out_bytes;
+    let (total, counts) = (&mut report.counts, case.reference.outcome.counts);
+    total.steps += counts.steps;
+    total.lane_steps += counts.lane_steps;
+    total.divergent_branches += counts.divergent_branches;
+    total.back_edges += counts.back_edges;
+}
+
+/// The runs of the machine on one input.
+struct Trial<'a> {
+    emulator: &'a mut Emulator,
+    entry: &'a Entry<'a>,
+    case: &'a Case,
+    steps: Option<u64>,
+}
+
+impl Trial<'_> {
+    fn seed(&self) -> u64 {
+        self.case.input.contents.values.seed
+    }
+
+    fn run(&mut self, variation: Variation) -> (Outcome, Judgement) {
+        let mut machine = Machine::run(self.emulator, self.entry, &self.case.input, variation, self.steps);
+        let judgement = Judgement::new(&mut machine, self.entry, self.case);
+        (machine.outcome, judgement)
+    }
+
+    /// The instructions run, and the judgement once the other results of approximate instructions are considered.
+    fn judge(&mut self) -> Result<(u64, Judgement), Failure> {
+        let usual = Variation::seeded(self.seed());
+        let (outcome, mut judgement) = self.run(usual);
+        match outcome.end {
+            End::Unsupported(_) => return Err(Failure::new(Verdict::Unsupported, outcome.end)),
+            End::StepLimit => return Err(Failure::new(Verdict::Inconclusive, outcome.end)),
+            End::Finished | End::Fault(_) | End::Trap(_) => {}
+        }
+        let must_tolerate = self.entry.build.tolerates_approximation;
+        for approximation in [Approximation::Low, Approximation::High] {
+            if !outcome.approximate || judgement.agrees() != must_tolerate {
+                break;
+            }
+            let (_, other) = self.run(Variation { approximation, ..usual });
+            if !must_tolerate {
+                judgement.keep_common(&other);
+            } else if !other.agrees() {
+                judgement = other;
+            }
+        }
+        Ok((outcome.executed, judgement))
+    }
+
+    /// What a wrong result depends on, other than the input.
+    fn cause(&mut self) -> Option<String> {
+        let usual = Variation::seeded(self.seed());
+        let (outcome, judgement) = self.run(usual);
+        if judgement.agrees() {
+            return Some("only under some of the results that approximate instructions may give".into());
+        }
+        let seeds = [self.seed(), !self.seed()];
+        if let Some(fault) = blame_garbage(seeds, |garbage| self.run(Variation { garbage, ..usual })) {
+            // A rule that is broken whatever the garbage speaks for itself.
+            let other = self.run(Variation { padding: usual.padding, ..Variation::seeded(seeds[1]) }).0;
+            return (outcome.end == End::Finished || other.end != outcome.end).then(|| fault.to_string());
+        }
+        let clean = self.run(Variation { padding: None, ..usual }).1;
+        clean.agrees().then(|| "the code relies on bits of an argument that the calling convention leaves open".into())
+    }
+}

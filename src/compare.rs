@@ -1,0 +1,273 @@
+//! Holds what the machine left against what the IR allows: every result of the IR, and every byte that only the
+//! machine changed.
+
+use std::ops::Range;
+
+use wavediff_emulator::End;
+use wavediff_interpreter::{Expected, Place, Written};
+use wavediff_ir::{Function, Module, Scalar, Type};
+
+use crate::execute::{Entry, Machine};
+use crate::invent::{Input, Space, elements_of, scalars_in};
+use crate::search::Case;
+use crate::{Difference, Element, bits};
+
+/// Where a result lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Spot {
+    Memory(Place),
+    /// The value that this lane returns.
+    Returned(u32),
+}
+
+/// A run of bytes with at least one that is wrong.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Wrong {
+    spot: Spot,
+    address: u64,
+    expected: Expected,
+    actual: Vec<u8>,
+    /// The offsets of the wrong bytes, rising.
+    offsets: Vec<usize>,
+    /// Whether the IR leaves these bytes alone.
+    stray: bool,
+}
+
+/// How one run of the machine fares.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Judgement {
+    pub(crate) compared_bytes: u64,
+    pub(crate) left_out_bytes: u64,
+    /// A broken rule, which makes the results moot.
+    pub(crate) fault: Option<String>,
+    wrong: Vec<Wrong>,
+}
+
+impl Judgement {
+    pub(crate) fn new(machine: &mut Machine<'_>, entry: &Entry<'_>, case: &Case) -> Self {
+        let mut judgement = Self::default();
+        if machine.outcome.end != End::Finished {
+            judgement.fault = Some(machine.outcome.end.to_string());
+            return judgement;
+        }
+        for run in &case.reference.written {
+            match machine.read(run.place, run.address, run.contents.bytes.len()) {
+                Some(actual) => judgement.add(Spot::Memory(run.place), run.address, &run.contents, actual),
+                None => judgement.left_out_bytes += run.contents.bytes.len() as u64,
+            }
+        }
+        judgement.add_returned(machine, case);
+        judgement.add_global_strays(machine, entry, case);
+        judgement.add_local_strays(machine, case);
+        judgement
+    }
+
+    pub(crate) fn agrees(&self) -> bool {
+        self.fault.is_none() && self.wrong.is_empty()
+    }
+
+    /// Leaves out the words that `other`, a run that the hardware could equally make, gets right.
+    pub(crate) fn keep_common(&mut self, other: &Self) {
+        if other.fault.is_some() {
+            return;
+        }
+        if self.fault.is_some() {
+            return self.clone_from(other);
+        }
+        let word = |wrong: &Wrong, offset: usize| (wrong.spot, wrong.address.wrapping_add(offset as u64) / 4);
+        let words = other.wrong.iter().flat_map(|wrong| wrong.offsets.iter().map(|&offset| word(wrong, offset)));
+        let words: std::collections::BTreeSet<_> = words.collect();
+        for wrong in &mut self.wrong {
+            let kept: Vec<usize> =
+                wrong.offsets.iter().copied().filter(|&at| words.contains(&word(wrong, at))).collect();
+            let dropped = (wrong.offsets.len() - kept.len()) as u64;
+            self.compared_bytes = self.compared_bytes.saturating_sub(dropped);
+            self.left_out_bytes += dropped;
+            wrong.offsets = kept;
+        }
+        self.wrong.retain(|wrong| !wrong.offsets.is_empty());
+    }
+
+    fn add(&mut self, spot: Spot, address: u64, expected: &Expected, actual: Vec<u8>) {
+        let comparison = expected.compare(&actual);
+        self.compared_bytes += comparison.compared_bytes;
+        self.left_out_bytes += comparison.left_out_bytes;
+        if let Some(lowest) = comparison.difference {
+            let offsets = wrong_offsets(expected, &actual, lowest);
+            self.wrong.push(Wrong { spot, address, expected: expected.clone(), actual, offsets, stray: false });
+        }
+    }
+
+    fn add_returned(&mut self, machine: &Machine<'_>, case: &Case) {
+        let expected = &case.reference.outcome.returned;
+        if expected.is_empty() {
+            return;
+        }
+        let lanes = (0..).zip(expected).zip(machine.returned(expected));
+        let active = lanes.filter(|((lane, _), _)| case.input.exec >> lane & 1 != 0);
+        for ((lane, expected), actual) in active.take(if machine.returns_one_value() { 1 } else { usize::MAX }) {
+            self.add(Spot::Returned(lane), 0, expected, actual);
+        }
+        if let Some((lane, register)) = machine.unextended(expected).filter(|_| self.wrong.is_empty()) {
+            self.fault = Some(format!("lane {lane} returns {register:#010x}, which is not extended as promised"));
+        }
+    }
+
+    /// Notes the bytes of a run that changed although the IR did not store them.
+    fn add_strays(&mut self, case: &Case, place: Place, address: u64, before: &[u8], after: Vec<u8>) {
+        if before == after {
+            return;
+        }
+        let written = &case.reference.written;
+        let changed = (0..after.len()).filter(|&at| before[at] != after[at]);
+        let offsets: Vec<usize> =
+            changed.filter(|&at| stored_run(written, place, address + at as u64).is_none()).collect();
+        if !offsets.is_empty() {
+            let expected = Expected { bytes: before.to_vec(), ..Expected::default() };
+            self.wrong.push(Wrong {
+                spot: Spot::Memory(place),
+                address,
+                expected,
+                actual: after,
+                offsets,
+                stray: true,
+            });
+        }
+    }
+
+    fn add_global_strays(&mut self, machine: &Machine<'_>, entry: &Entry<'_>, case: &Case) {
+        let mut fresh = None;
+        for (start, after) in machine.memory.written() {
+            let Some((place, address)) = entry.place_of(start) else { continue };
+            let run = stored_run(&case.reference.written, place, address);
+            if run.is_some_and(|run| address + after.len() as u64 <= run.end) {
+                continue;
+            }
+            // Neighbouring variables can share a run.
+            let length = match place {
+                Place::Variable(id) => {
+                    entry.variables.iter().find(|it| it.id == id).map_or(0, |it| it.addresses.end - start)
+                }
+                _ => u64::MAX,
+            };
+            let after = after[..after.len().min(length as usize)].to_vec();
+            let mut before = vec![0; after.len()];
+            fresh.get_or_insert_with(|| entry.fresh_memory(&case.input)).read(start, &mut before);
+            self.add_strays(case, place, address, &before, after);
+        }
+    }
+
+    fn add_local_strays(&mut self, machine: &mut Machine<'_>, case: &Case) {
+        let (lds, private) = (case.input.contents.span(Space::Lds), case.input.contents.span(Space::Private));
+        let lanes = (0..).map(Place::Private).zip(std::mem::take(&mut machine.first_private));
+        let lanes = lanes.map(|(place, before)| (place, private.clone(), before));
+        for (place, span, before) in lanes.chain([(Place::Lds, lds, std::mem::take(&mut machine.first_lds))]) {
+            let length = (span.end - span.start) as usize;
+            if let Some(after) = machine.read(place, span.start, length) {
+                self.add_strays(case, place, span.start, &before[..length], after);
+            }
+        }
+    }
+
+    /// The lowest wrong byte: by argument, and then by offset.
+    pub(crate) fn difference(&self, module: &Module, function: &Function, input: &Input) -> Option<Difference> {
+        let lowest = |wrong: &Wrong| wrong.address.wrapping_add(wrong.offsets[0] as u64);
+        let located =
+            self.wrong.iter().map(|wrong| (Location::new(module, function, input, wrong.spot, lowest(wrong)), wrong));
+        let (location, wrong) = located.min_by_key(|(location, wrong)| (location.rank, wrong.spot, location.offset))?;
+        let at = wrong.offsets[0];
+        let size = Type::Scalar(location.ty).store_size().min(8) as usize;
+        let start = at.checked_sub(location.offset.rem_euclid(size as i64) as usize);
+        let (bytes, ty) = match start.filter(|start| start + size <= wrong.actual.len()) {
+            Some(start) if size as u32 * 8 == location.ty.bits() => (start..start + size, location.ty),
+            Some(start) => (start..start + size, Scalar::Int(size as u32 * 8)),
+            None => (at..at + 1, Scalar::Int(8)),
+        };
+        let element = |all: &[u8]| Element { ty, bits: bits::from_bytes(&all[bytes.clone()]) as u64 };
+        Some(Difference {
+            argument: location.name,
+            offset: location.offset,
+            lane: location.lane,
+            expected: wrong.expected.bytes[at],
+            actual: wrong.actual[at],
+            elements: (element(&wrong.expected.bytes), element(&wrong.actual)),
+            stray: wrong.stray,
+        })
+    }
+}
+
+/// The addresses of the run that the IR stored at an address.
+fn stored_run(written: &[Written], place: Place, address: u64) -> Option<Range<u64>> {
+    let run = written[..written.partition_point(|run| (run.place, run.address) <= (place, address))].last()?;
+    Some(run.address..run.address + run.contents.bytes.len() as u64)
+        .filter(|it| run.place == place && it.contains(&address))
+}
+
+fn wrong_offsets(expected: &Expected, actual: &[u8], lowest: usize) -> Vec<usize> {
+    let mut suspect = expected.known.clone();
+    for (offset, allowance) in &expected.allowances {
+        let element = *offset..offset + allowance.bytes();
+        if !allowance.allows(bits::from_bytes(&actual[element.clone()]) as u64) {
+            suspect[element].fill(0xff);
+        }
+    }
+    let is_wrong = |&at: &usize| at == lowest || (expected.bytes[at] ^ actual[at]) & suspect[at] != 0;
+    (lowest..actual.len()).filter(is_wrong).collect()
+}
+
+/// A byte of a result, as the user would name it.
+pub(crate) struct Location {
+    pub(crate) name: String,
+    pub(crate) offset: i64,
+    pub(crate) lane: Option<u32>,
+    /// The type that the program stores there.
+    pub(crate) ty: Scalar,
+    /// Parameters come first, in order.
+    rank: usize,
+}
+
+impl Location {
+    pub(crate) fn new(module: &Module, function: &Function, input: &Input, spot: Spot, address: u64) -> Self {
+        let profile = &input.contents.values.profile;
+        let unnamed = |name: &str, lane, ty: Option<Scalar>| Self {
+            name: name.to_owned(),
+            offset: address as i64,
+            lane,
+            ty: ty.unwrap_or(profile.elsewhere.shown_type()),
+            rank: usize::MAX,
+        };
+        let (place, lane, kind) = match spot {
+            Spot::Returned(lane) => {
+                let element = elements_of(function.result).into_iter().rfind(|&(_, start)| start / 8 <= address);
+                return unnamed("return", Some(lane), element.map(|(ty, _)| ty));
+            }
+            Spot::Memory(Place::Variable(id)) => {
+                let global = &module.globals[id];
+                return unnamed(&format!("@{}", global.name), None, first_scalar(global.ty));
+            }
+            Spot::Memory(place @ Place::Global) => (place, None, "global memory"),
+            Spot::Memory(place @ Place::Lds) => (place, None, "LDS"),
+            Spot::Memory(place @ Place::Private(lane)) => (place, Some(lane), "private memory"),
+        };
+        let buffer = input.contents.buffer_at(place, address);
+        let Some((position, base)) = buffer.and_then(|buffer| Some((buffer.param?, buffer.base))) else {
+            return unnamed(kind, lane, None);
+        };
+        let name = function.names.get(&function.params[position].value);
+        Self {
+            name: name.map_or(position.to_string(), |name| name.to_string()),
+            offset: address.wrapping_sub(base) as i64,
+            lane,
+            ty: profile.params[position].shown_type(),
+            rank: position,
+        }
+    }
+}
+
+/// The scalar that a type starts with, found without listing the elements of its arrays.
+fn first_scalar(mut ty: Type) -> Option<Scalar> {
+    while let Type::Aggregate(aggregate) = ty {
+        ty = aggregate.members().next()?.0;
+    }
+    scalars_in(ty).next()
+}

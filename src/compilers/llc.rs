@@ -1,0 +1,169 @@
+//! Any llc from 14 on, as a compiler under test.
+
+use std::io::{self, Seek, Write};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use object::read::elf::ElfFile64;
+use object::{LittleEndian, Object, ObjectSymbol};
+use process_control::{ChildExt, Control, Output};
+use rustc_hash::FxHashSet;
+use wavediff_ir::{AddressSpace, FunctionId, Linkage, Module, Retarget};
+
+use super::{Abi, Binary, Compiler, Failure, Job};
+use crate::Verdict;
+
+/// An llc program.
+#[derive(Clone, Debug)]
+pub struct Llc {
+    path: PathBuf,
+    version: u32,
+    time_limit: Duration,
+}
+
+impl Llc {
+    /// Finds an llc by path or name, and asks it for its version. A run of it is stopped after `time_limit`.
+    pub fn find(path: impl Into<PathBuf>, time_limit: Duration) -> io::Result<Self> {
+        let mut llc = Self { path: path.into(), version: 0, time_limit };
+        let output = llc.run(Command::new(&llc.path).arg("--version"), "")?;
+        let text = output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default();
+        let version = text.split_once("LLVM version ").and_then(|(_, rest)| rest.split('.').next()?.parse().ok());
+        llc.version = version.ok_or_else(|| io::Error::other("its --version names no LLVM version"))?;
+        Ok(llc)
+    }
+
+    /// The major version of its LLVM.
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// Runs to the end, or gives `None` at the time limit.
+    fn run(&self, command: &mut Command, input: &str) -> io::Result<Option<Output>> {
+        // A file, unlike a pipe, cannot block us if llc stops reading.
+        let mut file = tempfile::tempfile()?;
+        file.write_all(input.as_bytes())?;
+        file.rewind()?;
+        // Naming the frames of a stack trace takes many times as long as compiling.
+        command.env("LLVM_DISABLE_SYMBOLIZATION", "1").env("LLVM_DISABLE_CRASH_REPORT", "1");
+        let child = command.stdin(file).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        child.controlled_with_output().time_limit(self.time_limit).terminate_for_timeout().wait()
+    }
+
+    /// The text that defines the job's roots and all that they reach.
+    fn text(&self, job: &Job<'_>) -> Result<String, Failure> {
+        let printed;
+        let reread;
+        let (text, module, roots) = match job.source.text {
+            Some(text) => (text, job.source.module, job.roots.to_vec()),
+            None => {
+                printed = String::new();
+                reread = wavediff_ir::read(&printed).map_err(|error| Failure::new(Verdict::Unsupported, error))?;
+                let same = |&root: &FunctionId| reread.function_named(&job.source.module.functions[root].name);
+                (&*printed, &reread, job.roots.iter().filter_map(same).collect())
+            }
+        };
+        // A function's target-cpu silently wins over -mcpu.
+        let functions = module.reachable(roots.iter().copied()).functions;
+        let mut cpus = functions.iter().filter_map(|&id| module.functions[id].attributes.target_cpu.as_deref());
+        Ok(wavediff_ir::excerpt(text, module, &roots, Retarget { triple: true, cpu: cpus.any(|cpu| cpu != job.cpu) }))
+    }
+
+    fn command(&self, job: &Job<'_>, text: &str) -> Command {
+        let is_shader = job.source.module.functions[job.roots[0]].convention.is_shader();
+        let mut command = Command::new(&self.path);
+        command.arg(if is_shader { "-mtriple=amdgcn--" } else { "-mtriple=amdgcn-amd-amdhsa" });
+        let mut target = job.cpu.split(':');
+        command.arg(format!("-mcpu={}", target.next().unwrap_or_default()));
+        for feature in target.filter_map(|feature| feature.split_at_checked(feature.len().checked_sub(1)?)) {
+            command.arg(format!("-mattr={}{}", feature.1, feature.0));
+        }
+        command.arg(format!("-O{}", job.options.level.unwrap_or_default() as u8)).args(["-filetype=obj", "-o", "-"]);
+        if self.version < 15 && text.split([' ', '(', ',', ')', '<', '>']).any(|word| word == "ptr") {
+            command.arg("-opaque-pointers");
+        }
+        command.args(&job.options.llc_args);
+        command
+    }
+}
+
+impl Compiler for Llc {
+    fn compile(&self, job: &Job<'_>) -> Result<Binary, Failure> {
+        let module = job.source.module;
+        let suspects: Vec<FunctionId> = job.roots.iter().copied().filter(|&id| needs_a_kernel(module, id)).collect();
+        if !suspects.is_empty() {
+            let reason = "llc gives LDS variables their addresses only in a kernel, and this function is none";
+            return Err(Failure { suspects, ..Failure::new(Verdict::Refused, reason) });
+        }
+        let text = self.text(job)?;
+        let output = self.run(&mut self.command(job, &text), &text);
+        let output = output.map_err(|error| Failure::new(Verdict::Inconclusive, format!("cannot run llc: {error}")))?;
+        let hung = || Failure::new(Verdict::Crash, format!("llc was stopped after {:?}", self.time_limit));
+        let output = output.ok_or_else(hung)?;
+        if !output.status.success() {
+            return Err(diagnose(job, &output));
+        }
+        check_symbols(job, &output.stdout)?;
+        let selectors = job.options.llc_args.iter().map(|flag| flag.trim_start_matches('-'));
+        let selector = selectors.rev().find(|flag| *flag == "global-isel" || flag.starts_with("global-isel="));
+        let global_isel = selector.is_some_and(|flag| !flag.ends_with("=0") && !flag.ends_with("=false"));
+        let abi = Abi { llvm: self.version, global_isel, ..Abi::default() };
+        Ok(Binary { object: output.stdout, abi, tolerates_approximation: false })
+    }
+
+    fn batch_size(&self) -> usize {
+        128
+    }
+}
+
+/// Whether a function is callable and reaches an LDS variable. llc puts a trap or a table look-up in such code.
+fn needs_a_kernel(module: &Module, id: FunctionId) -> bool {
+    module.functions[id].convention.is_callable()
+        && module.reachable([id]).globals.iter().any(|&global| module.globals[global].space == AddressSpace::Local)
+}
+
+/// Tells a diagnostic from a crash, and finds the functions that the message names.
+fn diagnose(job: &Job<'_>, output: &Output) -> Failure {
+    let errors = String::from_utf8_lossy(&output.stderr);
+    let line_with = |mark: &str| errors.lines().find(|line| line.contains(mark));
+    let diagnostic = line_with("LLVM ERROR").or(line_with("error:").filter(|_| output.status.code().is_some()));
+    let refusal = diagnostic.or(errors.lines().next().filter(|_| output.status.code() == Some(1)));
+    let mut failure = match refusal {
+        Some(line) => Failure::new(Verdict::Refused, line.trim()),
+        None => {
+            let pass = errors.lines().rev().find_map(|line| Some(&line[line.find("Running pass")?..]));
+            let clue = line_with("Assertion").or(line_with("UNREACHABLE")).or(pass).unwrap_or("no message");
+            Failure::new(Verdict::Crash, format!("llc died ({}): {clue}", output.status))
+        }
+    };
+    let words: FxHashSet<&str> = errors.split([' ', '\n', '\'', '@', ':', '"']).collect();
+    let named = |id: &FunctionId| words.contains(&*job.source.module.functions[*id].name);
+    failure.suspects = job.roots.iter().copied().filter(named).collect();
+    failure
+}
+
+/// Catches what llc does silently: it calls an intrinsic that it does not know, or a library that does not exist, and
+/// drops a function that is unused and internal or that asks for a feature that the chip lacks.
+fn check_symbols(job: &Job<'_>, object: &[u8]) -> Result<(), Failure> {
+    let module = job.source.module;
+    let elf = ElfFile64::<LittleEndian>::parse(object);
+    let elf = elf.map_err(|error| Failure::new(Verdict::Refused, format!("llc wrote no code object: {error}")))?;
+    let names = |undefined: bool| {
+        elf.symbols().filter(move |symbol| symbol.is_undefined() == undefined).filter_map(|symbol| symbol.name().ok())
+    };
+    let declared = module.functions.values().map(|function| &*function.name);
+    let declared: FxHashSet<&str> = declared.chain(module.globals.values().map(|global| &*global.name)).collect();
+    let is_callee = |name: &&str| !name.is_empty() && !name.starts_with("SCRATCH_RSRC") && !declared.contains(name);
+    if let Some(callee) = names(true).find(is_callee) {
+        return Err(Failure::new(Verdict::Refused, format!("llc emitted a call to `{callee}`, which nothing defines")));
+    }
+    let defined: FxHashSet<&str> = names(false).collect();
+    if let [root] = job.roots
+        && let function = &module.functions[*root]
+        && function.linkage == Linkage::Internal
+        && !defined.contains(&*function.name)
+    {
+        return Err(Failure::new(Verdict::Inconclusive, "llc left no symbol for this internal function"));
+    }
+    Ok(())
+}

@@ -1,0 +1,150 @@
+//! The compiler under test: a trait, and what it is given and gives back.
+
+mod build;
+mod builtin;
+mod llc;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use wavediff_ir::{FunctionId, Module};
+use wavediff_isa::Chip;
+
+pub use build::Build;
+pub use builtin::Builtin;
+pub use llc::Llc;
+
+use crate::{Options, Verdict};
+
+/// Something that turns LLVM IR into an AMDGPU code object.
+pub trait Compiler: Sync {
+    /// Builds an ELF object that defines the job's roots.
+    fn compile(&self, job: &Job<'_>) -> Result<Binary, Failure>;
+
+    /// The most functions worth giving to one job. A job that fails is split, down to single functions.
+    fn batch_size(&self) -> usize {
+        1
+    }
+}
+
+/// A module, and the text that it was read from if there is any.
+#[derive(Clone, Copy, Debug)]
+pub struct Source<'a> {
+    /// The module.
+    pub module: &'a Module,
+    /// Its text. A compiler with a reader of its own gets this, so that a fault in ours cannot reach both sides.
+    pub text: Option<&'a str>,
+}
+
+impl<'a> Source<'a> {
+    /// A module that was not read from text.
+    pub fn generated(module: &'a Module) -> Self {
+        Self { module, text: None }
+    }
+}
+
+/// One request to a compiler.
+#[derive(Clone, Copy, Debug)]
+pub struct Job<'a> {
+    /// The program.
+    pub source: Source<'a>,
+    /// The functions wanted, in the module's order. Either all are shaders or none is.
+    pub roots: &'a [FunctionId],
+    /// The chip, by the name that the user or the function gave.
+    pub cpu: &'a str,
+    /// The chip.
+    pub chip: Chip,
+    /// The level and flags.
+    pub options: &'a Options,
+}
+
+impl<'a> Job<'a> {
+    /// A job for the chip of the first root.
+    pub fn new(source: Source<'a>, roots: &'a [FunctionId], options: &'a Options) -> Result<Self, Failure> {
+        if let Some(unsupported) = source.module.reachable(roots.iter().copied()).unsupported {
+            return Err(Failure::new(Verdict::Unsupported, unsupported));
+        }
+        let cpu = options.cpu_of(&source.module.functions[roots[0]]);
+        let chip = Chip::from_name(cpu).map_err(|error| Failure::new(Verdict::Unsupported, error))?;
+        Ok(Self { source, roots, cpu, chip, options })
+    }
+
+    /// Compiles and loads. A panic in the compiler is its crash.
+    pub fn build(&self, compiler: &dyn Compiler) -> Result<Build, Failure> {
+        let binary = catch_panic(Verdict::Crash, "the compiler", || compiler.compile(self))?;
+        Build::load(&binary, self.source.module, self.roots)
+    }
+}
+
+/// Runs `work`, and turns a panic into a failure, so that one function's trouble costs no other its verdict.
+pub(crate) fn catch_panic<T>(
+    verdict: Verdict,
+    culprit: &str,
+    work: impl FnOnce() -> Result<T, Failure>,
+) -> Result<T, Failure> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
+        Err(Failure::new(verdict, format!("{culprit} panicked: {}", message.unwrap_or("no message"))))
+    })
+}
+
+/// What a compiler gives back.
+#[derive(Clone, Debug)]
+pub struct Binary {
+    /// A relocatable or linked ELF object.
+    pub object: Vec<u8>,
+    /// The variant of the calling convention that its functions follow.
+    pub abi: Abi,
+    /// Whether the code claims to be right under every result that approximate instructions may give. If not, a
+    /// result is wrong only when it is wrong under all of them.
+    pub tolerates_approximation: bool,
+}
+
+/// Where LLVM's calling convention for plain functions and shaders differs between compilers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Abi {
+    /// The LLVM release whose convention is followed.
+    pub llvm: u32,
+    /// Whether it is that of GlobalISel, which passes 16-bit floats as bits on every chip.
+    pub global_isel: bool,
+    /// Whether `inreg` arguments may take the SGPRs that `"amdgpu-no-*"` attributes set free.
+    pub reuses_implicit_sgprs: bool,
+}
+
+impl Default for Abi {
+    fn default() -> Self {
+        Self { llvm: 22, global_isel: false, reuses_implicit_sgprs: true }
+    }
+}
+
+/// Any verdict but a match, with its reason.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{verdict}: {reason}")]
+pub struct Failure {
+    /// The verdict.
+    pub verdict: Verdict,
+    /// Why.
+    pub reason: String,
+    /// The roots that a compiler's diagnostics point to, which speeds up splitting a job.
+    pub suspects: Vec<FunctionId>,
+}
+
+impl Failure {
+    /// A failure without suspects.
+    pub fn new(verdict: Verdict, reason: impl ToString) -> Self {
+        Self { verdict, reason: reason.to_string(), suspects: Vec::new() }
+    }
+}
+
+/// Code that was built beforehand, from the IR that it is checked against.
+#[derive(Clone, Debug)]
+pub struct Prebuilt(pub Vec<u8>);
+
+impl Compiler for Prebuilt {
+    fn compile(&self, _: &Job<'_>) -> Result<Binary, Failure> {
+        Ok(Binary { object: self.0.clone(), abi: Abi::default(), tolerates_approximation: false })
+    }
+
+    fn batch_size(&self) -> usize {
+        usize::MAX
+    }
+}

@@ -1,0 +1,28 @@
+//! Runs one input on either side: the IR in the interpreter, or the machine code in the emulator.
+
+mod convention;
+mod machine;
+mod reference;
+
+pub(crate) use machine::{Entry, Machine, Variation};
+pub(crate) use reference::Reference;
+
+use wavediff_emulator::RESERVED;
+
+use crate::invent::{Contents, Space};
+
+/// The global addresses that may be used, as starts and lengths: all below the emulator's own, save what lies around
+/// a buffer of given length. Pointers made from integers thus work too.
+fn valid_addresses(contents: &Contents) -> Vec<(u64, u64)> {
+    let bounded =
+        contents.buffers.iter().filter(|buffer| buffer.space == Space::Global && buffer.valid != buffer.pages);
+    let mut bounded: Vec<_> = bounded.collect();
+    bounded.sort_unstable_by_key(|buffer| buffer.pages.start);
+    let (mut ranges, mut start) = (Vec::new(), 0);
+    for buffer in bounded {
+        ranges.extend([start..buffer.pages.start, buffer.valid.clone()]);
+        start = buffer.pages.end;
+    }
+    ranges.push(start..RESERVED.start);
+    ranges.into_iter().filter(|range| !range.is_empty()).map(|range| (range.start, range.end - range.start)).collect()
+}

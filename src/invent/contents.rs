@@ -1,0 +1,181 @@
+//! What memory holds before a run, as a pure function of the address.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use wavediff_interpreter::Place;
+use wavediff_ir::{AddressSpace, Scalar, Type};
+
+use super::profile::Kind;
+use super::values::{Dice, Mood, Values};
+use crate::bits;
+
+/// The last word of a buffer resource: the identity swizzle and 32-bit elements.
+const RESOURCE_FLAGS: u128 = 0x0002_7fac;
+
+/// A memory with addresses of its own that arguments can point into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Space {
+    Global,
+    Lds,
+    Private,
+}
+
+impl Space {
+    pub(crate) fn of(space: AddressSpace) -> Self {
+        match space {
+            AddressSpace::Local => Self::Lds,
+            AddressSpace::Private => Self::Private,
+            _ => Self::Global,
+        }
+    }
+
+    fn of_place(place: Place) -> Option<Self> {
+        match place {
+            Place::Global => Some(Self::Global),
+            Place::Lds => Some(Self::Lds),
+            Place::Private(_) => Some(Self::Private),
+            Place::Variable(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Fill {
+    /// These bytes, again and again.
+    Given(Arc<[u8]>),
+    Invented(Kind),
+}
+
+/// The memory that belongs to one parameter, or to the pointers that the program loads.
+#[derive(Clone, Debug)]
+pub(crate) struct Buffer {
+    pub(crate) param: Option<usize>,
+    pub(crate) space: Space,
+    /// Its addresses, which are whole pages that no other buffer has.
+    pub(crate) pages: Range<u64>,
+    /// The part of them that may be used.
+    pub(crate) valid: Range<u64>,
+    /// Where the parameter points.
+    pub(crate) base: u64,
+    pub(crate) fill: Fill,
+}
+
+/// How values spread over the lanes, and over the elements that lanes usually load.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Pattern {
+    Independent,
+    Same,
+    /// Two values, each in runs of this length.
+    Alternating(u64),
+    /// One value, and another in this lane alone.
+    OddOneOut(u64),
+}
+
+impl Pattern {
+    /// The pattern of a stream in a run.
+    pub(crate) fn choose(values: &Values, stream: u64) -> Self {
+        let dice = &mut Dice::new(&[values.seed, stream, 1]);
+        match dice.below(24) {
+            _ if values.mood > Mood::NonZero => Self::Independent,
+            0 => Self::Same,
+            1 | 2 => Self::Alternating(dice.pick(&[1, 2, 16, 32])),
+            3 => Self::OddOneOut(dice.pick(&[0, 1, 31, 32, 63])),
+            _ => Self::Independent,
+        }
+    }
+
+    /// Which of the stream's values a position takes.
+    pub(crate) fn index(self, position: u64) -> u64 {
+        match self {
+            Self::Independent => position,
+            Self::Same => 0,
+            Self::Alternating(length) => position / length % 2,
+            Self::OddOneOut(lane) => (position % 64 == lane).into(),
+        }
+    }
+}
+
+/// All memory before a run.
+#[derive(Clone, Debug)]
+pub(crate) struct Contents {
+    pub(crate) values: Values,
+    pub(crate) buffers: Vec<Buffer>,
+    /// What lies outside every buffer, and in variables that another object defines.
+    pub(crate) elsewhere: Fill,
+}
+
+impl Contents {
+    /// The buffer that an address belongs to.
+    pub(crate) fn buffer_at(&self, place: Place, address: u64) -> Option<&Buffer> {
+        let space = Space::of_place(place)?;
+        self.buffers.iter().find(|buffer| buffer.space == space && buffer.pages.contains(&address))
+    }
+
+    /// The addresses from the first buffer of a space to the end of its last.
+    pub(crate) fn span(&self, space: Space) -> Range<u64> {
+        let pages = self.buffers.iter().filter(|buffer| buffer.space == space).map(|buffer| buffer.pages.clone());
+        pages.reduce(|all, next| all.start.min(next.start)..all.end.max(next.end)).unwrap_or(0..0)
+    }
+
+    /// Fills bytes that lie within one buffer, or outside all.
+    pub(crate) fn fill(&self, place: Place, address: u64, bytes: &mut [u8]) {
+        let (fill, base) = self.buffer_at(place, address).map_or((&self.elsewhere, 0), |it| (&it.fill, it.base));
+        let offset = i128::from(address) - i128::from(base);
+        match fill {
+            Fill::Given(pattern) => {
+                let from = offset.rem_euclid(pattern.len() as i128) as usize;
+                let repeated = pattern[from..].iter().chain(pattern.iter().cycle());
+                bytes.iter_mut().zip(repeated).for_each(|(byte, given)| *byte = *given);
+            }
+            Fill::Invented(kind) => {
+                let stream = match place {
+                    Place::Global | Place::Lds => base,
+                    Place::Private(lane) => base ^ u64::from(lane + 1) << 20,
+                    Place::Variable(id) => !u64::from(id.as_u32()),
+                };
+                self.invent(stream, kind, offset, bytes);
+            }
+        }
+    }
+
+    fn invent(&self, stream: u64, kind: &Kind, offset: i128, bytes: &mut [u8]) {
+        let size = Type::Scalar(kind.ty).alloc_size().min(16) as usize;
+        let pattern = Pattern::choose(&self.values, stream);
+        let (mut position, mut skipped) =
+            (offset.div_euclid(size as i128) as u64, offset.rem_euclid(size as i128) as usize);
+        let mut rest = bytes;
+        while !rest.is_empty() {
+            let value = match kind.ty {
+                Scalar::Ptr(space) => self.loaded_pointer(stream, position, space),
+                ty => {
+                    let index = pattern.index(position);
+                    self.values.draw(stream, index, index / 4, ty, &kind.limits)
+                }
+            };
+            let (element, later) = rest.split_at_mut(rest.len().min(size - skipped));
+            element.copy_from_slice(&value.to_le_bytes()[skipped..][..element.len()]);
+            (rest, position, skipped) = (later, position.wrapping_add(1), 0);
+        }
+    }
+
+    /// A valid, aligned pointer that differs from those near it in its stream.
+    pub(crate) fn loaded_pointer(&self, stream: u64, position: u64, space: AddressSpace) -> u128 {
+        let heap = self.buffers.iter().find(|buffer| buffer.param.is_none() && buffer.space == Space::of(space));
+        let Some(heap) = heap else { return 0 };
+        let slot = Dice::new(&[self.values.seed, stream]).word().wrapping_add(position);
+        let address = match space {
+            AddressSpace::Local | AddressSpace::Private => {
+                heap.base + slot % ((heap.pages.end - heap.base) / 128).max(1) * 64
+            }
+            AddressSpace::Constant32 => (1 << 30) + slot % (1 << 16) * 4096,
+            _ => heap.base + slot % (1 << 16) * (1 << 16),
+        };
+        if space == AddressSpace::BufferResource { resource(address) } else { address.into() }
+    }
+}
+
+/// A raw buffer resource of 2 GiB.
+pub(crate) fn resource(base: u64) -> u128 {
+    u128::from(base) | bits::mask(31) << 64 | RESOURCE_FLAGS << 96
+}

@@ -1,0 +1,240 @@
+//! What a function's code suggests about inputs that suit it. It is only a guide: the interpreter decides whether an
+//! input is defined.
+
+use rustc_hash::FxHashMap;
+use wavediff_ir::{
+    AddressSpace, Constant, Function, FunctionId, GlobalId, Indirect, Inst, Intrinsic, Module, Op, Scalar, Symbol,
+    Terminator, Type, Value, ValueAttributes,
+};
+
+use crate::bits;
+
+/// The most constants, and the most types of one buffer, that are kept.
+const MAX_KEPT: usize = 256;
+
+/// A type to invent values of, with the limits that the program states for them.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Kind {
+    pub(crate) ty: Scalar,
+    pub(crate) limits: ValueAttributes,
+}
+
+/// How the memory behind a pointer is used.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Usage {
+    pub(crate) loaded: Vec<Kind>,
+    pub(crate) stored: Option<Scalar>,
+    /// The greatest alignment that an access states.
+    pub(crate) align: u64,
+    /// The end of the farthest access at a constant offset.
+    pub(crate) extent: u64,
+    /// Whether any offset is not a constant.
+    pub(crate) indexed: bool,
+    /// Whether the value is used as a buffer resource.
+    pub(crate) is_resource: bool,
+}
+
+impl Usage {
+    /// The type in which to show the memory.
+    pub(crate) fn shown_type(&self) -> Scalar {
+        self.stored.or(self.loaded.first().map(|kind| kind.ty)).unwrap_or(Scalar::Int(32))
+    }
+
+    fn load(&mut self, ty: Type, limits: Option<&ValueAttributes>) {
+        for ty in scalars_in(ty) {
+            let kind = Kind { ty, limits: limits.cloned().unwrap_or_default() };
+            if self.loaded.len() < MAX_KEPT && !self.loaded.contains(&kind) {
+                self.loaded.push(kind);
+            }
+        }
+    }
+}
+
+/// The scalars that memory of this type is made of. A vector whose elements share bytes counts as one integer.
+pub(crate) fn scalars_in(ty: Type) -> impl Iterator<Item = Scalar> {
+    ty.leaves().into_iter().filter_map(|(leaf, _)| match leaf.element()? {
+        element if element.bits() % 8 == 0 => Some(element),
+        _ => Some(Scalar::Int(leaf.bits().min(128) as u32)),
+    })
+}
+
+/// What is known of one entry and all that it reaches.
+#[derive(Debug, Default)]
+pub(crate) struct Profile {
+    /// For each parameter.
+    pub(crate) params: Vec<Usage>,
+    /// For memory that is reached in any other way.
+    pub(crate) elsewhere: Usage,
+    /// The constants, with integers sign-extended.
+    pub(crate) constants: Vec<(Scalar, u128)>,
+    pub(crate) has_floats: bool,
+    /// Whether metadata that the interpreter does not check promises that some pointers differ.
+    pub(crate) has_alias_promises: bool,
+    /// Whether an LDS pointer can come from memory, an integer or a constant.
+    pub(crate) makes_lds_pointers: bool,
+    /// The same for private pointers.
+    pub(crate) makes_private_pointers: bool,
+    pub(crate) globals: Vec<GlobalId>,
+}
+
+/// Where a pointer comes from: a parameter, and the distance from it as far as that is constant.
+#[derive(Clone, Copy)]
+struct Origin {
+    param: usize,
+    offset: u64,
+    indexed: bool,
+}
+
+impl Profile {
+    pub(crate) fn new(module: &Module, entry: FunctionId) -> Self {
+        let reachable = module.reachable([entry]);
+        let params = &module.functions[entry].params;
+        let mut profile =
+            Self { params: vec![Usage::default(); params.len()], globals: reachable.globals, ..Self::default() };
+        let origin = |param| Origin { param, offset: 0, indexed: false };
+        let origins = params.iter().enumerate().map(|(position, param)| (param.value, origin(position))).collect();
+        profile.scan(&module.functions[entry], origins);
+        for id in reachable.functions.into_iter().filter(|&id| id != entry) {
+            profile.scan(&module.functions[id], FxHashMap::default());
+        }
+        for (usage, param) in profile.params.iter_mut().zip(params) {
+            usage.align = usage.align.max(param.attributes.align.unwrap_or(1));
+            usage.extent = usage.extent.max(param.attributes.dereferenceable);
+            if let Some(Indirect::StructReturn(ty) | Indirect::ByReference(ty)) = param.attributes.indirect {
+                usage.extent = usage.extent.max(ty.alloc_size());
+            }
+        }
+        profile
+    }
+
+    fn scan(&mut self, function: &Function, mut origins: FxHashMap<Value, Origin>) {
+        self.has_alias_promises |= function.has_alias_promises;
+        for (_, value) in function.insts() {
+            let inst = &function[value];
+            if let Some(origin) = derive_origin(function, inst, &origins) {
+                origins.insert(value, origin);
+            }
+            self.note_access(function, value, &origins);
+            self.has_floats |= inst.ty.float_kind().is_some();
+            if matches!(inst.op, Op::Load(_) | Op::Cast(wavediff_ir::CastOp::IntToPtr)) {
+                scalars_in(inst.ty).for_each(|ty| self.note_pointer(ty));
+            }
+            if !matches!(inst.op, Op::Gep(_) | Op::ExtractElement) {
+                inst.args.iter().for_each(|&operand| self.note_constant(&function[operand]));
+            }
+        }
+        for &block in &function.layout {
+            if let Terminator::Switch { value, cases, .. } = &function[block].terminator {
+                let ty = Scalar::Int(function[*value].ty.element_bits());
+                cases.iter().for_each(|(case, _)| self.keep_constant(ty, case.to_u128()));
+            }
+        }
+    }
+
+    fn note_pointer(&mut self, ty: Scalar) {
+        self.makes_lds_pointers |= ty == Scalar::Ptr(AddressSpace::Local);
+        self.makes_private_pointers |= ty == Scalar::Ptr(AddressSpace::Private);
+    }
+
+    fn note_constant(&mut self, operand: &Inst) {
+        let (Op::Const(constant), Some(ty)) = (&operand.op, operand.ty.element()) else { return };
+        for index in 0..operand.ty.element_count().min(16) {
+            match (constant.element(index as usize), ty) {
+                (Constant::Bits(_), Scalar::Ptr(_)) => self.note_pointer(ty),
+                (Constant::Bits(bits), _) => self.keep_constant(ty, bits.to_u128()),
+                _ => {}
+            }
+        }
+    }
+
+    fn keep_constant(&mut self, ty: Scalar, value: Option<u128>) {
+        let Some(value) = value.filter(|_| ty.bits() > 1 && self.constants.len() < MAX_KEPT) else { return };
+        let value = if matches!(ty, Scalar::Int(_)) { bits::sign_extend(value, ty.bits().min(128)) } else { value };
+        if !self.constants.contains(&(ty, value)) {
+            self.constants.push((ty, value));
+        }
+    }
+
+    fn note_access(&mut self, function: &Function, value: Value, origins: &FxHashMap<Value, Origin>) {
+        let inst = &function[value];
+        let origin = |operand: usize| origins.get(&inst.args[operand]).copied();
+        if let Some(access) = inst.op.access() {
+            let is_local_object = match &function[inst.args[0]].op {
+                Op::Const(constant) => matches!(constant, Constant::Address(Symbol::Function(_), _)),
+                op => matches!(op, Op::Alloca { .. }),
+            };
+            let ty = inst.args.get(1).map_or(inst.ty, |&stored| function[stored].ty);
+            if !is_local_object {
+                let usage = self.reach(origin(0), access.align, ty.store_size());
+                if !matches!(inst.op, Op::Store(_)) {
+                    usage.load(ty, function.facts.get(&value));
+                }
+                if !matches!(inst.op, Op::Load(_)) {
+                    usage.stored = usage.stored.or(scalars_in(ty).next());
+                }
+            }
+            return;
+        }
+        match inst.op {
+            Op::Intrinsic(Intrinsic::RawBufferLoad | Intrinsic::RawPtrBufferLoad) => {
+                let usage = self.reach_far(origin(0));
+                usage.is_resource = true;
+                usage.load(inst.ty, None);
+            }
+            Op::Intrinsic(Intrinsic::RawBufferStore | Intrinsic::RawPtrBufferStore) => {
+                self.reach_far(origin(1)).is_resource = true;
+            }
+            Op::Call(_) | Op::Intrinsic(Intrinsic::MemCpy | Intrinsic::MemMove | Intrinsic::MemSet) => {
+                for operand in 0..inst.args.len() {
+                    self.reach_far(origin(operand));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Notes an access of this alignment and size.
+    fn reach(&mut self, origin: Option<Origin>, align: u64, bytes: u64) -> &mut Usage {
+        let usage = origin.map_or(&mut self.elsewhere, |origin| &mut self.params[origin.param]);
+        usage.align = usage.align.max(align);
+        usage.extent = usage.extent.max(origin.map_or(0, |origin| origin.offset).saturating_add(bytes));
+        usage.indexed |= origin.is_none_or(|origin| origin.indexed);
+        usage
+    }
+
+    /// Notes an access about which nothing is known.
+    fn reach_far(&mut self, origin: Option<Origin>) -> &mut Usage {
+        self.reach(origin.map(|origin| Origin { indexed: true, ..origin }), 16, 0)
+    }
+}
+
+fn derive_origin(function: &Function, inst: &Inst, origins: &FxHashMap<Value, Origin>) -> Option<Origin> {
+    inst.ty.address_space()?;
+    match inst.op {
+        Op::Gep(ty) => {
+            let base = *origins.get(&inst.args[0])?;
+            Some(match constant_offset(function, ty, &inst.args[1..]) {
+                Some(offset) => Origin { offset: base.offset.saturating_add(offset.unsigned_abs()), ..base },
+                None => Origin { indexed: true, ..base },
+            })
+        }
+        Op::Load(_) | Op::AtomicRmw(..) | Op::Call(_) => None,
+        _ => {
+            let origin = inst.args.iter().find_map(|operand| origins.get(operand))?;
+            Some(Origin { indexed: origin.indexed || matches!(inst.op, Op::Phi(_)), ..*origin })
+        }
+    }
+}
+
+fn constant_offset(function: &Function, mut ty: Type, indices: &[Value]) -> Option<i64> {
+    let index = |value: Value| {
+        Some(bits::sign_extend(function.as_u64(value)?.into(), function[value].ty.element_bits().min(128)) as u64)
+    };
+    let mut offset = ty.alloc_size().wrapping_mul(index(*indices.first()?)?);
+    for &value in &indices[1..] {
+        let Type::Aggregate(aggregate) = ty else { return None };
+        let (member, at) = aggregate.member(index(value)?);
+        (ty, offset) = (member, offset.wrapping_add(at));
+    }
+    Some(offset as i64)
+}

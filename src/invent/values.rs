@@ -1,0 +1,320 @@
+//! Invented integers and floats. Each is a pure function of a seed, a stream and an index, so memory can be filled in
+//! any order and both sides see the same.
+
+use std::sync::Arc;
+
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use wavediff_ir::{FloatKind, Scalar, ValueAttributes};
+
+use super::profile::Profile;
+use crate::bits::{mask, sign_extend};
+
+/// Random choices that are the same on every machine.
+pub(crate) struct Dice(SplitMix64);
+
+impl Dice {
+    pub(crate) fn new(keys: &[u64]) -> Self {
+        Self(SplitMix64::seed_from_u64(
+            keys.iter().fold(0, |seed, key| SplitMix64::seed_from_u64(seed ^ key).next_u64()),
+        ))
+    }
+
+    pub(crate) fn word(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    pub(crate) fn below(&mut self, bound: u64) -> u64 {
+        ((u128::from(self.word()) * u128::from(bound)) >> 64) as u64
+    }
+
+    pub(crate) fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len() as u64) as usize]
+    }
+
+    pub(crate) fn fill(&mut self, bytes: &mut [u8]) {
+        self.0.fill_bytes(bytes);
+    }
+
+    fn wide(&mut self) -> u128 {
+        u128::from(self.word()) << 64 | u128::from(self.word())
+    }
+}
+
+/// The kind of values in one run, from the wildest to the tamest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Mood {
+    /// Edge values, the program's constants and random bits.
+    Mixed,
+    /// The same without 0 and -1, which make divisions undefined.
+    NonZero,
+    /// Random bits, which seldom collide as indices.
+    Random,
+    /// From 1 to 64, distinct in neighbouring lanes.
+    Small,
+    /// Small multiples of 16, which serve as byte offsets and addresses.
+    Aligned,
+    /// From 0 to 3.
+    Tiny,
+    Ones,
+    Zeros,
+}
+
+impl Mood {
+    pub(crate) fn tamer(self) -> Option<Self> {
+        use Mood::*;
+        [NonZero, Random, Small, Aligned, Tiny, Ones, Zeros].get(self as usize).copied()
+    }
+}
+
+/// The source of one run's values.
+#[derive(Clone, Debug)]
+pub(crate) struct Values {
+    pub(crate) seed: u64,
+    pub(crate) mood: Mood,
+    pub(crate) profile: Arc<Profile>,
+}
+
+impl Values {
+    /// Element `index` of a stream. Elements of one `theme`, in whatever stream, sometimes all come from a few extreme
+    /// values, so that `INT_MIN` meets `-1` and a value meets its like.
+    pub(crate) fn draw(&self, stream: u64, index: u64, theme: u64, ty: Scalar, limits: &ValueAttributes) -> u128 {
+        let dice = &mut Dice::new(&[self.seed ^ stream.rotate_left(32), index]);
+        let width = ty.bits().min(128);
+        let value = match (self.mood, ty) {
+            (Mood::Mixed | Mood::NonZero, Scalar::Float(kind)) => {
+                let allowed = |bits: &u128| Format::of(kind).class(*bits) & limits.excluded_float_classes == 0;
+                let mut candidates = (0..16).map(|_| self.wild(dice, theme, ty));
+                candidates.find(allowed).unwrap_or(Format::of(kind).whole(1))
+            }
+            (Mood::Mixed, _) => self.wild(dice, theme, ty),
+            (Mood::NonZero, _) => match self.wild(dice, theme, ty) & mask(width) {
+                value if width > 1 && (value == 0 || value == mask(width)) => dice.wide() & !2 | 1,
+                value => value,
+            },
+            (Mood::Random, Scalar::Float(kind)) => Format::of(kind).moderate(dice),
+            (Mood::Random, _) => dice.wide(),
+            (_, Scalar::Float(kind)) => Format::of(kind).whole(self.tame(dice, stream, index)),
+            _ => self.tame(dice, stream, index).into(),
+        };
+        within_ranges(value & mask(width), width, limits)
+    }
+
+    fn tame(&self, dice: &mut Dice, stream: u64, index: u64) -> u64 {
+        let shuffled = || {
+            let mut dice = Dice::new(&[self.seed, stream]);
+            (dice.word() | 1).wrapping_mul(index).wrapping_add(dice.word()) % 64
+        };
+        match self.mood {
+            Mood::Small => 1 + shuffled(),
+            Mood::Aligned => 16 * (1 + shuffled()),
+            Mood::Tiny => dice.below(4),
+            mood => (mood == Mood::Ones).into(),
+        }
+    }
+
+    fn wild(&self, dice: &mut Dice, theme: u64, ty: Scalar) -> u128 {
+        let shared = &mut Dice::new(&[!self.seed, theme]);
+        let width = ty.bits().min(128);
+        match (shared.below(8), ty) {
+            (0, Scalar::Float(kind)) => Format::of(kind).extreme(dice),
+            (0, _) => dice.pick(&[1 << (width - 1), 1 << (width - 1), u128::MAX, u128::MAX, 0, 1, mask(width - 1)]),
+            (1, Scalar::Float(kind)) => self.float(shared, kind) ^ dice.pick(&[0, 0, 1 << (width - 1), 1]),
+            (1, _) => {
+                let value = self.integer(shared, width);
+                dice.pick(&[value, value, !value, value.wrapping_neg(), value.wrapping_add(1), u128::MAX])
+            }
+            (_, Scalar::Float(kind)) => self.float(dice, kind),
+            _ => self.integer(dice, width),
+        }
+    }
+
+    fn integer(&self, dice: &mut Dice, width: u32) -> u128 {
+        match dice.below(16) {
+            0..=2 => boundary(dice, width),
+            3 | 4 => dice.below(u64::from(width) + 2).into(),
+            5 => dice.below(4).into(),
+            6 => u128::from(dice.below(20)).wrapping_neg(),
+            7 | 8 => self.near_constant(dice, width),
+            9 => {
+                let (value, length) = (dice.wide(), 1 + dice.below(width.into()) as u32);
+                dice.pick(&[value & mask(length), sign_extend(value, length)])
+            }
+            10 | 11 if width > 8 => {
+                // Programs unpack fields from words, so each field gets an edge value of its own.
+                let field = dice.pick(&[8, 16, 32, 64].map(|field: u32| field.min(width.next_power_of_two() / 2)));
+                let fields = (0..width).step_by(field as usize);
+                fields.fold(0, |word, low| word | (self.integer(dice, field) & mask(field)) << low)
+            }
+            12 if self.profile.has_floats => match width {
+                16 => self.float(dice, FloatKind::Half),
+                64 => self.float(dice, FloatKind::Double),
+                _ => self.float(dice, FloatKind::Single),
+            },
+            _ => dice.wide(),
+        }
+    }
+
+    fn near_constant(&self, dice: &mut Dice, width: u32) -> u128 {
+        if self.profile.constants.is_empty() {
+            return boundary(dice, width);
+        }
+        let constant = dice.pick(&self.profile.constants).1;
+        match dice.below(8) {
+            0 => constant.wrapping_add(1),
+            1 => constant.wrapping_sub(1),
+            2 => dice.pick(&[!constant, constant.wrapping_neg()]),
+            // The constant may be a shift amount.
+            3 if constant < width.into() => boundary(dice, width - constant as u32) << constant,
+            _ => constant,
+        }
+    }
+
+    fn float(&self, dice: &mut Dice, kind: FloatKind) -> u128 {
+        let format = Format::of(kind);
+        let sign = u128::from(dice.below(2)) << (kind.bits() - 1);
+        match dice.below(16) {
+            0 | 1 => format.extreme(dice),
+            2 | 3 => sign | format.boundary(dice),
+            4 | 5 => sign | format.whole(dice.below(20)),
+            6 => sign | format.whole(2 * dice.below(10) + 1) - (1 << format.fraction_bits),
+            7 | 8 if !self.profile.constants.is_empty() => match dice.pick(&self.profile.constants) {
+                (ty, bits) if ty == Scalar::Float(kind) => {
+                    dice.pick(&[bits, bits, bits ^ sign, bits + 1, bits.wrapping_sub(1)])
+                }
+                _ => format.moderate(dice),
+            },
+            9 | 10 => dice.wide() & mask(kind.bits()),
+            _ => format.moderate(dice),
+        }
+    }
+}
+
+/// A value at or beside a power of two, most often one where a width ends.
+fn boundary(dice: &mut Dice, width: u32) -> u128 {
+    let any = dice.below(width.into()) as u32;
+    let power =
+        1u128 << dice.pick(&[any, any, width - 1, width - 1, 0, 7, 8, 15, 16, 23, 24, 31, 32, 63]).min(width - 1);
+    dice.pick(&[power, power, power - 1, power - 1, power + 1, power.wrapping_neg(), power.wrapping_neg(), !power])
+}
+
+fn within_ranges(value: u128, width: u32, limits: &ValueAttributes) -> u128 {
+    let ranges = limits.ranges.iter().filter_map(|range| {
+        let start = range.start.to_u128()?;
+        Some((start, range.end.to_u128()?.wrapping_sub(start) & mask(width))).filter(|&(_, length)| length > 0)
+    });
+    if ranges.clone().any(|(start, length)| value.wrapping_sub(start) & mask(width) < length) {
+        return value;
+    }
+    ranges.map(|(start, length)| start.wrapping_add(value % length) & mask(width)).next().unwrap_or(value)
+}
+
+/// The fields of a floating-point format.
+#[derive(Clone, Copy)]
+pub(crate) struct Format {
+    exponent_bits: u32,
+    fraction_bits: u32,
+}
+
+impl Format {
+    pub(crate) fn of(kind: FloatKind) -> Self {
+        let exponent_bits = match kind {
+            FloatKind::Half => 5,
+            FloatKind::BFloat | FloatKind::Single => 8,
+            FloatKind::Double => 11,
+        };
+        Self { exponent_bits, fraction_bits: kind.bits() - 1 - exponent_bits }
+    }
+
+    fn infinity(self) -> u128 {
+        mask(self.exponent_bits) << self.fraction_bits
+    }
+
+    fn sign(self) -> u128 {
+        1 << (self.exponent_bits + self.fraction_bits)
+    }
+
+    pub(crate) fn quiet_bit(self) -> u128 {
+        1 << (self.fraction_bits - 1)
+    }
+
+    pub(crate) fn is_nan(self, bits: u128) -> bool {
+        bits & (self.sign() - 1) > self.infinity()
+    }
+
+    /// Two to a power, clamped to the normal numbers.
+    fn power(self, exponent: i32) -> u128 {
+        let bias = mask(self.exponent_bits - 1) as i32;
+        ((exponent + bias).clamp(1, 2 * bias) as u128) << self.fraction_bits
+    }
+
+    /// A small whole number, truncated if it has too many bits.
+    fn whole(self, value: u64) -> u128 {
+        let Some(exponent) = value.checked_ilog2() else { return 0 };
+        self.power(exponent as i32) | u128::from(value) << self.fraction_bits >> exponent & mask(self.fraction_bits)
+    }
+
+    fn moderate(self, dice: &mut Dice) -> u128 {
+        self.power(dice.below(14) as i32 - 6) | dice.wide() & (self.sign() | mask(self.fraction_bits))
+    }
+
+    fn extreme(self, dice: &mut Dice) -> u128 {
+        let (infinity, nan) = (self.infinity(), self.infinity() | self.quiet_bit());
+        dice.pick(&[0, 0, 0, infinity, infinity, nan, nan, infinity | 1, self.whole(1), 1]) | dice.wide() & self.sign()
+    }
+
+    /// A value at or beside the end of the denormals, of an integer type or of a format.
+    fn boundary(self, dice: &mut Dice) -> u128 {
+        let exponents = [-2000, -149, -126, -24, -14, -1, 0, 7, 8, 15, 16, 23, 24, 31, 32, 52, 63, 64, 127, 128];
+        let (power, denormal) = (self.power(dice.pick(&exponents)), dice.wide() & mask(self.fraction_bits));
+        dice.pick(&[power, power, power - 1, power + 1, power | self.quiet_bit(), denormal, self.infinity() - 1])
+    }
+
+    /// The bit of `llvm.is.fpclass` that a value has.
+    fn class(self, bits: u128) -> u16 {
+        if self.is_nan(bits) {
+            return if bits & self.quiet_bit() == 0 { 1 } else { 2 };
+        }
+        let magnitude = bits & (self.sign() - 1);
+        let rank = [1, 1 << self.fraction_bits, self.infinity()].iter().filter(|&&least| magnitude >= least).count();
+        1 << if bits & self.sign() == 0 { 6 + rank } else { 5 - rank }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use wavediff_ir::ValueRange;
+
+    use super::*;
+
+    fn drawn(mood: Mood, ty: Scalar, limits: &ValueAttributes) -> Vec<u128> {
+        let profile = Profile { constants: vec![(Scalar::Int(32), 123_456)], ..Profile::default() };
+        let values = Values { seed: 1, mood, profile: Arc::new(profile) };
+        (0..2048).map(|index| values.draw(0, index, index / 4, ty, limits)).collect()
+    }
+
+    #[test]
+    fn edge_values_come_alone_and_in_pairs() {
+        let words = drawn(Mood::Mixed, Scalar::Int(32), &ValueAttributes::default());
+        assert!(words.chunks(2).any(|pair| pair == [0x8000_0000, 0xffff_ffff]));
+        assert!([0, 0xff, 0x8000, 123_455, 123_456].iter().all(|edge| words.contains(edge)));
+        let floats = drawn(Mood::Mixed, Scalar::Float(FloatKind::Single), &ValueAttributes::default());
+        assert!([0x8000_0000, 0x7f80_0000, 0x7fc0_0000, 1, 0x3f00_0000].iter().all(|edge| floats.contains(edge)));
+    }
+
+    #[test]
+    fn stated_limits_hold() {
+        let ranges = vec![ValueRange { start: 250u64.into(), end: 3u64.into() }];
+        let bytes = drawn(Mood::Mixed, Scalar::Int(8), &ValueAttributes { ranges, ..Default::default() });
+        assert!(bytes.iter().all(|byte| !(3..250).contains(byte)));
+        let finite = ValueAttributes { excluded_float_classes: 0b10_0000_0111, ..Default::default() };
+        let floats = drawn(Mood::Mixed, Scalar::Float(FloatKind::Single), &finite);
+        assert!(floats.iter().all(|&bits| f32::from_bits(bits as u32).is_finite()));
+    }
+
+    #[test]
+    fn small_floats_are_whole_numbers() {
+        let floats = drawn(Mood::Small, Scalar::Float(FloatKind::Single), &ValueAttributes::default());
+        assert_eq!(floats[..64].iter().map(|&bits| f32::from_bits(bits as u32)).sum::<f32>(), 64.0 * 65.0 / 2.0);
+    }
+}

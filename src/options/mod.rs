@@ -1,0 +1,255 @@
+//! The options of a check. One definition serves the library, the command line and a file's case line.
+
+mod case_line;
+mod run_line;
+mod value;
+
+use clap::builder::PossibleValuesParser;
+use wavediff_compiler::{BreakLargePhis, Fault, OptLevel};
+use wavediff_ir::Function;
+use wavediff_isa::{Chip, ChipError};
+
+pub use run_line::run_lines;
+pub use value::{Argument, BufferLength, Extent, Key, Value};
+
+/// The most work-items in a group.
+const MAX_GROUP_SIZE: u64 = 1024;
+/// The most work-items in a launch.
+const MAX_GRID_SIZE: u64 = 1 << 28;
+
+/// Why options cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct OptionsError(String);
+
+/// An optimization level.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Level {
+    /// No optimization
+    #[value(name = "0")]
+    O0,
+    /// Light optimization
+    #[value(name = "1")]
+    O1,
+    /// The usual optimization
+    #[default]
+    #[value(name = "2")]
+    O2,
+    /// Heavy optimization
+    #[value(name = "3")]
+    O3,
+}
+
+/// What to check, how to build it and on which inputs. Whatever is not set is chosen or invented.
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
+pub struct Options {
+    /// Take this function; repeatable [default: each with a body and a visible result]
+    #[arg(long = "function", value_name = "NAME")]
+    pub functions: Vec<String>,
+
+    /// The chip [default: the function's target-cpu, else gfx900]
+    #[arg(long, value_name = "NAME", value_parser = chip_name, help_heading = "Compilation")]
+    pub mcpu: Option<String>,
+    /// The optimization level [default: 2]
+    #[arg(short = 'O', value_name = "LEVEL", hide_possible_values = true, help_heading = "Compilation")]
+    pub level: Option<Level>,
+    /// Pass this to llc; repeatable
+    #[arg(long = "llc-arg", value_name = "ARG", allow_hyphen_values = true, help_heading = "Compilation")]
+    pub llc_args: Vec<String>,
+
+    /// Cap the vector registers
+    #[arg(long, value_name = "N", help_heading = "Built-in compiler")]
+    pub max_vgprs: Option<u16>,
+    /// Cap the scalar registers
+    #[arg(long, value_name = "N", help_heading = "Built-in compiler")]
+    pub max_sgprs: Option<u16>,
+    /// Leave out this optimization; repeatable
+    #[arg(long, value_name = "NAME", help_heading = "Built-in compiler")]
+    #[arg(value_parser = PossibleValuesParser::new(wavediff_compiler::Options::optimization_names()))]
+    pub disable: Vec<String>,
+    /// Run these IR passes in place of the level's own
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', num_args = 0..=1, require_equals = true)]
+    #[arg(value_parser = PossibleValuesParser::new(wavediff_compiler::Options::optional_pass_names()))]
+    #[arg(hide_possible_values = true, help_heading = "Built-in compiler")]
+    pub passes: Option<Vec<String>>,
+    /// Print the code after this pass on standard error; repeatable
+    #[arg(long, value_name = "NAME", help_heading = "Built-in compiler")]
+    pub print_after: Vec<String>,
+    /// Interpret the IR after every pass, and name the first that breaks it or an analysis
+    #[arg(long, help_heading = "Built-in compiler")]
+    pub each_pass: bool,
+    /// Have break-large-phis split only PHIs of more than this many bits
+    #[arg(long, value_name = "BITS", help_heading = "Built-in compiler")]
+    pub large_phi_bits: Option<u32>,
+    /// Have break-large-phis split a PHI even where that does not seem to pay
+    #[arg(long, help_heading = "Built-in compiler")]
+    pub force_break_large_phis: bool,
+    /// Compile with this planted bug
+    #[arg(long, value_name = "NAME", hide = !cfg!(feature = "planted-faults"), help_heading = "Built-in compiler")]
+    pub fault: Option<Fault>,
+
+    /// The work-items in all [default: one group]
+    #[arg(long, value_name = "X[,Y[,Z]]", help_heading = "Inputs")]
+    pub grid: Option<Extent>,
+    /// The work-items in a group [default: 64]
+    #[arg(long, value_name = "X[,Y[,Z]]", help_heading = "Inputs")]
+    pub block: Option<Extent>,
+    /// Give the parameter of this name or position a number, a list such as u32:1,2,3, or @FILE; repeatable
+    #[arg(long = "arg", value_name = "KEY=VALUE", help_heading = "Inputs")]
+    pub arguments: Vec<Argument>,
+    /// Give a buffer a length, past which access is out of bounds; repeatable
+    #[arg(long = "bytes", value_name = "KEY=N", help_heading = "Inputs")]
+    pub lengths: Vec<BufferLength>,
+    /// The bytes of LDS added at launch [default: all that is left, if any is needed]
+    #[arg(long, value_name = "N", help_heading = "Inputs")]
+    pub lds: Option<u32>,
+    /// The seed of invented inputs [default: 0]
+    #[arg(long, value_name = "N", help_heading = "Inputs")]
+    pub seed: Option<u64>,
+    /// The inputs to try [default: 16, and fewer for a long program]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Inputs")]
+    pub runs: Option<u32>,
+    /// The most instructions that one wave may run [default: 1000000 of IR, 10000000 of machine code]
+    #[arg(long, value_name = "N", help_heading = "Inputs")]
+    pub steps: Option<u64>,
+}
+
+/// Accepts every real chip: one that the chip table lacks is `unsupported`, not a mistake in usage.
+fn chip_name(name: &str) -> Result<String, String> {
+    let Err(error @ ChipError::Unknown(_)) = Chip::from_name(name) else { return Ok(name.to_owned()) };
+    let names = Chip::ALL.iter().flat_map(|chip| chip.aliases.iter().copied().chain([chip.name]));
+    Err(format!("{error}{}", suggestion(name, names)))
+}
+
+/// The end of an error message that offers the most similar of `known`, if one is similar.
+fn suggestion<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    let scored = known.map(|candidate| (strsim::jaro_winkler(name, candidate), candidate));
+    let best = scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0));
+    best.map_or(String::new(), |(_, candidate)| format!("; did you mean `{candidate}`?"))
+}
+
+impl OptionsError {
+    /// Says that there is no `kind` of this name, and offers the most similar of `known`.
+    pub fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Self {
+        Self(format!("there is no {kind} `{name}`{}", suggestion(name, known)))
+    }
+}
+
+impl Options {
+    /// These options, with `fallback` supplying what they do not set.
+    #[must_use]
+    pub fn or(&self, fallback: &Self) -> Self {
+        let (own, fallback) = (self.clone(), fallback.clone());
+        fn both<T>(first: Vec<T>, second: Vec<T>) -> Vec<T> {
+            first.into_iter().chain(second).collect()
+        }
+        Self {
+            functions: if own.functions.is_empty() { fallback.functions } else { own.functions },
+            mcpu: own.mcpu.or(fallback.mcpu),
+            level: own.level.or(fallback.level),
+            llc_args: both(fallback.llc_args, own.llc_args),
+            max_vgprs: own.max_vgprs.or(fallback.max_vgprs),
+            max_sgprs: own.max_sgprs.or(fallback.max_sgprs),
+            disable: both(fallback.disable, own.disable),
+            passes: own.passes.or(fallback.passes),
+            print_after: both(fallback.print_after, own.print_after),
+            each_pass: own.each_pass || fallback.each_pass,
+            large_phi_bits: own.large_phi_bits.or(fallback.large_phi_bits),
+            force_break_large_phis: own.force_break_large_phis || fallback.force_break_large_phis,
+            fault: own.fault.or(fallback.fault),
+            grid: own.grid.or(fallback.grid),
+            block: own.block.or(fallback.block),
+            arguments: both(fallback.arguments, own.arguments),
+            lengths: both(fallback.lengths, own.lengths),
+            lds: own.lds.or(fallback.lds),
+            seed: own.seed.or(fallback.seed),
+            runs: own.runs.or(fallback.runs),
+            steps: own.steps.or(fallback.steps),
+        }
+    }
+
+    /// The command-line words that give these options.
+    pub fn to_words(&self) -> Vec<String> {
+        fn words<T: ToString>(flag: &str, values: impl IntoIterator<Item = T>) -> Vec<String> {
+            values.into_iter().map(|value| format!("{flag}{}", value.to_string())).collect()
+        }
+        [
+            words("--function=", &self.functions),
+            words("--mcpu=", &self.mcpu),
+            words("-O", self.level.map(|level| level as u8)),
+            words("--llc-arg=", &self.llc_args),
+            words("--max-vgprs=", self.max_vgprs),
+            words("--max-sgprs=", self.max_sgprs),
+            words("--disable=", &self.disable),
+            words("--passes", self.passes.iter().filter(|passes| passes.is_empty()).map(|_| "")),
+            words("--passes=", self.passes.iter().filter(|passes| !passes.is_empty()).map(|passes| passes.join(","))),
+            words("--print-after=", &self.print_after),
+            words("--each-pass", self.each_pass.then_some("")),
+            words("--large-phi-bits=", self.large_phi_bits),
+            words("--force-break-large-phis", self.force_break_large_phis.then_some("")),
+            words("--fault=", self.fault),
+            words("--grid=", self.grid),
+            words("--block=", self.block),
+            words("--arg=", &self.arguments),
+            words("--bytes=", &self.lengths),
+            words("--lds=", self.lds),
+            words("--seed=", self.seed),
+            words("--runs=", self.runs),
+            words("--steps=", self.steps),
+        ]
+        .concat()
+    }
+
+    /// The name of the chip that a function is built for.
+    pub fn cpu_of<'a>(&'a self, function: &'a Function) -> &'a str {
+        self.mcpu.as_deref().or(function.attributes.target_cpu.as_deref()).unwrap_or(Chip::default().name)
+    }
+
+    /// The options of the built-in compiler.
+    pub fn compiler_options(&self, chip: Chip) -> wavediff_compiler::Options {
+        let levels = [OptLevel::O0, OptLevel::O1, OptLevel::O2, OptLevel::O3];
+        let threshold_bits = self.large_phi_bits.unwrap_or(BreakLargePhis::default().threshold_bits);
+        wavediff_compiler::Options {
+            chip,
+            level: levels[self.level.unwrap_or_default() as usize],
+            disabled: self.disable.clone(),
+            print_after: self.print_after.clone(),
+            max_vgprs: self.max_vgprs,
+            max_sgprs: self.max_sgprs,
+            verify: self.each_pass,
+            check_allocation: true,
+            break_large_phis: BreakLargePhis { threshold_bits, force: self.force_break_large_phis },
+            pass_order: self.passes.clone(),
+            fault: self.fault,
+        }
+    }
+
+    /// Checks the launch against its limits, and that each key names a parameter of at least one of `functions`.
+    pub fn validate(&self, functions: &[&Function]) -> Result<(), OptionsError> {
+        for (flag, extent, limit) in [("--block", self.block, MAX_GROUP_SIZE), ("--grid", self.grid, MAX_GRID_SIZE)] {
+            if let Some(extent) = extent.filter(|extent| extent.items() > limit) {
+                return Err(OptionsError(format!("{flag} {extent} is above the limit of {limit} work-items")));
+            }
+        }
+        let keys = self.arguments.iter().map(|argument| &argument.key);
+        let mut keys = keys.chain(self.lengths.iter().map(|length| &length.key));
+        let Some(key) = keys.find(|key| functions.iter().all(|function| key.position(function).is_none())) else {
+            return Ok(());
+        };
+        let names = functions.iter().flat_map(|function| {
+            function.params.iter().filter_map(|param| function.names.get(&param.value).map(AsRef::as_ref))
+        });
+        Err(OptionsError::unknown("parameter", &key.0, names))
+    }
+
+    /// The value given for a parameter. The last one counts.
+    pub(crate) fn argument(&self, function: &Function, position: usize) -> Option<&Value> {
+        let given = self.arguments.iter().rfind(|argument| argument.key.position(function) == Some(position));
+        given.map(|argument| &argument.value)
+    }
+
+    /// The length given for a parameter's buffer. The last one counts.
+    pub(crate) fn length(&self, function: &Function, position: usize) -> Option<u64> {
+        self.lengths.iter().rfind(|length| length.key.position(function) == Some(position)).map(|length| length.bytes)
+    }
+}

@@ -1,0 +1,85 @@
+//! The chip and flags that the `RUN:` lines of an LLVM test give to llc. Nothing in them is run.
+
+use clap::ValueEnum;
+
+use super::{Level, Options};
+
+/// Whether a flag only steers code generation, so that it can be taken from a stranger's file. Other flags of llc
+/// load plug-ins, write files or stop before there is code.
+pub(super) fn is_code_generation_flag(flag: &str) -> bool {
+    const PREFIXES: [&str; 18] = [
+        "amdgpu-",
+        "amdhsa-code-object-version=",
+        "combiner-",
+        "debug-counter=",
+        "denormal-fp-math",
+        "disable-",
+        "enable-",
+        "fast-isel",
+        "fp-contract=",
+        "global-isel",
+        "mattr=",
+        "misched=",
+        "new-reg-bank-select",
+        "opt-bisect-limit=",
+        "opt-disable=",
+        "sgpr-regalloc=",
+        "structurizecfg-",
+        "vgpr-regalloc=",
+    ];
+    let name = flag.trim_start_matches('-');
+    let writes = ["output", "file", "dump", "path", "/"].iter().any(|word| name.contains(word));
+    name != flag && !writes && PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+}
+
+/// The distinct chips, levels and flags with which a test runs llc for `amdgcn`, in order.
+pub fn run_lines(text: &str) -> Vec<Options> {
+    let parts = text.lines().filter_map(|line| line.trim_start_matches([';', ' ', '\t']).strip_prefix("RUN:"));
+    let script: String =
+        parts.flat_map(|part| part.trim_end().strip_suffix('\\').map_or([part, "\n"], |start| [start, " "])).collect();
+    let mut found = Vec::new();
+    for options in script.split(['\n', '|']).filter_map(llc_options) {
+        if !found.contains(&options) {
+            found.push(options);
+        }
+    }
+    found
+}
+
+fn llc_options(command: &str) -> Option<Options> {
+    let mut words = shlex::split(command)?.into_iter();
+    words.next().filter(|program| program == "llc")?;
+    let mut options = Options::default();
+    while let Some(word) = words.next() {
+        let flag = word.trim_start_matches('-');
+        let (name, value) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value.to_owned())));
+        match name {
+            "mcpu" => options.mcpu = value.or_else(|| words.next()),
+            "mtriple" | "march" => drop(value.or_else(|| words.next()).filter(|target| target.starts_with("amdg"))?),
+            _ if is_code_generation_flag(&word) => options.llc_args.push(word),
+            _ => {
+                let level =
+                    flag.strip_prefix('O').and_then(|level| Level::from_str(level.trim_start_matches('='), false).ok());
+                options.level = level.or(options.level);
+            }
+        }
+    }
+    Some(options)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_chip_level_and_harmless_flags_are_taken() {
+        let text = "; RUN: llc -mtriple=amdgcn -mcpu=tonga -O0 -o /tmp/x \\\n\
+                    ; RUN:   -global-isel -load=x.so < %s | FileCheck -enable-var-scope %s\n\
+                    ; RUN: llc -mtriple=r600 -mcpu=redwood < %s\n\
+                    ; RUN: not llc -mcpu=gfx600 < %s\n\
+                    ; RUN: opt -S %s | llc -march=amdgcn -mcpu gfx90a\n\
+                    ; RUN: llc -mcpu=gfx90a -verify-machineinstrs < %s\n";
+        let found: Vec<String> = run_lines(text).iter().map(|options| options.to_words().join(" ")).collect();
+        assert_eq!(found, ["--mcpu=tonga -O0 --llc-arg=-global-isel", "--mcpu=gfx90a"]);
+    }
+}

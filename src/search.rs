@@ -1,0 +1,190 @@
+//! The search for inputs on which the IR is defined: wild values first, then tamer ones, then one work-item.
+
+use wavediff_interpreter::{End, Expected, Interpreter, UndefinedKind};
+use wavediff_ir::{FunctionId, Module};
+
+use crate::execute::Reference;
+use crate::invent::{Attempt, Input, Inventor, Mood};
+use crate::{Failure, Options, Verdict};
+
+/// The runs of a check, unless the options say.
+const RUNS: u32 = 16;
+/// The runs when every argument is given, which differ only in garbage and exec masks.
+const RUNS_OF_GIVEN_INPUT: u32 = 3;
+/// After this many steps of the interpreter, no further run starts unless the options ask for it.
+const STEP_BUDGET: u64 = 200_000;
+/// The step limit while tamer values remain to be tried, since wild ones often make loops endless.
+const TRIAL_STEPS: u64 = 20_000;
+/// The runs that may find nothing, at the start, before the search ends.
+const FRUITLESS_RUNS: u32 = 3;
+
+/// An input on which the IR is defined and has a result.
+pub(crate) struct Case {
+    pub(crate) input: Input,
+    pub(crate) reference: Reference,
+}
+
+/// Yields a case for each run that finds one. It ends after an error.
+pub(crate) struct Search<'a> {
+    module: &'a Module,
+    entry: FunctionId,
+    options: &'a Options,
+    inventor: Inventor<'a>,
+    interpreter: Interpreter<'a>,
+    /// The settings of the interpreter, with the full step limit.
+    pub(crate) settings: wavediff_interpreter::Options,
+    run: u32,
+    found: u32,
+    steps: u64,
+    /// The wildest mood that has not run into the step limit.
+    wildest: Mood,
+    /// Why the work-items could not run together, while no run has had them do so.
+    pub(crate) crowd_trouble: Option<String>,
+    has_run_crowd: bool,
+    failure: Option<Failure>,
+}
+
+impl<'a> Search<'a> {
+    pub(crate) fn new(module: &'a Module, entry: FunctionId, options: &'a Options, inventor: Inventor<'a>) -> Self {
+        let defaults = wavediff_interpreter::Options::default();
+        Self {
+            module,
+            entry,
+            options,
+            inventor,
+            interpreter: Interpreter::new(module),
+            settings: wavediff_interpreter::Options { steps: options.steps.unwrap_or(defaults.steps), ..defaults },
+            run: 0,
+            found: 0,
+            steps: 0,
+            wildest: Mood::Mixed,
+            crowd_trouble: None,
+            has_run_crowd: false,
+            failure: None,
+        }
+    }
+
+    fn has_more_runs(&self) -> bool {
+        let default = if self.inventor.is_all_given() { RUNS_OF_GIVEN_INPUT } else { RUNS };
+        let is_spent = self.steps > STEP_BUDGET && self.run > 0;
+        match self.options.runs {
+            _ if self.found == 0 && (self.run >= FRUITLESS_RUNS || is_spent) => false,
+            Some(runs) => self.run < runs,
+            None => self.run < default && !is_spent,
+        }
+    }
+
+    fn first_attempt(&self) -> Attempt {
+        let run = self.run;
+        let mood = match run % 8 {
+            3 => Mood::Random,
+            6 => Mood::Small,
+            _ => Mood::Mixed,
+        };
+        Attempt {
+            run,
+            retry: 0,
+            mood: mood.max(self.wildest),
+            // Once three runs have needed one lane, only some try all lanes again.
+            solo: self.crowd_trouble.is_some() && self.found >= 3 && run % 8 != 3,
+            partial: run % 2 == 1,
+            overlapping: run % 4 == 2,
+            barely_aligned: run % 3 == 1,
+        }
+    }
+
+    /// Tries ever tamer inputs for the present run.
+    fn find(&mut self) -> Result<Option<Case>, Failure> {
+        let first = self.first_attempt();
+        let mut next = Some(first);
+        let mut crowd_end = None;
+        while let Some(attempt) = next {
+            let is_trial = attempt.mood < Mood::Small && !self.inventor.is_all_given();
+            let steps = if is_trial { self.settings.steps.min(TRIAL_STEPS) } else { self.settings.steps };
+            let settings = wavediff_interpreter::Options { steps, ..self.settings };
+            let input = self.inventor.input(attempt);
+            let reference = Reference::compute(&mut self.interpreter, self.module, self.entry, &input, settings, None);
+            self.steps += reference.outcome.counts.steps;
+            if reference.outcome.end == End::Finished && has_result(&reference) {
+                self.has_run_crowd |= !attempt.solo;
+                self.crowd_trouble = self.crowd_trouble.take().or(crowd_end).filter(|_| !self.has_run_crowd);
+                return Ok(Some(Case { input, reference }));
+            }
+            let end = &reference.outcome.end;
+            self.note_failure(end)?;
+            if !attempt.solo && (crowd_end.is_none() || is_race(end)) {
+                crowd_end = Some(end.to_string());
+            }
+            next = self.next_attempt(attempt, end, first.mood);
+        }
+        Ok(None)
+    }
+
+    fn next_attempt(&mut self, last: Attempt, end: &End, first_mood: Mood) -> Option<Attempt> {
+        let plain = Attempt { retry: last.retry + 1, overlapping: false, barely_aligned: false, ..last };
+        let solo =
+            (!last.solo && self.inventor.may_go_solo()).then_some(Attempt { solo: true, mood: first_mood, ..plain });
+        if self.inventor.is_all_given() {
+            return last.partial.then_some(Attempt { partial: false, ..plain });
+        }
+        if *end == End::StepLimit {
+            self.wildest = self.wildest.max(Mood::Small);
+            let mood = if last.mood < Mood::Small { Mood::Small } else { last.mood.tamer()?.max(Mood::Tiny) };
+            return Some(Attempt { mood, ..plain });
+        }
+        if last.overlapping || last.barely_aligned {
+            return Some(plain);
+        }
+        // Neither random nor small distinct indices kept the lanes apart, and the tamer values are all alike.
+        if is_race(end) && last.mood >= Mood::Small && solo.is_some() {
+            return solo;
+        }
+        last.mood.tamer().map(|mood| Attempt { mood, partial: last.partial && mood < Mood::Tiny, ..plain }).or(solo)
+    }
+
+    /// Keeps the reason to give if no run finds a case. The IR is `undefined` only if every input made it so.
+    fn note_failure(&mut self, end: &End) -> Result<(), Failure> {
+        let failure = match end {
+            End::Unsupported(_) => return Err(Failure::new(Verdict::Unsupported, end)),
+            End::Undefined(_) => Failure::new(Verdict::Undefined, end),
+            End::Finished => Failure::new(Verdict::Inconclusive, "nothing to compare: the IR defines no result"),
+            End::Trap(_) | End::StepLimit | End::CannotJudge(..) => Failure::new(Verdict::Inconclusive, end),
+        };
+        if self
+            .failure
+            .as_ref()
+            .is_none_or(|kept| kept.verdict == Verdict::Undefined && failure.verdict != kept.verdict)
+        {
+            self.failure = Some(failure);
+        }
+        Ok(())
+    }
+}
+
+impl Iterator for Search<'_> {
+    type Item = Result<Case, Failure>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.has_more_runs() {
+            let found = self.find().transpose();
+            self.run += 1;
+            match found {
+                Some(Ok(_)) => self.found += 1,
+                Some(Err(_)) => (self.run, self.failure) = (u32::MAX, None),
+                None => continue,
+            }
+            return found;
+        }
+        self.failure.take().filter(|_| self.found == 0).map(Err)
+    }
+}
+
+fn is_race(end: &End) -> bool {
+    matches!(end, End::Undefined(undefined) if undefined.kind == UndefinedKind::Race)
+}
+
+fn has_result(reference: &Reference) -> bool {
+    let says_something =
+        |expected: &Expected| !expected.allowances.is_empty() || expected.known.iter().any(|&bits| bits != 0);
+    reference.written.iter().map(|run| &run.contents).chain(&reference.outcome.returned).any(says_something)
+}
