@@ -9,7 +9,7 @@ use object::read::elf::ElfFile64;
 use object::{LittleEndian, Object, ObjectSymbol};
 use process_control::{ChildExt, Control, Output};
 use rustc_hash::FxHashSet;
-use wavediff_ir::{AddressSpace, FunctionId, Linkage, Module, Retarget};
+use wavediff_ir::{AddressSpace, Dialect, FunctionId, Linkage, Module, Retarget};
 
 use super::{Abi, Binary, Compiler, Failure, Job};
 use crate::Verdict;
@@ -57,7 +57,7 @@ impl Llc {
         let (text, module, roots) = match job.source.text {
             Some(text) => (text, job.source.module, job.roots.to_vec()),
             None => {
-                printed = String::new();
+                printed = job.source.module.display(Dialect::llvm(self.version)).to_string();
                 reread = wavediff_ir::read(&printed).map_err(|error| Failure::new(Verdict::Unsupported, error))?;
                 let same = |&root: &FunctionId| reread.function_named(&job.source.module.functions[root].name);
                 (&*printed, &reread, job.roots.iter().filter_map(same).collect())
