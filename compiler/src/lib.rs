@@ -11,7 +11,8 @@ mod passes;
 mod regalloc;
 mod structurize;
 
+pub use analysis::{Known, KnownBits, Uniformity};
 pub use error::Error;
 pub use faults::{Fault, UnknownFault};
 pub use options::{BreakLargePhis, OptLevel, Options, Statistics};
-pub use passes::Step;
+pub use passes::{Step, optimize};

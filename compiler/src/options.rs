@@ -54,8 +54,10 @@ pub struct Options {
     pub max_vgprs: Option<u16>,
     /// The most scalar registers that a function may use.
     pub max_sgprs: Option<u16>,
-    /// Whether to verify the IR, and each claim to preserve an analysis, after every pass.
+    /// Whether to verify the IR after every pass.
     pub verify: bool,
+    /// Whether to recompute, after every pass, each analysis that it claims to preserve.
+    pub check_analyses: bool,
     /// Whether to check the register allocator's result.
     pub check_allocation: bool,
     /// The settings of `break-large-phis`.

@@ -1,7 +1,7 @@
 //! What is known about one integer, and how operations carry it.
 
 /// A word with its low `bits` bits set.
-pub(crate) fn low_mask(bits: u32) -> u64 {
+pub(super) fn low_mask(bits: u32) -> u64 {
     u64::MAX.checked_shr(64u32.saturating_sub(bits)).unwrap_or(0)
 }
 

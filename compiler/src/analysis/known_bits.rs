@@ -157,7 +157,9 @@ impl KnownBits {
             Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_) | Op::FNeg | Op::Select | Op::Phi(_) | Op::Gep(_) => false,
             Op::ExtractValue(_) | Op::InsertValue(_) => false,
             Op::Intrinsic(Abs | Ctlz | Cttz) => may_reach(1, 1),
-            Op::Intrinsic(WorkItemIdX | WorkItemIdY | WorkItemIdZ | WorkGroupIdX | WorkGroupIdY | WorkGroupIdZ) => false,
+            Op::Intrinsic(WorkItemIdX | WorkItemIdY | WorkItemIdZ | WorkGroupIdX | WorkGroupIdY | WorkGroupIdZ) => {
+                false
+            }
             Op::Intrinsic(SMin | SMax | UMin | UMax | CtPop | BSwap | BitReverse | FShl | FShr | FAbs) => false,
             _ => true,
         };
@@ -206,7 +208,8 @@ fn binary(op: BinaryOp, left: Known, right: Known, width: u32) -> Known {
 
 fn work_item_id(function: &Function, axis: usize) -> Known {
     let attributes = &function.attributes;
-    let stated = attributes.required_group_size.map(|size| size[axis]).or(attributes.group_size_range.map(|size| size.1));
+    let stated =
+        attributes.required_group_size.map(|size| size[axis]).or(attributes.group_size_range.map(|size| size.1));
     let size = stated.filter(|_| function.convention == CallingConvention::Kernel).unwrap_or(MAX_GROUP_SIZE);
     Known::between(0, size.saturating_sub(1).into())
 }

@@ -16,7 +16,6 @@ use wavediff_ir::{Cfg, Dominators, Function, Loops};
 
 pub(crate) use clobbers::Clobbers;
 pub use known::Known;
-pub(crate) use known::low_mask;
 pub use known_bits::KnownBits;
 pub use uniformity::Uniformity;
 pub(crate) use uses::{User, Uses};
@@ -101,6 +100,10 @@ impl Analyses {
         self.known_bits(function);
     }
 
+    pub(crate) fn cached(&self) -> Option<(&Uniformity, &KnownBits)> {
+        self.uniformity.as_deref().zip(self.known_bits.as_deref())
+    }
+
     /// The first cached analysis that differs from a fresh one.
     pub(crate) fn find_stale(&self, function: &Function) -> Option<&'static str> {
         let mut fresh = Self::new(&self.options);
@@ -115,7 +118,10 @@ impl Analyses {
         if let Some(old) = &self.uniformity {
             let new = fresh.uniformity(function);
             if values().any(|value| old.is_divergent(value) != new.is_divergent(value))
-                || function.layout.iter().any(|&block| old.has_divergent_branch(block) != new.has_divergent_branch(block))
+                || function
+                    .layout
+                    .iter()
+                    .any(|&block| old.has_divergent_branch(block) != new.has_divergent_branch(block))
             {
                 return Some("uniformity");
             }

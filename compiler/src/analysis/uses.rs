@@ -11,6 +11,15 @@ pub(crate) enum User {
     Terminator(Block),
 }
 
+impl User {
+    pub(crate) fn inst(self) -> Option<Value> {
+        match self {
+            Self::Inst(value) => Some(value),
+            Self::Terminator(_) => None,
+        }
+    }
+}
+
 /// A linked list of users for each value.
 pub(crate) struct Uses {
     blocks: SecondaryMap<Value, PackedOption<Block>>,
@@ -55,13 +64,5 @@ impl Uses {
     pub(crate) fn users(&self, value: Value) -> impl Iterator<Item = User> + '_ {
         let link = |index: Option<u32>| index.map(|index| self.links[index as usize]);
         std::iter::successors(link(self.heads[value]), move |&(_, next)| link(next)).map(|(user, _)| user)
-    }
-
-    /// The instruction that holds the only use of `value`.
-    pub(crate) fn only_user(&self, value: Value) -> Option<Value> {
-        match self.links[self.heads[value]? as usize] {
-            (User::Inst(user), None) => Some(user),
-            _ => None,
-        }
     }
 }

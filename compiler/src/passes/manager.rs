@@ -1,11 +1,13 @@
 //! Runs the passes over a copy of what the roots need, and keeps each function's analyses up to date.
 
 use cranelift_entity::SecondaryMap;
-use wavediff_ir::{CallingConvention, Constant, Function, FunctionId, Global, GlobalId, Module, Type};
+use smallvec::SmallVec;
+use wavediff_ir::{CallingConvention, Constant, Function, FunctionId, Global, GlobalId, Module, Type, verify_function};
 
 use super::call_graph::CallGraph;
-use crate::analysis::{Analyses, Preserved};
+use crate::analysis::{Analyses, KnownBits, Preserved, Uniformity};
 use crate::error::{Error, Result};
+use crate::faults::Fault;
 use crate::options::{Options, Statistics};
 
 /// A transformation of one function.
@@ -37,6 +39,14 @@ pub struct Step<'a> {
     pub module: &'a Module,
     /// The functions that are being compiled.
     pub functions: &'a [FunctionId],
+    analyses: &'a SecondaryMap<FunctionId, Analyses>,
+}
+
+impl Step<'_> {
+    /// What the next pass will believe about a function, if [`Options::check_analyses`] is set and it has a body.
+    pub fn beliefs(&self, function: FunctionId) -> Option<(&Uniformity, &KnownBits)> {
+        self.analyses[function].cached()
+    }
 }
 
 /// A program that is ready for instruction selection.
@@ -52,38 +62,84 @@ pub(crate) struct Prepared {
     pub(crate) statistics: Statistics,
 }
 
-/// Runs every IR pass on `roots` and on what they need, and shows `observer` the result of each.
+/// Runs only the IR passes on `roots` and on what they need, and shows `observer` the result of each.
+pub fn optimize(
+    module: &Module,
+    roots: &[FunctionId],
+    options: &Options,
+    observer: &mut dyn FnMut(&Step<'_>),
+) -> std::result::Result<Statistics, Error> {
+    run(module, roots, options, observer).map(|prepared| prepared.statistics)
+}
+
+/// As [`optimize`], and keeps the result for instruction selection.
 pub(crate) fn run(
     source: &Module,
     roots: &[FunctionId],
     options: &Options,
     observer: &mut dyn FnMut(&Step<'_>),
 ) -> Result<Prepared> {
-    let mut calls = CallGraph::new(source, roots);
-    let mut module = copy_needed(source, &calls)?;
-    let mut analyses = SecondaryMap::with_default(Analyses::new(options));
-    let mut statistics = Statistics::default();
+    let calls = CallGraph::new(source, roots);
+    let module = copy_needed(source, &calls)?;
+    let analyses = calls.functions.iter().map(|&id| (id, Analyses::new(options))).collect();
+    let mut manager = Manager { options, module, calls, analyses, statistics: Statistics::default() };
+    let mut up_to_date = SecondaryMap::<FunctionId, SmallVec<[&str; 16]>>::new();
     for pass in super::pipeline(options) {
         let mut changed = false;
-        for &id in &calls.functions {
-            if module.functions[id].has_body() {
-                let mut function = std::mem::replace(&mut module.functions[id], hollow_function());
-                let mut context = Context { options, module: &module, calls: &calls, analyses: &mut analyses[id] };
-                if (pass.run)(&mut function, &mut context)? {
+        for index in 0..manager.calls.functions.len() {
+            let id = manager.calls.functions[index];
+            if manager.module.functions[id].has_body() && !up_to_date[id].contains(&pass.name) {
+                if manager.run_pass(pass, id)? {
                     changed = true;
-                    statistics.record(pass.name);
-                    analyses[id].keep_only(pass.preserves);
+                    up_to_date[id].clear();
                 }
-                module.functions[id] = function;
+                up_to_date[id].push(pass.name);
             }
         }
-        if changed && calls.functions.len() > 1 {
-            calls = CallGraph::new(&module, roots);
+        if changed && (manager.calls.functions.len() > 1 || !manager.calls.globals.is_empty()) {
+            manager.calls = CallGraph::new(&manager.module, roots);
         }
-        observer(&Step { pass: pass.name, changed, module: &module, functions: &calls.functions });
+        let Manager { module, calls, analyses, .. } = &manager;
+        observer(&Step { pass: pass.name, changed, module, functions: &calls.functions, analyses });
     }
-    let CallGraph { functions, globals, .. } = calls;
+    let Manager { module, calls: CallGraph { functions, globals, .. }, analyses, statistics, .. } = manager;
     Ok(Prepared { module, functions, globals, analyses, statistics })
+}
+
+struct Manager<'a> {
+    options: &'a Options,
+    module: Module,
+    calls: CallGraph,
+    analyses: SecondaryMap<FunctionId, Analyses>,
+    statistics: Statistics,
+}
+
+impl Manager<'_> {
+    fn run_pass(&mut self, pass: &Pass, id: FunctionId) -> Result<bool> {
+        let (options, analyses) = (self.options, &mut self.analyses[id]);
+        let mut function = std::mem::replace(&mut self.module.functions[id], hollow_function());
+        let changed =
+            (pass.run)(&mut function, &mut Context { options, module: &self.module, calls: &self.calls, analyses })?;
+        self.module.functions[id] = function;
+        let function = &self.module.functions[id];
+        let blame = |message: String| Error::Internal { pass: pass.name, message };
+        if changed {
+            self.statistics.record(pass.name);
+            let boasts =
+                options.planted(Fault::FalseUniformityClaim) && pass.name == Fault::FalseUniformityClaim.pass();
+            analyses.keep_only(if boasts { pass.preserves | Preserved::UNIFORMITY } else { pass.preserves });
+            if options.verify {
+                verify_function(&self.module, function).map_err(|error| blame(error.to_string()))?;
+            }
+        }
+        if options.check_analyses {
+            if let Some(stale) = analyses.find_stale(function) {
+                return Err(blame(format!("it claims to preserve {stale} in @{}, but does not", function.name)));
+            }
+            analyses.compute_all(function);
+        }
+        Ok(changed)
+    }
 }
 
 fn hollow_function() -> Function {

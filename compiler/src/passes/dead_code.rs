@@ -1,0 +1,39 @@
+//! Removes what no store, call, branch or result depends on, cycles of PHIs included.
+
+use cranelift_entity::EntitySet;
+use wavediff_ir::{Effects, Function, Intrinsic, Op, Value};
+
+use super::{Context, Pass};
+use crate::analysis::Preserved;
+use crate::error::Result;
+
+/// Divergence flows from operands to users, so it does not change for what stays.
+pub(super) const PASS: Pass = Pass { name: "dead-code", run, preserves: Preserved::CFG.union(Preserved::UNIFORMITY) };
+
+fn run(function: &mut Function, _: &mut Context<'_>) -> Result<bool> {
+    let mut pending: Vec<Value> =
+        function.insts().map(|(_, value)| value).filter(|&value| must_stay(&function[value].op)).collect();
+    pending.extend(function.layout.iter().filter_map(|&block| function[block].terminator.operand()));
+    let mut live = EntitySet::with_capacity(function.value_count());
+    while let Some(value) = pending.pop() {
+        if live.insert(value) {
+            pending.extend_from_slice(&function[value].args);
+        }
+    }
+    let mut changed = false;
+    for index in 0..function.layout.len() {
+        let block = function.layout[index];
+        let data = &mut function[block];
+        for list in [&mut data.phis, &mut data.insts] {
+            let before = list.len();
+            list.retain(|&value| live.contains(value));
+            changed |= list.len() < before;
+        }
+    }
+    Ok(changed)
+}
+
+fn must_stay(op: &Op) -> bool {
+    let is_hint = matches!(op, Op::Intrinsic(Intrinsic::Assume | Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd));
+    op.effects() == Effects::Writes && !is_hint
+}

@@ -1,0 +1,151 @@
+//! Replaces calls by the callee's body. Callees come first, so each body is copied with its own calls inlined.
+
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+use wavediff_ir::{
+    Block, Builder, Cfg, Constant, Function, FunctionId, Indirect, Inlining, Linkage, Op, Terminator, Type, Value,
+};
+
+use super::rewrite::{Replacements, map_phi_sources};
+use super::{Context, Pass, unreachable};
+use crate::analysis::Preserved;
+use crate::options::OptLevel;
+
+/// The most instructions in a callee that is copied wherever it is called, below `O3` and at it.
+const SMALL: [usize; 2] = [60, 250];
+/// The most instructions in a callee that is copied to its only call.
+const SINGLE_USE: usize = 2_000;
+/// A caller of this many values takes no more, since nested calls can grow it exponentially.
+const MAX_CALLER: usize = 200_000;
+
+pub(super) const ALWAYS: Pass = Pass {
+    name: "always-inline",
+    run: |function, context| Ok(inline_calls(function, context, is_demanded)),
+    preserves: Preserved::empty(),
+};
+
+pub(super) const PASS: Pass = Pass {
+    name: "inline",
+    run: |function, context| Ok(inline_calls(function, context, pays)),
+    preserves: Preserved::empty(),
+};
+
+fn is_demanded(context: &Context<'_>, callee: FunctionId) -> bool {
+    context.module.functions[callee].attributes.inlining == Inlining::Always
+}
+
+fn pays(context: &Context<'_>, id: FunctionId) -> bool {
+    let callee = &context.module.functions[id];
+    let small = SMALL[usize::from(context.options.level == OptLevel::O3)];
+    let limit = if context.calls.references[id] == 1 { SINGLE_USE } else { small };
+    callee.attributes.inlining != Inlining::Never
+        && callee.linkage != Linkage::Weak
+        && callee.layout.len() <= limit
+        && callee.insts().nth(limit).is_none()
+}
+
+fn can_inline(caller: &Function, callee: &Function) -> bool {
+    let has_fixed_frame = || {
+        let is_fixed =
+            |block, alloca: Value| block == callee.entry() && callee.as_u64(callee[alloca].args[0]).is_some();
+        callee.insts().all(|(block, value)| !matches!(callee[value].op, Op::Alloca { .. }) || is_fixed(block, value))
+    };
+    callee.has_body()
+        && caller.value_count() < MAX_CALLER
+        && callee.attributes.float_mode == caller.attributes.float_mode
+        && !callee.params.iter().any(|param| matches!(param.attributes.indirect, Some(Indirect::ByValue(_))))
+        && has_fixed_frame()
+}
+
+fn inline_calls(function: &mut Function, context: &Context<'_>, wanted: fn(&Context<'_>, FunctionId) -> bool) -> bool {
+    if context.calls.functions.len() == 1 {
+        return false;
+    }
+    let mut inliner = Inliner::default();
+    // The block that now ends with each block's terminator.
+    let mut tails = SecondaryMap::<Block, Option<Block>>::new();
+    let blocks = function.layout.clone();
+    for &block in &blocks {
+        let terminator = std::mem::take(&mut function[block].terminator);
+        let mut tail = block;
+        for value in std::mem::take(&mut function[block].insts) {
+            if let Op::Call(id) = function[value].op
+                && !context.calls.recursive.contains(id)
+                && wanted(context, id)
+                && can_inline(function, &context.module.functions[id])
+            {
+                tail = inliner.splice(function, tail, value, &context.module.functions[id]);
+                tails[block] = Some(tail);
+            } else {
+                function[tail].insts.push(value);
+            }
+        }
+        (function[tail].terminator, function[tail].terminator_line) = (terminator, function[block].terminator_line);
+    }
+    if tails.is_empty() {
+        return false;
+    }
+    for block in blocks {
+        map_phi_sources(function, block, |from| tails[from].or(Some(from)));
+    }
+    let entry = function.entry();
+    function[entry].insts.splice(0..0, inliner.allocas);
+    inliner.results.apply(function);
+    unreachable::prune(function, &Cfg::new(function));
+    true
+}
+
+#[derive(Default)]
+struct Inliner {
+    /// These move to the caller's entry.
+    allocas: Vec<Value>,
+    results: Replacements,
+}
+
+impl Inliner {
+    /// Ends `before` with a copy of `callee`, and returns the block that it returns to.
+    fn splice(&mut self, caller: &mut Function, before: Block, call: Value, callee: &Function) -> Block {
+        let blocks: FxHashMap<Block, Block> = callee.layout.iter().map(|&block| (block, caller.add_block())).collect();
+        let after = caller.add_block();
+        caller[before].terminator = Terminator::Jump(blocks[&callee.entry()]);
+        let params = callee.params.iter().map(|param| param.value);
+        let mut values: FxHashMap<Value, Value> = params.zip(caller[call].args.clone()).collect();
+        values.extend(callee.insts().map(|(_, value)| (value, caller.add_inst(callee[value].clone()))));
+        let translate = |caller: &mut Function, value: Value| match callee.as_constant(value) {
+            Some(constant) => caller.constant(callee[value].ty, constant.clone()),
+            None => values[&value],
+        };
+        for (block, value) in callee.insts() {
+            let copy = values[&value];
+            caller[copy].args = callee[value].args.iter().map(|&operand| translate(caller, operand)).collect();
+            caller.lines[copy] = callee.lines[value];
+            caller.facts.extend(callee.facts.get(&value).map(|facts| (copy, facts.clone())));
+            match callee[value].op {
+                Op::Alloca { .. } => self.allocas.push(copy),
+                _ => Builder::new(caller, blocks[&block]).place(copy),
+            }
+        }
+        let mut returned = Vec::new();
+        for block in &callee.layout {
+            let (copy, mut terminator) = (blocks[block], callee[*block].terminator.clone());
+            map_phi_sources(caller, copy, |from| Some(blocks[&from]));
+            terminator.map_successors(|target| blocks[&target]);
+            if let Some(operand) = terminator.operand_mut() {
+                *operand = translate(caller, *operand);
+            }
+            if let Terminator::Return(result) = terminator {
+                returned.extend(result.map(|result| (copy, result)));
+                terminator = Terminator::Jump(after);
+            }
+            (caller[copy].terminator, caller[copy].terminator_line) = (terminator, callee[*block].terminator_line);
+        }
+        if callee.result != Type::Void {
+            let result = match returned[..] {
+                [] => caller.constant(callee.result, Constant::Poison),
+                _ => Builder::new(caller, after).phi(callee.result, &returned),
+            };
+            self.results.insert(call, result);
+        }
+        after
+    }
+}

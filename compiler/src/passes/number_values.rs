@@ -1,0 +1,153 @@
+//! Reuses the result of an equal instruction that dominates, and what memory is known to hold.
+//!
+//! What memory holds is remembered along paths without joins. A load that sees no write at all is like any other value.
+
+use std::collections::hash_map::Entry;
+
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+use wavediff_ir::{Block, Builder, Dominators, Effects, Flags, Function, Inst, Op, Type, Value};
+
+use super::rewrite::{Replacements, take_insts};
+use super::{Context, Pass};
+use crate::analysis::Preserved;
+use crate::analysis::alias::{Address, Interference, Region};
+use crate::error::Result;
+use crate::faults::Fault;
+
+/// How many places in memory are remembered at a time.
+const MAX_CELLS: usize = 32;
+
+pub(super) const PASS: Pass = Pass { name: "number-values", run, preserves: Preserved::CFG };
+
+/// A place in memory.
+#[derive(Clone, Copy)]
+struct Cell {
+    address: Address,
+    region: Region,
+    ty: Type,
+}
+
+impl Cell {
+    fn new(function: &Function, pointer: Value, ty: Type) -> Self {
+        Self { address: Address::of(function, pointer), region: Region::of(function, pointer), ty }
+    }
+
+    fn overlaps(&self, other: &Self) -> bool {
+        if self.address.base != other.address.base {
+            return self.region.overlaps(other.region);
+        }
+        let ends_before = |first: &Self, second: &Self| {
+            i128::from(first.address.offset) + i128::from(first.ty.store_size()) <= second.address.offset.into()
+        };
+        !ends_before(self, other) && !ends_before(other, self)
+    }
+}
+
+/// Places in memory with the value that each holds.
+#[derive(Clone, Default)]
+struct Contents(Vec<(Cell, Value)>);
+
+impl Contents {
+    fn remember(&mut self, cell: Cell, value: Value) {
+        if self.0.len() == MAX_CELLS {
+            self.0.remove(0);
+        }
+        self.0.push((cell, value));
+    }
+
+    /// Takes an instruction into account. If it is a load whose result is at hand, returns that.
+    fn step(&mut self, function: &Function, value: Value, ignores_aliases: bool) -> Option<Value> {
+        let inst = &function[value];
+        match (&inst.op, Interference::of(function, value)) {
+            (Op::Load(_), Interference::None) => {
+                let cell = Cell::new(function, inst.args[0], inst.ty);
+                let held = self.0.iter().find(|(known, _)| known.address == cell.address && known.ty == cell.ty);
+                if let Some(&(_, held)) = held {
+                    return Some(held);
+                }
+                self.remember(cell, value);
+            }
+            (Op::Store(_), Interference::Writes(pointer)) => {
+                let cell = Cell::new(function, pointer, function[inst.args[1]].ty);
+                self.0.retain(|(known, _)| !known.overlaps(&cell) || ignores_aliases && known.address != cell.address);
+                self.remember(cell, inst.args[1]);
+            }
+            (_, Interference::None) => {}
+            _ => self.0.clear(),
+        }
+        None
+    }
+}
+
+/// The latest instruction of each form, in a pre-order walk of the dominator tree.
+struct Available<'a> {
+    dominators: &'a Dominators,
+    table: FxHashMap<Inst, (Block, Value)>,
+}
+
+impl Available<'_> {
+    fn find_or_add(&mut self, function: &Function, block: Block, value: Value) -> Option<Value> {
+        let mut key = Inst { flags: Flags::empty(), ..function[value].clone() };
+        if matches!(key.op, Op::Binary(op) if super::simplify::is_commutative(op)) {
+            key.args.sort_unstable();
+        }
+        let is_phi = matches!(key.op, Op::Phi(_));
+        match self.table.entry(key) {
+            Entry::Occupied(entry)
+                if self.dominators.dominates(entry.get().0, block) && (!is_phi || entry.get().0 == block) =>
+            {
+                Some(entry.get().1)
+            }
+            entry => {
+                entry.insert_entry((block, value));
+                None
+            }
+        }
+    }
+}
+
+fn run(function: &mut Function, context: &mut Context<'_>) -> Result<bool> {
+    let (cfg, dominators) = (context.analyses.cfg(function), context.analyses.dominators(function));
+    let clobbers = (function.layout.len() > 1).then(|| context.analyses.clobbers(function));
+    let ignores_aliases = context.options.planted(Fault::LoadReusedAcrossStore);
+    let table = FxHashMap::with_capacity_and_hasher(function.insts().count(), Default::default());
+    let mut available = Available { dominators: &dominators, table };
+    let mut contents_after = SecondaryMap::<Block, Contents>::new();
+    let mut replacements = Replacements::default();
+    for block in dominators.preorder() {
+        let mut contents = match cfg.predecessors(block) {
+            &[only] => contents_after[only].clone(),
+            _ => Contents::default(),
+        };
+        let phis = std::mem::take(&mut function[block].phis);
+        for value in phis.into_iter().chain(take_insts(function, block)) {
+            replacements.apply_to(function, value);
+            let is_pure = function[value].op.effects() == Effects::None;
+            let is_fixed = is_pure || clobbers.as_ref().is_some_and(|clobbers| clobbers.is_unclobbered(value));
+            let mut earlier = if is_pure { None } else { contents.step(function, value, ignores_aliases) };
+            if earlier.is_none() && is_fixed {
+                earlier = available.find_or_add(function, block, value);
+            }
+            match earlier.map(|earlier| replacements.resolve(earlier)) {
+                Some(earlier) => {
+                    weaken(function, earlier, value);
+                    replacements.insert(value, earlier);
+                }
+                None => Builder::new(function, block).place(value),
+            }
+        }
+        contents_after[block] = contents;
+    }
+    Ok(replacements.apply(function))
+}
+
+/// Leaves `kept` only the promises that `removed` makes too, so that no user sees more poison than before.
+fn weaken(function: &mut Function, kept: Value, removed: Value) {
+    if std::mem::discriminant(&function[kept].op) == std::mem::discriminant(&function[removed].op) {
+        function[kept].flags = function[kept].flags & function[removed].flags;
+        if function.facts.get(&kept) != function.facts.get(&removed) {
+            function.facts.remove(&kept);
+        }
+    }
+}
