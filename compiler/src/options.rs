@@ -7,8 +7,8 @@ use wavediff_isa::Chip;
 use crate::faults::Fault;
 use crate::passes;
 
-/// The optimizations that are part of instruction selection.
-const SELECTION_OPTIMIZATIONS: [&str; 5] = ["abs16", "select-conditions", "fold-operands", "sdwa", "combine"];
+/// The optimizations that are part of instruction selection and emission.
+const SELECTION_OPTIMIZATIONS: [&str; 6] = ["abs16", "select-conditions", "fold-operands", "sdwa", "combine", "tidy"];
 
 /// How hard the compiler tries.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]

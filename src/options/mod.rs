@@ -217,6 +217,7 @@ impl Options {
             max_vgprs: self.max_vgprs,
             max_sgprs: self.max_sgprs,
             verify: self.each_pass,
+            check_analyses: self.each_pass,
             check_allocation: true,
             break_large_phis: BreakLargePhis { threshold_bits, force: self.force_break_large_phis },
             pass_order: self.passes.clone(),

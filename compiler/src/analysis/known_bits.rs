@@ -91,7 +91,8 @@ impl KnownBits {
                 let well_defined = inst.op == Op::Freeze
                     || (inst.args.iter().all(|&operand| self.of(operand).well_defined)
                         && !self.can_make_poison(function, inst)
-                        && !function.facts.contains_key(&value));
+                        && !function.facts.contains_key(&value)
+                        && !function.argument_facts.contains_key(&value));
                 Known { well_defined, ..bits.unwrap_or_default() }
             }
         };

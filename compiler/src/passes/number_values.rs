@@ -149,5 +149,6 @@ fn weaken(function: &mut Function, kept: Value, removed: Value) {
         if function.facts.get(&kept) != function.facts.get(&removed) {
             function.facts.remove(&kept);
         }
+        function.argument_facts.remove(&kept);
     }
 }
