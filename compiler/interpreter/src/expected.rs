@@ -3,6 +3,8 @@
 use smallvec::SmallVec;
 use wavediff_ir::FloatKind;
 
+use crate::value::Format;
+
 /// The values that one element may have, where known bits alone cannot say it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Allowance {
@@ -31,12 +33,26 @@ pub enum Allowance {
 impl Allowance {
     /// The element's size.
     pub fn bytes(&self) -> usize {
-        todo!()
+        match self {
+            Self::OneOf { bytes, .. } => (*bytes).into(),
+            Self::Between { kind, .. } => kind.bits() as usize / 8,
+        }
     }
 
     /// Whether these bits are allowed.
-    pub fn allows(&self, _bits: u64) -> bool {
-        todo!()
+    pub fn allows(&self, bits: u64) -> bool {
+        match *self {
+            Self::OneOf { ref values, nan, .. } => values.contains(&bits) || nan.is_some_and(|kind| kind.is_nan(bits)),
+            Self::Between { kind, nan, .. } if kind.is_nan(bits) => nan,
+            Self::Between { kind, low, high, .. } => (kind.rank(low)..=kind.rank(high)).contains(&kind.rank(bits)),
+        }
+    }
+
+    pub(crate) fn example(&self) -> u64 {
+        match *self {
+            Self::OneOf { ref values, nan, .. } => values.first().copied().or(nan.map(Format::quiet_nan)).unwrap_or(0),
+            Self::Between { kind, low, high, .. } => kind.at_rank(kind.rank(low).midpoint(kind.rank(high))),
+        }
     }
 }
 
@@ -47,6 +63,8 @@ pub struct Expected {
     pub bytes: Vec<u8>,
     /// For each byte, the bits that every allowed answer shares with [`Self::bytes`].
     pub known: Vec<u8>,
+    /// For each byte, the bits that are poison or `undef`. None of them is known.
+    pub undefined: Vec<u8>,
     /// Further limits on elements, each with its byte offset, by rising offset.
     pub allowances: Vec<(usize, Allowance)>,
 }
@@ -64,13 +82,38 @@ pub struct Comparison {
 
 impl Expected {
     /// Judges an answer of the same length.
-    pub fn compare(&self, _actual: &[u8]) -> Comparison {
-        todo!()
+    pub fn compare(&self, actual: &[u8]) -> Comparison {
+        self.judge(actual, |_| (u8::MAX, 0))
     }
 
-    /// Judges the result of a transformed program, of the same length. A byte is wrong if `after` is certain to
-    /// differ, or allows any value where this allows only one.
-    pub fn compare_refinement(&self, _after: &Expected) -> Comparison {
-        todo!()
+    /// Judges the result of a transformed program, of the same length. A bit is wrong if it is certain to differ, or
+    /// is poison or `undef` where this has a value.
+    pub fn compare_refinement(&self, after: &Expected) -> Comparison {
+        self.judge(&after.bytes, |offset| (after.known[offset], after.undefined[offset]))
+    }
+
+    /// `state` gives the known and the undefined bits of a byte of `actual`.
+    fn judge(&self, actual: &[u8], state: impl Fn(usize) -> (u8, u8)) -> Comparison {
+        let mut comparison = Comparison::default();
+        let mut allowances = self.allowances.iter().peekable();
+        let mut allowed_until = 0;
+        for (offset, (&expected, &known)) in self.bytes.iter().zip(&self.known).enumerate() {
+            let (actual_known, undefined) = state(offset);
+            let mut wrong = ((expected ^ actual[offset]) & actual_known | undefined) & known != 0;
+            if let Some((_, allowance)) = allowances.next_if(|(start, _)| *start == offset) {
+                allowed_until = offset + allowance.bytes();
+                let element = offset..allowed_until;
+                let bits = element.clone().rev().fold(0, |bits, at| bits << 8 | u64::from(actual[at]));
+                wrong |= element.clone().all(|at| state(at).0 == u8::MAX) && !allowance.allows(bits);
+                wrong |= element.into_iter().any(|at| state(at).1 != 0);
+            }
+            if known & (actual_known | undefined) != 0 || offset < allowed_until {
+                comparison.compared_bytes += 1;
+            } else {
+                comparison.left_out_bytes += 1;
+            }
+            comparison.difference = comparison.difference.or(wrong.then_some(offset));
+        }
+        comparison
     }
 }

@@ -1,43 +1,83 @@
 //! The entry points: launch a kernel, call a function.
 
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 use wavediff_ir::{FunctionId, Module};
 
-use crate::{Call, End, Launch, Memory, Observer, Outcome};
+use crate::plan::{Plan, Variables};
+use crate::run::{Dispatch, Run};
+use crate::stop::Result;
+use crate::value::Column;
+use crate::{Call, Launch, Memory, Observer, Outcome};
 
 /// Runs the functions of a module that has passed the verifier. Keep one for many runs: it prepares each function once.
 pub struct Interpreter<'m> {
-    _module: &'m Module,
+    pub(crate) module: &'m Module,
+    pub(crate) variables: Variables,
+    /// The function and source line of everything that can run.
+    pub(crate) sites: Vec<(FunctionId, u32)>,
+    /// Each plan with the columns of frames that have ended.
+    plans: FxHashMap<FunctionId, (Rc<Plan<'m>>, Vec<Vec<Column>>)>,
 }
 
 impl<'m> Interpreter<'m> {
     /// An interpreter that has run nothing.
     pub fn new(module: &'m Module) -> Self {
-        Self { _module: module }
+        Self { module, variables: Variables::new(module), sites: Vec::new(), plans: FxHashMap::default() }
     }
 
     /// Runs every work-group of a kernel.
     pub fn launch(
         &mut self,
-        _kernel: FunctionId,
-        _launch: &Launch<'_>,
-        _memory: &mut Memory,
-        _observer: Option<&mut dyn Observer>,
+        kernel: FunctionId,
+        launch: &Launch<'_>,
+        memory: &mut Memory,
+        observer: Option<&mut dyn Observer>,
     ) -> Outcome {
-        not_yet()
+        let Launch { grid, block, arguments, dynamic_lds, options } = *launch;
+        let dispatch = Dispatch { entry: kernel, grid, block, arguments, dynamic_lds, options, call: None };
+        self.run(dispatch, memory, observer)
     }
 
     /// Runs a plain function or a shader on one wave.
     pub fn call(
         &mut self,
-        _function: FunctionId,
-        _call: &Call<'_>,
-        _memory: &mut Memory,
-        _observer: Option<&mut dyn Observer>,
+        function: FunctionId,
+        call: &Call<'_>,
+        memory: &mut Memory,
+        observer: Option<&mut dyn Observer>,
     ) -> Outcome {
-        not_yet()
+        let Call { arguments, exec, grid, block, group, options } = *call;
+        let call = Some((group, exec));
+        self.run(Dispatch { entry: function, grid, block, arguments, dynamic_lds: 0, options, call }, memory, observer)
     }
-}
 
-fn not_yet() -> Outcome {
-    Outcome { end: End::Unsupported("execution".into()), returned: Vec::new(), counts: Default::default() }
+    /// An atomic may turn out to be contended only after its result was used, and then the run starts again.
+    fn run(&mut self, dispatch: Dispatch<'_>, memory: &mut Memory, mut observer: Option<&mut dyn Observer>) -> Outcome {
+        memory.forget_contention();
+        loop {
+            let known = memory.contended_words();
+            let observer = observer.as_mut().map(|observer| &mut **observer as &mut dyn Observer);
+            let (outcome, trusted_atomics) = Run::new(self, dispatch, memory, observer).finish();
+            if !trusted_atomics || memory.contended_words() == known {
+                return outcome;
+            }
+        }
+    }
+
+    /// A function's plan, and columns for one frame of it.
+    pub(crate) fn prepare(&mut self, id: FunctionId) -> Result<(Rc<Plan<'m>>, Vec<Column>)> {
+        let (plan, spare) = match self.plans.entry(id) {
+            std::collections::hash_map::Entry::Occupied(entry) => entry.into_mut(),
+            std::collections::hash_map::Entry::Vacant(entry) => {
+                entry.insert((Rc::new(Plan::new(self.module, id, &self.variables, &mut self.sites)?), Vec::new()))
+            }
+        };
+        Ok((plan.clone(), spare.pop().unwrap_or_else(|| plan.new_columns())))
+    }
+
+    pub(crate) fn recycle(&mut self, id: FunctionId, columns: Vec<Column>) {
+        self.plans.entry(id).and_modify(|(_, spare)| spare.push(columns));
+    }
 }

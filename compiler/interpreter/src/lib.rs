@@ -7,14 +7,21 @@
 //! Values cross this API as bytes in their type's memory layout: little-endian, vector elements packed bit to bit,
 //! members at the offsets that [`Type::leaves`](wavediff_ir::Type::leaves) gives.
 
+mod compute;
 mod expected;
+mod fidelity;
 mod interpreter;
 mod memory;
 mod observer;
 mod options;
 mod outcome;
+mod plan;
+mod run;
+mod stop;
+mod value;
 
 pub use expected::{Allowance, Comparison, Expected};
+pub use fidelity::{Fidelity, fidelity};
 pub use interpreter::Interpreter;
 pub use memory::{LDS_APERTURE, Memory, PAGE_BYTES, PRIVATE_APERTURE, Place, Region, Written};
 pub use observer::{Computed, Observer};

@@ -1,8 +1,22 @@
-//! Memory.
+//! Memory: objects made of small pages, each filled on first touch, so that cost follows what a run touches.
+//!
+//! The user's global memory, LDS and private memory are one object each, reached by fixed addresses. Everything that
+//! a compiler places is an object of its own, reached only by an [`Address`] of it.
 
+mod page;
+mod race;
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use wavediff_ir::GlobalId;
 
-use crate::Expected;
+pub(crate) use self::page::Origin;
+use self::page::Page;
+pub(crate) use self::race::{Accessor, Clock, Contention};
+use crate::stop::{Result, Stop};
+use crate::value::{Address, Bytes, Segment};
+use crate::{Expected, LANES, UndefinedKind};
 
 /// The size and alignment of the pieces in which memory is filled.
 pub const PAGE_BYTES: usize = 256;
@@ -48,45 +62,340 @@ pub struct Written {
     pub contents: Expected,
 }
 
-/// The memory of one run.
-pub struct Memory {}
+type Fill = Box<dyn Fn(Place, u64, &mut [u8]) + Send>;
+
+/// The memory of one run. Each launch or call starts from the fill function again.
+pub struct Memory {
+    fill: Fill,
+    /// By [`Segment`].
+    regions: [Vec<Region>; 3],
+    filled_variables: FxHashSet<GlobalId>,
+    /// First one for each [`Segment`].
+    objects: Vec<Object>,
+    /// The words whose atomic reads depend on the order of work-items. They outlive a restart.
+    contended: FxHashSet<(usize, u64)>,
+}
+
+/// What a page holds at first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Background {
+    Filled,
+    Zero,
+    Undef,
+}
+
+pub(crate) struct Object {
+    segment: Segment,
+    /// The name under which it is filled and reported.
+    pub(crate) place: Option<Place>,
+    pub(crate) background: Background,
+    pub(crate) writable: bool,
+    /// The size in bytes; in private memory, that of each lane's copy.
+    size: u64,
+    /// For an alloca, the lanes' sizes if they differ.
+    pub(crate) lane_sizes: Option<Box<[u64; LANES]>>,
+    /// The lanes whose copy is outside its lifetime.
+    pub(crate) dead: u64,
+    pages: Vec<Page>,
+    index: FxHashMap<u64, usize>,
+    last_page: usize,
+}
+
+/// The first byte of an access that is in bounds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Location {
+    object: usize,
+    offset: u64,
+    writable: bool,
+}
+
+impl Location {
+    /// Whether so many bytes here and there share some, but not all.
+    pub(crate) fn overlaps_in_part(self, other: Self, bytes: u64) -> bool {
+        self.object == other.object && (1..bytes).contains(&self.offset.abs_diff(other.offset))
+    }
+}
+
+impl Object {
+    pub(crate) fn new(segment: Segment, size: u64, background: Background) -> Self {
+        let (pages, index) = Default::default();
+        let (place, lane_sizes) = (None, None);
+        Self { segment, place, background, writable: true, size, lane_sizes, dead: 0, pages, index, last_page: 0 }
+    }
+
+    fn size(&self, lane: usize) -> u64 {
+        self.lane_sizes.as_ref().map_or(self.size, |sizes| sizes[lane])
+    }
+
+    /// Where a lane's copy starts.
+    fn start(&self, lane: usize) -> u64 {
+        if self.segment == Segment::Private { self.size.next_multiple_of(16) * lane as u64 } else { 0 }
+    }
+
+    fn forget_contents(&mut self) {
+        (self.pages, self.index) = Default::default();
+    }
+
+    #[inline]
+    fn page(&mut self, offset: u64, fill: &Fill) -> &mut Page {
+        let address = offset & !(PAGE_BYTES as u64 - 1);
+        if self.pages.get(self.last_page).is_none_or(|page| page.address != address) {
+            self.last_page = self.index.get(&address).copied().unwrap_or_else(|| self.add_page(address, fill));
+        }
+        &mut self.pages[self.last_page]
+    }
+
+    #[cold]
+    fn add_page(&mut self, address: u64, fill: &Fill) -> usize {
+        let mut bytes = [0; PAGE_BYTES];
+        if let (Background::Filled, Some((place, address))) = (self.background, self.locate(address)) {
+            fill(place, address, &mut bytes);
+        }
+        let contents =
+            if self.background == Background::Undef { Bytes::undef(PAGE_BYTES) } else { Bytes::fixed(&bytes) };
+        self.index.insert(address, self.pages.len());
+        self.pages.push(Page::new(address, contents));
+        self.pages.len() - 1
+    }
+
+    /// An offset as the user knows it. The user's private memory has the work-item in the upper half.
+    fn locate(&self, offset: u64) -> Option<(Place, u64)> {
+        Some(match self.place? {
+            Place::Private(_) => (Place::Private((offset >> 32) as u32), offset & u64::from(u32::MAX)),
+            place => (place, offset),
+        })
+    }
+}
+
+impl Region {
+    /// Whether so many bytes at an address lie inside. No bytes lie inside at the very end, too.
+    #[inline]
+    fn holds(&self, address: u64, bytes: u64) -> bool {
+        let end = address.checked_sub(self.start).and_then(|offset| offset.checked_add(bytes));
+        self.bytes == u64::MAX && address >= self.start || end.is_some_and(|end| end <= self.bytes)
+    }
+}
 
 impl Memory {
     /// A memory in which no address is valid yet.
     ///
     /// When a page is first touched, `fill` receives its place, its address and its [`PAGE_BYTES`] zeroed bytes. It
     /// also supplies the variables in global or constant memory that the module declares but does not define.
-    pub fn new(_fill: impl Fn(Place, u64, &mut [u8]) + Send + 'static) -> Self {
-        todo!()
+    pub fn new(fill: impl Fn(Place, u64, &mut [u8]) + Send + 'static) -> Self {
+        let (regions, filled_variables, objects, contended) = Default::default();
+        Self { fill: Box::new(fill), regions, filled_variables, objects, contended }
     }
 
-    /// Does what [`Memory::new`] does, and keeps the allocations.
-    pub fn reset(&mut self, _fill: impl Fn(Place, u64, &mut [u8]) + Send + 'static) {
-        todo!()
+    /// Does what [`Memory::new`] does, and keeps some allocations.
+    pub fn reset(&mut self, fill: impl Fn(Place, u64, &mut [u8]) + Send + 'static) {
+        self.fill = Box::new(fill);
+        self.regions.iter_mut().for_each(Vec::clear);
+        self.filled_variables.clear();
+        self.objects.clear();
     }
 
     /// Makes a region of global memory valid.
-    pub fn map(&mut self, _region: Region) {
-        todo!()
+    pub fn map(&mut self, region: Region) {
+        self.regions[Segment::Global as usize].push(region);
     }
 
     /// Makes a range of [`Place::Lds`] valid. It never overlaps the module's LDS variables.
-    pub fn map_lds(&mut self, _start: u32, _bytes: u32) {
-        todo!()
+    pub fn map_lds(&mut self, start: u32, bytes: u32) {
+        self.regions[Segment::Lds as usize].push(Region { start: start.into(), bytes: bytes.into(), writable: true });
     }
 
     /// Makes a range of every [`Place::Private`] valid. It never overlaps an `alloca`.
-    pub fn map_private(&mut self, _start: u32, _bytes: u32) {
-        todo!()
+    pub fn map_private(&mut self, start: u32, bytes: u32) {
+        let region = Region { start: start.into(), bytes: bytes.into(), writable: true };
+        self.regions[Segment::Private as usize].push(region);
     }
 
     /// Takes a variable's first contents from the fill function, whatever the module says.
-    pub fn fill_variable(&mut self, _variable: GlobalId) {
-        todo!()
+    pub fn fill_variable(&mut self, variable: GlobalId) {
+        self.filled_variables.insert(variable);
     }
 
-    /// The runs of bytes that the program stored, by place and rising address. Allocas are not among them.
+    /// The runs of bytes that the program stored, by place and rising address. Allocas are not among them, and a run
+    /// never crosses a page boundary.
     pub fn written(&self) -> Vec<Written> {
-        todo!()
+        let mut runs = Vec::new();
+        for object in &self.objects {
+            for page in &object.pages {
+                let Some((place, address)) = object.locate(page.address) else { break };
+                let run = |range: Range<usize>| Written {
+                    place,
+                    address: address + range.start as u64,
+                    contents: page.contents.expected(range),
+                };
+                runs.extend(page.written().map(run));
+            }
+        }
+        runs.sort_unstable_by_key(|run| (run.place, run.address));
+        runs
     }
+}
+
+/// The interpreter's side.
+impl Memory {
+    /// The number of objects that the user's memories take.
+    pub(crate) const FIRST_PLACED: usize = 3;
+
+    pub(crate) fn forget_contention(&mut self) {
+        self.contended.clear();
+    }
+
+    pub(crate) fn contended_words(&self) -> usize {
+        self.contended.len()
+    }
+
+    pub(crate) fn begin_run(&mut self) {
+        let user =
+            [(Segment::Global, Place::Global), (Segment::Lds, Place::Lds), (Segment::Private, Place::Private(0))];
+        self.objects.clear();
+        self.objects.extend(
+            user.map(|(segment, place)| Object { place: Some(place), ..Object::new(segment, 0, Background::Filled) }),
+        );
+    }
+
+    /// Starts LDS and private memory afresh.
+    pub(crate) fn begin_group(&mut self) {
+        while self.objects.last().is_some_and(|object| object.segment == Segment::Private && object.place.is_none()) {
+            self.objects.pop();
+        }
+        self.objects.iter_mut().filter(|object| object.segment != Segment::Global).for_each(Object::forget_contents);
+    }
+
+    pub(crate) fn is_filled(&self, variable: GlobalId) -> bool {
+        self.filled_variables.contains(&variable)
+    }
+
+    pub(crate) fn add(&mut self, object: Object, align: u64) -> Result<Address> {
+        if self.objects.len() == Address::OBJECT_LIMIT || object.size >> 32 != 0 {
+            return Err(Stop::Unsupported("room for so many or so large objects".into()));
+        }
+        let address = Address::new(self.objects.len(), object.segment, align);
+        self.objects.push(object);
+        Ok(address)
+    }
+
+    pub(crate) fn object(&mut self, address: Address) -> &mut Object {
+        &mut self.objects[address.object()]
+    }
+
+    pub(crate) fn free(&mut self, address: Address) {
+        self.object(address).dead = u64::MAX;
+        self.object(address).forget_contents();
+    }
+
+    /// The size of a lane's copy of an object. An address that outlived its group has none.
+    pub(crate) fn size(&self, address: Address, lane: usize) -> Option<u64> {
+        self.objects.get(address.object()).map(|object| object.size(lane))
+    }
+
+    /// Where so many bytes at a placed address lie for a lane, if they are in bounds.
+    #[inline]
+    pub(crate) fn find_placed(&self, address: Address, bytes: u64, lane: usize) -> Option<Location> {
+        let (object, offset) = (self.objects.get(address.object())?, u64::try_from(address.offset()).ok()?);
+        (offset.checked_add(bytes)? <= object.size(lane) && object.dead >> lane & 1 == 0).then(|| Location {
+            object: address.object(),
+            offset: object.start(lane) + offset,
+            writable: object.writable,
+        })
+    }
+
+    /// Where so many bytes at a fixed address lie for a work-item of the group, if they are in bounds.
+    #[inline]
+    pub(crate) fn find_fixed(&self, segment: Segment, address: u64, bytes: u64, item: u32) -> Option<Location> {
+        let regions = self.regions[segment as usize].iter().filter(|region| region.holds(address, bytes));
+        let offset = if segment == Segment::Private { u64::from(item) << 32 | address } else { address };
+        Some(Location { object: segment as usize, offset, writable: regions.map(|region| region.writable).max()? })
+    }
+
+    /// Whether a step from one fixed address to another leaves all regions that hold the first.
+    #[inline]
+    pub(crate) fn leaves_region(&self, segment: Segment, from: u64, to: u64) -> bool {
+        let regions = self.regions[segment as usize].iter().filter(|region| region.holds(from, 0));
+        regions.map(|region| region.holds(to, 0)).max() == Some(false)
+    }
+
+    /// Gives part of a lane's copy of an object contents that no work-item has stored.
+    pub(crate) fn initialize(&mut self, address: Address, lane: usize, bytes: &Bytes) {
+        let object = &mut self.objects[address.object()];
+        for (offset, range) in split_at_pages(object.start(lane) + address.offset() as u64, bytes.len()) {
+            object.page(offset, &self.fill).contents.copy(offset as usize % PAGE_BYTES, bytes, range);
+        }
+    }
+
+    /// Makes a lane's copy of an alloca `undef` again.
+    pub(crate) fn renew(&mut self, address: Address, lane: usize) {
+        let object = &mut self.objects[address.object()];
+        for (offset, range) in split_at_pages(object.start(lane), object.size(lane) as usize) {
+            if let Some(&page) = object.index.get(&(offset & !(PAGE_BYTES as u64 - 1))) {
+                object.pages[page].contents.copy(
+                    offset as usize % PAGE_BYTES,
+                    &Bytes::undef(range.len()),
+                    0..range.len(),
+                );
+            }
+        }
+    }
+
+    /// Fills `bytes` from memory, and tells whether an atomic read depends on the order of work-items.
+    #[inline]
+    pub(crate) fn read(&mut self, at: Location, accessor: &Accessor, bytes: &mut Bytes) -> Result<bool> {
+        let object = &mut self.objects[at.object];
+        let is_shared = object.segment != Segment::Private && at.writable;
+        let mut contention = Contention::None;
+        for (offset, range) in split_at_pages(at.offset, bytes.len()) {
+            let (page, start) = (object.page(offset, &self.fill), offset as usize % PAGE_BYTES);
+            contention = page.note_read(start..start + range.len(), accessor, is_shared)?;
+            bytes.copy(range.start, &page.contents, start..start + range.len());
+        }
+        Ok(accessor.scope.is_some() && self.note_contention(at, bytes.len(), contention))
+    }
+
+    /// Stores `bytes`, and tells how an atomic write stands to those of other work-items.
+    #[inline]
+    pub(crate) fn write(&mut self, at: Location, accessor: &Accessor, bytes: &Bytes) -> Result<Contention> {
+        if !at.writable {
+            return Err(Stop::Undefined(UndefinedKind::StoreToConstant, accessor.lane()));
+        }
+        let object = &mut self.objects[at.object];
+        let segment = object.segment;
+        let mut contention = Contention::None;
+        for (offset, range) in split_at_pages(at.offset, bytes.len()) {
+            let (page, start) = (object.page(offset, &self.fill), offset as usize % PAGE_BYTES);
+            contention = page.write(start, accessor, segment, bytes, range)?;
+        }
+        if contention != Contention::None {
+            self.note_contention(at, bytes.len(), contention);
+        }
+        Ok(contention)
+    }
+
+    /// Reads or replaces the bytes of an aligned atomic without counting as an access.
+    pub(crate) fn contents(&mut self, at: Location) -> (&mut Bytes, usize) {
+        (&mut self.objects[at.object].page(at.offset, &self.fill).contents, at.offset as usize % PAGE_BYTES)
+    }
+
+    /// Tells whether any of these words is known to be contended, now or in an earlier attempt at this run.
+    pub(crate) fn note_contention(&mut self, at: Location, bytes: usize, contention: Contention) -> bool {
+        let mut words = (at.offset / 4..=(at.offset + (bytes as u64 - 1)) / 4).map(|word| (at.object, word));
+        if contention != Contention::None {
+            self.contended.extend(words.clone());
+        }
+        words.any(|word| self.contended.contains(&word))
+    }
+}
+
+/// Cuts an access at page boundaries: the offset of each piece, and its place among the access's bytes.
+#[inline]
+fn split_at_pages(offset: u64, length: usize) -> impl Iterator<Item = (u64, Range<usize>)> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let at = offset.wrapping_add(start as u64);
+        let range = start..length.min(start + PAGE_BYTES - at as usize % PAGE_BYTES);
+        start = range.end;
+        (!range.is_empty()).then_some((at, range))
+    })
 }

@@ -2,6 +2,8 @@
 
 use wavediff_ir::{Block, FunctionId, Value};
 
+use crate::value::Column;
+
 /// Sees a run as it happens.
 pub trait Observer {
     /// A wave has computed a PHI or an instruction, or has received a parameter.
@@ -21,7 +23,7 @@ pub struct Computed<'a> {
     pub value: Value,
     /// The lanes that computed it together.
     pub active: u64,
-    pub(crate) parts: &'a [()],
+    pub(crate) parts: &'a [Column],
 }
 
 impl Computed<'_> {
@@ -32,12 +34,15 @@ impl Computed<'_> {
 
     /// A part's bits in an active lane, zero-extended; `None` for poison and for anything that rests on an open
     /// choice or on an address that a compiler picks.
-    pub fn bits(&self, _part: usize, _lane: usize) -> Option<u64> {
-        todo!()
+    pub fn bits(&self, part: usize, lane: usize) -> Option<u64> {
+        self.parts[part].get(lane).fixed()
     }
 
-    /// Whether the active lanes whose bits are fixed all hold the same.
+    /// Whether all active lanes hold the same, leaving out poison and open choices.
     pub fn is_uniform(&self) -> bool {
-        todo!()
+        self.parts.iter().all(|part| {
+            let lanes = self.active & !(part.poison | part.open);
+            lanes == 0 || part.uniform(lanes).is_some()
+        })
     }
 }

@@ -121,7 +121,7 @@ pub enum UndefinedKind {
     /// Two work-items use the same bytes, one of them to write, and nothing orders the two.
     #[error("data race")]
     Race,
-    /// The waves of a group do not all wait at the same barrier.
+    /// A lane misses a barrier that its wave waits at, and goes on to use shared memory or another barrier.
     #[error("barrier not reached by the whole group")]
     DivergentBarrier,
 }

@@ -1,0 +1,225 @@
+//! The operations that compute a value from their operands alone.
+//!
+//! Each takes its operands' parts and overwrites the result's parts. Only the active lanes of a result mean anything.
+
+mod cross_lane;
+mod float;
+mod float_core;
+mod integer;
+mod open;
+mod structure;
+mod wide;
+
+use smallvec::SmallVec;
+use wavediff_ir::{BinaryOp, CastOp, Flags, FloatMode, Intrinsic, Op, Scalar, Type};
+
+pub(crate) use self::cross_lane::cross_lane;
+pub(crate) use self::float::Addend;
+pub(crate) use self::open::{Flow, Rule, restrict};
+pub(crate) use self::structure::{repack, spread_poison};
+use crate::stop::{Result, Stop};
+use crate::value::{Cell, Column, lanes_of, part_count, words_of};
+
+/// A value in all lanes.
+#[derive(Clone, Copy)]
+pub(crate) struct Operand<'a> {
+    pub(crate) ty: Type,
+    pub(crate) parts: &'a [Column],
+}
+
+impl<'a> Operand<'a> {
+    /// The type of its elements. It is no aggregate.
+    #[inline]
+    pub(crate) fn scalar(&self) -> Scalar {
+        self.ty.element().expect("the verifier keeps aggregates from arithmetic")
+    }
+
+    /// The words of one element. A scalar is its own every element.
+    #[inline]
+    pub(crate) fn element(&self, index: usize) -> &'a [Column] {
+        match self.ty {
+            Type::Vector(element, _) => &self.parts[index * words_of(element)..][..words_of(element)],
+            _ => self.parts,
+        }
+    }
+
+    /// An argument that the verifier has seen to be constant.
+    pub(crate) fn immediate(&self, active: u64) -> u64 {
+        self.parts[0].bits[active.trailing_zeros() as usize]
+    }
+}
+
+/// The circumstances of an operation.
+#[derive(Clone, Copy)]
+pub(crate) struct Context {
+    pub(crate) active: u64,
+    pub(crate) flags: Flags,
+    pub(crate) mode: FloatMode,
+    pub(crate) exact_approximations: bool,
+}
+
+/// An operation on single elements.
+#[derive(Clone, Copy)]
+pub(crate) struct Operation<'a> {
+    pub(crate) op: &'a Op,
+    pub(crate) operands: &'a [Scalar],
+    pub(crate) result: Scalar,
+    pub(crate) context: Context,
+}
+
+/// Computes any operation that reads neither memory, nor the launch, nor other lanes.
+pub(crate) fn compute(op: &Op, ty: Type, args: &[Operand<'_>], context: Context, out: &mut [Column]) -> Result {
+    let active = context.active;
+    match op {
+        Op::Select => structure::select(ty, args, active, out),
+        Op::Freeze => structure::freeze(args[0], active, out),
+        Op::ExtractElement => structure::extract_element(args, active, out)?,
+        Op::InsertElement => structure::insert_element(args, active, out)?,
+        Op::Shuffle(mask) => structure::shuffle(mask, args, active, out),
+        Op::ExtractValue(path) => structure::extract_value(path, args[0], active, out),
+        Op::InsertValue(path) => structure::insert_value(path, args, active, out),
+        Op::Cast(CastOp::Bitcast) | Op::Intrinsic(Intrinsic::Expect) => repack(args[0], ty, active, out),
+        Op::Intrinsic(intrinsic) => return compute_intrinsic(*intrinsic, ty, args, context, out),
+        _ => return each_element(op, ty, args, context, out),
+    }
+    if *op == Op::Select {
+        apply_float_flags(ty, context, out);
+    }
+    Ok(())
+}
+
+fn compute_intrinsic(intrinsic: Intrinsic, ty: Type, args: &[Operand], context: Context, out: &mut [Column]) -> Result {
+    use Intrinsic::*;
+    let op = &Op::Intrinsic(intrinsic);
+    if let Some(step) = reduction_step(intrinsic) {
+        return reduce(&step, args, context, out);
+    }
+    match (intrinsic, ty) {
+        // Two results: the operation tells them apart by their types, or wraps for the first.
+        (_, Type::Aggregate(pair)) => {
+            let (first, second) = (pair.member(0).0, pair.member(1).0);
+            let (first_out, second_out) = out.split_at_mut(part_count(first));
+            let first_op = match intrinsic {
+                SAddOverflow | UAddOverflow => &Op::Binary(BinaryOp::Add),
+                SSubOverflow | USubOverflow => &Op::Binary(BinaryOp::Sub),
+                SMulOverflow | UMulOverflow => &Op::Binary(BinaryOp::Mul),
+                _ => op,
+            };
+            each_element(first_op, first, args, context, first_out)?;
+            each_element(op, second, args, context, second_out)
+        }
+        (CvtPkRtz, _) => (args.chunks(1).zip(out.chunks_mut(1)))
+            .try_for_each(|(arg, out)| each_element(op, Type::F16, arg, context, out)),
+        (SDot2 | UDot2, _) => {
+            let mut packed: [[Column; 1]; 2] = Default::default();
+            packed.iter_mut().zip(args).for_each(|(packed, &arg)| repack(arg, ty, context.active, packed));
+            let [left, right] = packed.each_ref().map(|parts| Operand { ty, parts });
+            each_element(op, ty, &[left, right, args[2], args[3]], context, out)
+        }
+        (MbcntLo | MbcntHi, _) => {
+            let mut lane = [Column::default()];
+            lane[0].fill_with(|lane| lane as u64);
+            each_element(op, ty, &[args[0], args[1], Operand { ty, parts: &lane }], context, out)
+        }
+        _ => each_element(op, ty, args, context, out),
+    }
+}
+
+fn each_element(op: &Op, ty: Type, args: &[Operand<'_>], context: Context, out: &mut [Column]) -> Result {
+    let result = Operand { ty, parts: &[] }.scalar();
+    let (mut operands, mut words) = ([result; 4], [&[][..]; 4]);
+    operands.iter_mut().zip(args).for_each(|(scalar, arg)| *scalar = arg.scalar());
+    let operation = Operation { op, operands: &operands[..args.len()], result, context };
+    for (index, out) in out.chunks_mut(words_of(result)).enumerate() {
+        words.iter_mut().zip(args).for_each(|(words, arg)| *words = arg.element(index));
+        operation.apply(&words[..args.len()], out)?;
+    }
+    Ok(())
+}
+
+impl Operation<'_> {
+    fn apply(&self, args: &[&[Column]], out: &mut [Column]) -> Result {
+        let any = |test: fn(&Scalar) -> bool| test(&self.result) || self.operands.iter().any(test);
+        if let Op::Binary(op @ (BinaryOp::UDiv | BinaryOp::URem | BinaryOp::SDiv | BinaryOp::SRem)) = self.op {
+            integer::check_division(*op, self.result.bits(), args, self.context.active)?;
+        }
+        if any(|scalar| scalar.bits() > 64) {
+            wide::apply(self, args, out)
+        } else if any(|scalar| matches!(scalar, Scalar::Float(_))) {
+            float::apply(self, args, &mut out[0]);
+            Ok(())
+        } else {
+            integer::apply(self, args, &mut out[0])
+        }
+    }
+
+    fn unsupported(&self) -> Stop {
+        Stop::Unsupported(format!("{:?} on {:?}", self.op, self.operands))
+    }
+}
+
+/// What a `vector.reduce` does with each element.
+fn reduction_step(intrinsic: Intrinsic) -> Option<Op> {
+    use Intrinsic::*;
+    Some(match intrinsic {
+        ReduceAdd => Op::Binary(BinaryOp::Add),
+        ReduceMul => Op::Binary(BinaryOp::Mul),
+        ReduceAnd => Op::Binary(BinaryOp::And),
+        ReduceOr => Op::Binary(BinaryOp::Or),
+        ReduceXor => Op::Binary(BinaryOp::Xor),
+        ReduceFAdd => Op::Binary(BinaryOp::FAdd),
+        ReduceFMul => Op::Binary(BinaryOp::FMul),
+        ReduceSMin => Op::Intrinsic(SMin),
+        ReduceSMax => Op::Intrinsic(SMax),
+        ReduceUMin => Op::Intrinsic(UMin),
+        ReduceUMax => Op::Intrinsic(UMax),
+        ReduceFMin => Op::Intrinsic(MinNum),
+        ReduceFMax => Op::Intrinsic(MaxNum),
+        _ => return None,
+    })
+}
+
+/// Folds the elements of all operands, first to last.
+fn reduce(step: &Op, args: &[Operand<'_>], context: Context, out: &mut [Column]) -> Result {
+    let result = args[0].scalar();
+    let operation = Operation { op: step, operands: &[result; 2], result, context };
+    let elements: SmallVec<[&[Column]; 16]> = args.iter().flat_map(|arg| arg.parts.chunks(out.len())).collect();
+    out.clone_from_slice(elements[0]);
+    for element in &elements[1..] {
+        let so_far = out.to_vec();
+        operation.apply(&[&so_far, element], out)?;
+    }
+    // Minimum and maximum go in any order, which shows only when a signalling NaN swallows a number.
+    if let (Op::Intrinsic(_), Scalar::Float(kind)) = (step, result) {
+        for lane in lanes_of(context.active) {
+            if elements.iter().any(|element| float::may_signal(element[0].get(lane), kind)) {
+                out[0].set(lane, out[0].get(lane).join(Cell::unknown(kind.bits()), result));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Applies `nnan`, `ninf` and `nsz` to a value that an instruction merely passes on.
+pub(crate) fn apply_float_flags(ty: Type, context: Context, parts: &mut [Column]) {
+    let Some(result @ Scalar::Float(_)) = ty.element() else { return };
+    if context.flags.intersects(float::VALUE_FLAGS) {
+        let operation = Operation { op: &Op::Select, operands: &[result], result, context };
+        for part in parts {
+            lanes_of(context.active).for_each(|lane| part.set(lane, operation.float_cell(&[part.get(lane)])));
+        }
+    }
+}
+
+/// Computes some lanes one by one. A lane that has the operands of the one before it gets the same result.
+fn each_lane(columns: &[&Column], lanes: u64, out: &mut Column, mut compute: impl FnMut(&[Cell]) -> Cell) {
+    let (mut cells, mut last) = ([Cell::Poison; 4], None);
+    for lane in lanes_of(lanes) {
+        for (cell, column) in cells.iter_mut().zip(columns) {
+            if *cell != column.get(lane) {
+                (*cell, last) = (column.get(lane), None);
+            }
+        }
+        out.set(lane, *last.get_or_insert_with(|| compute(&cells[..columns.len()])));
+    }
+}

@@ -1,0 +1,172 @@
+//! Operations whose result depends on the lanes that execute them together.
+
+use wavediff_ir::{Intrinsic, Scalar, Type};
+
+use super::{Flow, Operand, Rule};
+use crate::LANES;
+use crate::stop::{Result, Stop};
+use crate::value::{Cell, Column, Partial, lanes_of, mask, parts_of, signed};
+
+/// Where a lane's result comes from.
+#[derive(Clone, Copy)]
+enum Source {
+    /// An operand and a lane of it.
+    Lane(usize, usize),
+    Zero,
+    Unknown,
+    Doubtful,
+}
+
+pub(crate) fn cross_lane(intrinsic: Intrinsic, ty: Type, args: &[Operand], active: u64, out: &mut [Column]) -> Result {
+    use Intrinsic::*;
+    let is_active = |lane: usize| active >> lane & 1 != 0;
+    let immediate = |index: usize| args[index].immediate(active) as usize;
+    let or_zero = |operand, lane| if is_active(lane) { Source::Lane(operand, lane) } else { Source::Zero };
+    // A lane number that differs among lanes breaks the intrinsic's contract, and any of them may be used.
+    let selected = || args[1].parts[0].uniform(active).and_then(Cell::fixed).map(|lane| lane as usize % LANES);
+    let addressed = |lane| args[0].parts[0].get(lane).fixed().map(|address| address as usize / 4 % LANES);
+    let mut gather = |source: &dyn Fn(usize) -> Source| gather(ty, args, active, out, source);
+    match intrinsic {
+        ReadFirstLane => gather(&|_| Source::Lane(0, active.trailing_zeros() as usize)),
+        ReadLane => {
+            let source = selected().map_or(Source::Doubtful, |lane| match is_active(lane) {
+                true => Source::Lane(0, lane),
+                false => Source::Unknown,
+            });
+            gather(&|_| source);
+        }
+        WriteLane => {
+            let (target, is_uniform) = (selected(), args[0].parts.iter().all(|part| part.uniform(active).is_some()));
+            gather(&|lane| match target {
+                Some(target) if target != lane => Source::Lane(2, lane),
+                Some(_) if is_uniform => Source::Lane(0, lane),
+                _ => Source::Doubtful,
+            });
+        }
+        UpdateDpp | MovDpp => {
+            let data = usize::from(intrinsic == UpdateDpp);
+            let [control, rows, banks, zero_invalid] = [1, 2, 3, 4].map(|index| immediate(data + index));
+            let sources = (0..LANES).map(|lane| dpp_source(control, lane)).collect::<Result<Vec<_>>>()?;
+            gather(&|lane| {
+                let old = if intrinsic == UpdateDpp { Source::Lane(0, lane) } else { Source::Unknown };
+                match sources[lane] {
+                    _ if rows >> (lane / 16) & banks >> (lane / 4 % 4) & 1 == 0 => old,
+                    DppSource::Lane(source) if is_active(source) => Source::Lane(data, source),
+                    DppSource::Undocumented => Source::Unknown,
+                    _ if zero_invalid != 0 => Source::Zero,
+                    _ => old,
+                }
+            });
+        }
+        DsBPermute => gather(&|lane| addressed(lane).map_or(Source::Doubtful, |source| or_zero(1, source))),
+        DsPermute => {
+            let mut sources = [Source::Zero; LANES];
+            for lane in lanes_of(active) {
+                match addressed(lane) {
+                    Some(target) => sources[target] = Source::Lane(1, lane),
+                    None => sources.fill(Source::Doubtful),
+                }
+            }
+            gather(&|lane| sources[lane]);
+        }
+        DsSwizzle => match immediate(1) & 0xffff {
+            pattern @ 0..0x8000 => {
+                let (and, or, xor) = (pattern & 31, pattern >> 5 & 31, pattern >> 10);
+                gather(&|lane| or_zero(0, lane & 32 | (lane & and | or) ^ xor));
+            }
+            pattern @ 0x8000..0xc000 => gather(&|lane| or_zero(0, in_quad(pattern, lane))),
+            _ => return Err(Stop::Unsupported("the rotate and FFT modes of llvm.amdgcn.ds.swizzle".into())),
+        },
+        // Outside whole-wave mode, both pass their first operand on.
+        SetInactive | StrictWwm => gather(&|lane| Source::Lane(0, lane)),
+        Ballot => out[0].fill(ballot(&args[0].parts[0], active, ty.element_bits())),
+        _ => {
+            let Scalar::Int(width @ ..=64) = args[0].scalar() else {
+                return Err(Stop::Unsupported(format!("llvm.{} of this type", intrinsic.name())));
+            };
+            out[0].fill(reduce(intrinsic, &args[0].parts[0], active, width));
+        }
+    }
+    Ok(())
+}
+
+fn gather(ty: Type, args: &[Operand<'_>], active: u64, out: &mut [Column], source: &dyn Fn(usize) -> Source) {
+    for (index, (out, part)) in out.iter_mut().zip(parts_of(ty)).enumerate() {
+        for lane in lanes_of(active) {
+            let cell = match source(lane) {
+                Source::Lane(operand, lane) => args[operand].parts[index].get(lane),
+                Source::Zero => Cell::Fixed(0),
+                Source::Unknown => Cell::unknown(part.width),
+                Source::Doubtful => Cell::Doubtful,
+            };
+            out.set(lane, cell);
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum DppSource {
+    Lane(usize),
+    /// Beyond the row or the wave.
+    Outside,
+    /// A row broadcast's first rows have nothing to receive.
+    Undocumented,
+}
+
+fn in_quad(pattern: usize, lane: usize) -> usize {
+    lane & !3 | pattern >> (2 * (lane & 3)) & 3
+}
+
+fn dpp_source(control: usize, lane: usize) -> Result<DppSource> {
+    let (row, column, amount) = (lane & !15, lane & 15, control & 15);
+    let source = match control {
+        0..=0xff => Some(in_quad(control, lane)),
+        0x101..=0x10f => (column + amount < 16).then_some(lane + amount),
+        0x111..=0x11f => column.checked_sub(amount).map(|column| row + column),
+        0x121..=0x12f => Some(row + (column + 16 - amount) % 16),
+        0x130 => (lane + 1 < LANES).then_some(lane + 1),
+        0x134 => Some((lane + 1) % LANES),
+        0x138 => lane.checked_sub(1),
+        0x13c => Some((lane + LANES - 1) % LANES),
+        0x140 => Some(lane ^ 15),
+        0x141 => Some(lane ^ 7),
+        0x142 if lane >= 16 => Some(row - 1),
+        0x143 if lane >= 32 => Some(31),
+        0x142 | 0x143 => return Ok(DppSource::Undocumented),
+        0x150..=0x15f => Some(row + amount),
+        _ => return Err(Stop::Unsupported(format!("DPP control {control:#x}"))),
+    };
+    Ok(source.map_or(DppSource::Outside, DppSource::Lane))
+}
+
+fn ballot(votes: &Column, active: u64, width: u32) -> Cell {
+    let (loose, counted) = (votes.loose() & active, active & mask(width.min(64)));
+    let cells: Vec<Cell> = lanes_of(loose).map(|lane| votes.get(lane)).collect();
+    match Cell::poison_of(&cells) {
+        Some(_) => Cell::Doubtful,
+        None => Partial::new(votes.nonzero() & counted, loose & counted, false).into(),
+    }
+}
+
+fn reduce(intrinsic: Intrinsic, values: &Column, active: u64, width: u32) -> Cell {
+    use Intrinsic::*;
+    let step = |bits: &[u64]| {
+        let (a, b) = (bits[0], bits[1]);
+        Some(match intrinsic {
+            WaveReduceAdd => a.wrapping_add(b),
+            WaveReduceSub => a.wrapping_sub(b),
+            WaveReduceAnd => a & b,
+            WaveReduceOr => a | b,
+            WaveReduceXor => a ^ b,
+            WaveReduceMin => signed(a, width).min(signed(b, width)) as u64,
+            WaveReduceMax => signed(a, width).max(signed(b, width)) as u64,
+            WaveReduceUMin => a.min(b),
+            _ => a.max(b),
+        })
+    };
+    let rule = Rule { flow: Flow::Opaque, operands: &[Scalar::Int(width); 2], width, fragile: false };
+    // The subtraction takes every lane from zero.
+    let cells = (intrinsic == WaveReduceSub).then_some(Cell::Fixed(0)).into_iter();
+    let cells = cells.chain(lanes_of(active).map(|lane| values.get(lane)));
+    cells.reduce(|so_far, cell| rule.apply(&[so_far, cell], &step)).unwrap_or(Cell::Poison)
+}

@@ -1,0 +1,210 @@
+//! Float operations on fixed operands, with denormals kept.
+//!
+//! All formats compute in `f64`. That has over twice the digits of the others, so rounding its sum, product, quotient
+//! or root again gives the correctly rounded result.
+
+use wavediff_ir::{BinaryOp, CastOp, DenormalKind, Flags, FloatKind, Intrinsic, Op, Scalar};
+
+use super::Operation;
+use super::float::holds;
+use super::integer::saturate;
+use crate::fidelity::error_bound;
+use crate::value::{Cell, Format, Nans, mask, signed};
+
+impl Operation<'_> {
+    /// The results that IEEE 754, the LangRef or the target's documents allow.
+    pub(super) fn ieee(&self, bits: &[u64]) -> Cell {
+        let Scalar::Float(kind) = self.operands[0] else { return self.convert_integer(bits[0]) };
+        let x = |index: usize| kind.decode(bits[index]);
+        let round = |value| self.round(value, bits);
+        match *self.op {
+            Op::Select => Cell::Fixed(bits[0]),
+            Op::FNeg => Cell::Fixed(bits[0] ^ kind.sign()),
+            Op::FCmp(predicate) => holds(predicate, x(0), x(1)).into(),
+            Op::Binary(BinaryOp::FAdd) => round(x(0) + x(1)),
+            Op::Binary(BinaryOp::FSub) => round(x(0) - x(1)),
+            Op::Binary(BinaryOp::FMul) => round(x(0) * x(1)),
+            Op::Binary(BinaryOp::FDiv) if self.context.flags.contains(Flags::RECIPROCAL) => {
+                let reciprocal = self.other(self.op, &[Cell::Fixed(kind.encode(1.0)), Cell::Fixed(bits[1])]);
+                let product = self.other(&Op::Binary(BinaryOp::FMul), &[Cell::Fixed(bits[0]), reciprocal]);
+                round(x(0) / x(1)).join(product, self.result)
+            }
+            Op::Binary(BinaryOp::FDiv) => round(x(0) / x(1)),
+            Op::Binary(_) => round(libm::fmod(x(0), x(1))),
+            Op::Cast(op @ (CastOp::FpToSi | CastOp::FpToUi)) => {
+                let whole = x(0) as i128;
+                let fits = !x(0).is_nan() && saturate(op == CastOp::FpToSi, whole, self.result.bits()) == whole;
+                if fits { self.integer(whole) } else { Cell::Poison }
+            }
+            Op::Intrinsic(intrinsic) => self.intrinsic(intrinsic, kind, bits),
+            _ => round(x(0)),
+        }
+    }
+
+    fn integer(&self, value: i128) -> Cell {
+        Cell::Fixed(value as u64 & mask(self.result.bits()))
+    }
+
+    fn result_kind(&self) -> FloatKind {
+        let Scalar::Float(kind) = self.result else { unreachable!("the verifier gives {:?} a float result", self.op) };
+        kind
+    }
+
+    fn convert_integer(&self, bits: u64) -> Cell {
+        let value = signed(bits, self.operands[0].bits());
+        match self.op {
+            Op::Cast(CastOp::SiToFp) => {
+                Cell::Fixed(self.result_kind().encode_integer(value < 0, value.unsigned_abs(), 0))
+            }
+            _ if value < 0 && self.context.flags.contains(Flags::NNEG) => Cell::Poison,
+            _ => Cell::Fixed(self.result_kind().encode_integer(false, bits, 0)),
+        }
+    }
+
+    /// A NaN result has any sign and payload. It is quiet, unless an operand that signals may have been passed on.
+    fn nan(&self, operands: &[u64]) -> Cell {
+        let signals = |(&bits, ty): (&u64, &Scalar)| matches!(ty, Scalar::Float(kind) if kind.is_signalling(bits));
+        let nans = if operands.iter().zip(self.operands).any(signals) { Nans::Any } else { Nans::Quiet };
+        Cell::nan(self.result_kind(), nans)
+    }
+
+    fn round(&self, value: f64, operands: &[u64]) -> Cell {
+        if value.is_nan() { self.nan(operands) } else { Cell::Fixed(self.result_kind().encode(value)) }
+    }
+
+    fn intrinsic(&self, intrinsic: Intrinsic, kind: FloatKind, bits: &[u64]) -> Cell {
+        use Intrinsic::*;
+        let x = kind.decode(bits[0]);
+        let round = |value| self.round(value, bits);
+        match intrinsic {
+            FAbs => Cell::Fixed(kind.magnitude(bits[0])),
+            CopySign => Cell::Fixed(kind.magnitude(bits[0]) | bits[1] & kind.sign()),
+            Canonicalize => self.canonicalize(kind, bits[0]),
+            MinNum | MaxNum | Minimum | Maximum | MinimumNum | MaximumNum => self.min_or_max(intrinsic, kind, bits),
+            Fma => round(fused(kind, x, kind.decode(bits[1]), kind.decode(bits[2]))),
+            Sqrt => round(x.sqrt()),
+            Floor => round(x.floor()),
+            Ceil => round(x.ceil()),
+            Trunc => round(x.trunc()),
+            Rint | NearbyInt | RoundEven => round(x.round_ties_even()),
+            Round => round(x.round()),
+            Ldexp => round(libm::scalbn(x, signed(bits[1], self.operands[1].bits()).clamp(-4096, 4096) as i32)),
+            Frexp | FrexpMant if self.result == self.operands[0] => round(libm::frexp(x).0),
+            Frexp if !x.is_finite() => Cell::unknown(self.result.bits()),
+            Frexp | FrexpExp => self.integer(if x.is_finite() { libm::frexp(x).1.into() } else { 0 }),
+            IsFpClass | Class => (kind.class(bits[0]) & bits[1] != 0).into(),
+            FpToSiSat | FpToUiSat => self.integer(saturate(intrinsic == FpToSiSat, x as i128, self.result.bits())),
+            Fract => match round(x - x.floor()) {
+                Cell::Fixed(fraction) => Cell::Fixed(fraction.min(kind.encode(1.0) - 1)),
+                nan => nan,
+            },
+            FMed3 => self.median(kind, bits),
+            CvtPkRtz => match round(x) {
+                Cell::Fixed(half) if FloatKind::Half.decode(half).abs() > x.abs() => Cell::Fixed(half - 1),
+                exact => exact,
+            },
+            _ => self.approximation(intrinsic, kind, bits[0]),
+        }
+    }
+
+    /// The one operation that must quiet a NaN and must obey the denormal mode.
+    fn canonicalize(&self, kind: FloatKind, bits: u64) -> Cell {
+        let mode = self.denormals(kind);
+        if kind.is_nan(bits) {
+            // Without the IEEE mode, the hardware has no notion of a signalling NaN.
+            return if self.context.mode.ieee { Cell::nan(kind, Nans::Quiet) } else { self.nan(&[bits]) };
+        }
+        let flushes = [mode.input, mode.output] == [DenormalKind::PreserveSign; 2];
+        Cell::Fixed(if flushes && kind.is_denormal(bits) { bits & kind.sign() } else { bits })
+    }
+
+    fn min_or_max(&self, intrinsic: Intrinsic, kind: FloatKind, bits: &[u64]) -> Cell {
+        use Intrinsic::*;
+        let (a, b, is_num) = (bits[0], bits[1], matches!(intrinsic, MinNum | MaxNum));
+        let number = Cell::Fixed(if kind.is_nan(a) { b } else { a });
+        match (kind.is_nan(a), kind.is_nan(b)) {
+            (false, false) if is_num && kind.magnitude(a | b) == 0 => number.join(Cell::Fixed(b), self.result),
+            (false, false) => {
+                let wants_least = matches!(intrinsic, MinNum | Minimum | MinimumNum);
+                Cell::Fixed(if (kind.rank(a) < kind.rank(b)) == wants_least { a } else { b })
+            }
+            (true, true) => self.nan(bits),
+            _ if matches!(intrinsic, Minimum | Maximum) => self.nan(bits),
+            _ if is_num && (kind.is_signalling(a) || kind.is_signalling(b)) => number.join(self.nan(bits), self.result),
+            _ => number,
+        }
+    }
+
+    /// With a NaN, chips and LLVM versions differ in which operand they pick.
+    fn median(&self, kind: FloatKind, bits: &[u64]) -> Cell {
+        let mut sorted = [bits[0], bits[1], bits[2]];
+        sorted.sort_by_key(|&bits| kind.rank(bits));
+        let has_nan = bits.iter().any(|&bits| kind.is_nan(bits));
+        let allowed = bits.iter().filter(|&&bits| has_nan || kind.decode(bits) == kind.decode(sorted[1]));
+        Cell::join_all(
+            allowed.map(|&one| if kind.is_nan(one) { self.nan(bits) } else { Cell::Fixed(one) }),
+            self.result,
+        )
+    }
+
+    fn approximation(&self, intrinsic: Intrinsic, kind: FloatKind, bits: u64) -> Cell {
+        use Intrinsic::*;
+        let is_native = !matches!(intrinsic, Exp | Exp2 | Log | Log2 | Log10 | Sin | Cos);
+        let exact = is_native && self.context.exact_approximations;
+        let Some(ulps) = (if exact { Some(0) } else { error_bound(intrinsic, kind) }) else { return self.anything() };
+        let at = |bits: u64| {
+            let x = kind.decode(bits);
+            let value = match intrinsic {
+                Rcp => 1.0 / x,
+                Rsq => 1.0 / x.sqrt(),
+                NativeSqrt => x.sqrt(),
+                Exp => libm::exp(x),
+                Exp2 | NativeExp2 => libm::exp2(x),
+                Log => libm::log(x),
+                Log2 | NativeLog2 => libm::log2(x),
+                Log10 => libm::log10(x),
+                NativeSin => libm::sin(x.fract() * std::f64::consts::TAU),
+                NativeCos => libm::cos(x.fract() * std::f64::consts::TAU),
+                _ => unreachable!("{intrinsic:?} has no bound"),
+            };
+            match self.round(value, &[bits]) {
+                Cell::Fixed(result) if x.is_finite() && x != 0.0 => within(kind, result, ulps),
+                special => special,
+            }
+        };
+        if !is_native || exact || kind != FloatKind::Single {
+            return at(bits);
+        }
+        // These instructions flush `float` denormals in any mode, though a constant folder does not.
+        let flushed = if kind.is_denormal(bits) { bits & kind.sign() } else { bits };
+        let all = at(bits).join(at(flushed), self.result);
+        let tiny = all.corners(kind).into_iter().filter(|&bits| kind.is_denormal(bits));
+        tiny.fold(all, |all, bits| all.join(Cell::Fixed(bits & kind.sign()), self.result))
+    }
+}
+
+/// The floats of the same sign within so many ULPs of a number that rounds to `bits`.
+fn within(kind: FloatKind, bits: u64, ulps: u64) -> Cell {
+    let (sign, magnitude) = (bits & kind.sign(), kind.magnitude(bits));
+    // Below a power of two, floats lie twice as close.
+    let below = if magnitude & (kind.least_normal() - 1) < ulps { 2 * ulps } else { ulps };
+    let ends = [magnitude.saturating_sub(below), (magnitude + ulps).min(kind.infinity())];
+    let [a, b] = ends.map(|end| kind.rank(sign | end));
+    Cell::between(kind, a.min(b), a.max(b))
+}
+
+/// `a * b + c`, ready to be rounded to `kind`.
+fn fused(kind: FloatKind, a: f64, b: f64, c: f64) -> f64 {
+    if kind == FloatKind::Double {
+        return a.mul_add(b, c);
+    }
+    // The product is exact. Round the sum to odd, so that the second rounding cannot meet a false tie.
+    let (product, sum) = (a * b, a * b + c);
+    let part_of_c = sum - product;
+    let error = (product - (sum - part_of_c)) + (c - part_of_c);
+    match sum.to_bits() {
+        bits if !sum.is_finite() || error == 0.0 || bits & 1 == 1 => sum,
+        _ if error > 0.0 => sum.next_up(),
+        _ => sum.next_down(),
+    }
+}

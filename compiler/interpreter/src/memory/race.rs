@@ -1,0 +1,255 @@
+//! Finds accesses by different work-items that nothing orders.
+//!
+//! Program order, barriers, and fences that lanes execute together give order. Atomics could too, but only to a
+//! program that branches on what a contended atomic returns, and such a run cannot be judged anyway.
+//!
+//! Each word, or each byte once a page has seen a narrower access, keeps one stamp for each sort of access. A stamp
+//! sums up the accesses that no later one of its sort is ordered after.
+
+use std::ops::Range;
+
+use wavediff_ir::SyncScope;
+
+use super::{Origin, PAGE_BYTES};
+use crate::stop::{Result, Stop, WAVES_PER_GROUP, Witness};
+use crate::value::Segment;
+
+/// What a wave knows to have happened before now. Time advances at each barrier and fence of its group.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Clock {
+    pub(crate) now: u32,
+    /// When the group last passed a barrier.
+    pub(crate) barrier: u32,
+    /// When all the wave's lanes last passed a fence together.
+    pub(crate) fence: u32,
+    /// When only some did, and which.
+    pub(crate) partial_fence: (u32, u64),
+    /// Whether the launch has other groups.
+    pub(crate) has_other_groups: bool,
+}
+
+/// Who accesses memory, and how.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Accessor {
+    pub(crate) wave: u32,
+    pub(crate) site: u32,
+    /// More than one only if all make the very same access.
+    pub(crate) lanes: u64,
+    pub(crate) clock: Clock,
+    /// Set on atomic accesses.
+    pub(crate) scope: Option<SyncScope>,
+    /// Atomic writes of one class commute. It is never zero.
+    pub(crate) class: u32,
+    /// Whether it reads memory that is promised not to change.
+    pub(crate) is_constant: bool,
+    pub(crate) origin: Origin,
+}
+
+/// How an atomic access stands to the unordered ones before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Contention {
+    None,
+    /// What is read depends on the order, but what memory ends up with does not.
+    Commutes,
+    OrderMatters,
+}
+
+/// The class of a stamp whose writes do not all commute.
+const MIXED: u32 = 0;
+
+#[derive(Clone, Copy)]
+struct Stamp {
+    /// The lanes of `wave`; none if the stamp is empty.
+    lanes: u64,
+    wave: u32,
+    site: u32,
+    time: u32,
+    class: u32,
+    /// An access by another wave, if `spread` is beyond one.
+    other_wave: u32,
+    /// The narrowest scope that holds all who made the accesses.
+    spread: SyncScope,
+    /// The narrowest scope of the accesses, if they are atomic.
+    scope: SyncScope,
+    other_lane: u8,
+}
+
+const EMPTY: Stamp = Stamp {
+    lanes: 0,
+    wave: 0,
+    site: 0,
+    time: 0,
+    class: MIXED,
+    other_wave: 0,
+    spread: SyncScope::Wavefront,
+    scope: SyncScope::System,
+    other_lane: 0,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sort {
+    Read,
+    Write,
+    AtomicRead,
+    AtomicWrite,
+}
+
+#[derive(Default)]
+pub(super) struct Shadow {
+    by_byte: bool,
+    /// By [`Sort`]; empty until one is needed.
+    stamps: [Vec<Stamp>; 4],
+}
+
+impl Accessor {
+    pub(crate) fn lane(&self) -> usize {
+        self.lanes.trailing_zeros() as usize
+    }
+}
+
+impl Stamp {
+    /// The narrowest scope that holds its accessors and this one.
+    #[inline]
+    fn distance(&self, accessor: &Accessor) -> SyncScope {
+        self.spread.max(match self.wave {
+            wave if wave == accessor.wave => SyncScope::Wavefront,
+            wave if wave / WAVES_PER_GROUP == accessor.wave / WAVES_PER_GROUP => SyncScope::Workgroup,
+            _ => SyncScope::Agent,
+        })
+    }
+
+    #[inline]
+    fn is_before(&self, accessor: &Accessor) -> bool {
+        let (clock, lanes) = (&accessor.clock, self.lanes | accessor.lanes);
+        match self.distance(accessor) {
+            _ if self.lanes == 0 => true,
+            SyncScope::Wavefront => {
+                lanes.is_power_of_two()
+                    || self.time < clock.barrier.max(clock.fence)
+                    || self.time < clock.partial_fence.0 && lanes & !clock.partial_fence.1 == 0
+            }
+            SyncScope::Workgroup => self.time < clock.barrier,
+            _ => false,
+        }
+    }
+
+    /// The race with an accessor that it is not before, between two different work-items.
+    #[cold]
+    fn race(&self, accessor: &Accessor) -> Stop {
+        let (mut lanes, mut others, mut wave) = (accessor.lanes, self.lanes, self.wave);
+        if self.wave == accessor.wave && self.spread > SyncScope::Wavefront {
+            (wave, others) = (self.other_wave, 1 << self.other_lane);
+        } else if self.wave == accessor.wave && others.is_power_of_two() {
+            lanes &= !others;
+        } else if self.wave == accessor.wave {
+            others &= !(1 << accessor.lane());
+        }
+        let other = Witness { wave, site: self.site, lane: others.trailing_zeros() as u8 };
+        Stop::Race(lanes.trailing_zeros() as usize, other)
+    }
+
+    #[inline]
+    fn add(&mut self, accessor: &Accessor, replace: bool) {
+        if replace {
+            *self = Self { wave: accessor.wave, ..EMPTY };
+        } else if self.wave != accessor.wave {
+            (self.other_wave, self.other_lane) = (self.wave, self.lanes.trailing_zeros() as u8);
+            (self.spread, self.wave, self.lanes) = (self.distance(accessor), accessor.wave, 0);
+        }
+        (self.lanes, self.site, self.time) = (self.lanes | accessor.lanes, accessor.site, accessor.clock.now);
+        self.scope = self.scope.min(accessor.scope.unwrap_or(SyncScope::System));
+    }
+}
+
+impl Shadow {
+    /// The stamps of some bytes, once those of one sort exist.
+    #[inline]
+    fn prepare(&mut self, range: Range<usize>, sort: Sort) -> Range<usize> {
+        if !self.by_byte && !(range.start | range.end).is_multiple_of(4) {
+            self.by_byte = true;
+            self.stamps.iter_mut().for_each(|stamps| *stamps = stamps.iter().flat_map(|&stamp| [stamp; 4]).collect());
+        }
+        let shift = if self.by_byte { 0 } else { 2 };
+        if self.stamps[sort as usize].is_empty() {
+            self.stamps[sort as usize] = vec![EMPTY; PAGE_BYTES >> shift];
+        }
+        range.start >> shift..range.end >> shift
+    }
+
+    #[inline]
+    fn unordered(&self, sort: Sort, index: usize, accessor: &Accessor) -> Option<&Stamp> {
+        self.stamps[sort as usize].get(index).filter(|stamp| !stamp.is_before(accessor))
+    }
+
+    /// Two atomics do not race if each one's scope holds the other.
+    #[inline]
+    fn contend(&self, sort: Sort, index: usize, accessor: &Accessor) -> Result<Contention> {
+        match (self.unordered(sort, index, accessor), accessor.scope) {
+            (None, _) => Ok(Contention::None),
+            (Some(stamp), Some(scope)) if scope.min(stamp.scope) >= stamp.distance(accessor) => {
+                Ok(Contention::Commutes)
+            }
+            (Some(stamp), _) => Err(stamp.race(accessor)),
+        }
+    }
+
+    #[inline]
+    pub(super) fn read(&mut self, range: Range<usize>, accessor: &Accessor) -> Result<Contention> {
+        let sort = if accessor.scope.is_some() { Sort::AtomicRead } else { Sort::Read };
+        let mut contention = Contention::None;
+        for index in self.prepare(range, sort) {
+            // Where several stored one value, each of them may read it back.
+            let is_own = |stamp: &&Stamp| stamp.wave == accessor.wave && accessor.lanes & !stamp.lanes == 0;
+            if let Some(stamp) = self.unordered(Sort::Write, index, accessor).filter(|stamp| !is_own(stamp)) {
+                return Err(stamp.race(accessor));
+            }
+            contention = contention.max(self.contend(Sort::AtomicWrite, index, accessor)?);
+            let stamp = &mut self.stamps[sort as usize][index];
+            stamp.add(accessor, stamp.is_before(accessor));
+        }
+        Ok(contention)
+    }
+
+    #[inline]
+    pub(super) fn write(
+        &mut self,
+        range: Range<usize>,
+        accessor: &Accessor,
+        segment: Segment,
+        is_unchanged: impl Fn() -> bool,
+    ) -> Result<Contention> {
+        let sort = if accessor.scope.is_some() { Sort::AtomicWrite } else { Sort::Write };
+        let mut contention = Contention::None;
+        for index in self.prepare(range, sort) {
+            // Lanes that all store one value, and then all store another, end with the second in any order.
+            let is_overwritten = |stamp: &Stamp| {
+                sort == Sort::Write
+                    && stamp.distance(accessor) == SyncScope::Wavefront
+                    && stamp.lanes & !accessor.lanes == 0
+            };
+            let writes = self.unordered(Sort::Write, index, accessor).filter(|stamp| !is_overwritten(stamp));
+            if let Some(stamp) = writes.or(self.unordered(Sort::Read, index, accessor))
+                && (sort == Sort::AtomicWrite || !is_unchanged())
+            {
+                return Err(stamp.race(accessor));
+            }
+            let has_other_writers = writes.is_some();
+            contention = contention.max(self.contend(Sort::AtomicRead, index, accessor)?);
+            let among_writes = self.contend(Sort::AtomicWrite, index, accessor)?;
+            let stamp = &mut self.stamps[sort as usize][index];
+            if sort == Sort::Write {
+                stamp.add(accessor, !has_other_writers);
+                continue;
+            }
+            // An earlier write still counts while some work-item may yet come that is not ordered after it.
+            let is_alone = segment == Segment::Lds || !accessor.clock.has_other_groups;
+            let is_settled = stamp.lanes == 0 || is_alone && stamp.time < accessor.clock.barrier;
+            let class = if is_settled || stamp.class == accessor.class { accessor.class } else { MIXED };
+            stamp.add(accessor, among_writes == Contention::None);
+            stamp.class = class;
+            let order_matters = among_writes != Contention::None && class == MIXED;
+            contention = contention.max(if order_matters { Contention::OrderMatters } else { among_writes });
+        }
+        Ok(contention)
+    }
+}

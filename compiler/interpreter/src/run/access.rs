@@ -1,0 +1,255 @@
+//! Loads and stores, block transfers and buffer accesses, lane by lane.
+
+use wavediff_ir::{Access, AddressSpace, Flags, Intrinsic, Type};
+
+use super::Run;
+use super::control::Frame;
+use crate::UndefinedKind;
+use crate::compute::{Operand, repack, spread_poison};
+use crate::memory::{Accessor, Location, Origin};
+use crate::plan::{Base, Step};
+use crate::stop::{Result, Stop};
+use crate::value::{Address, Bytes, Cell, Column, Part, Segment, lanes_of, mask, parts_of};
+
+/// A block transfer counts one step for so many bytes, so that the step limit bounds its time too.
+const BYTES_PER_STEP: u64 = 4;
+
+/// One lane's value as `size` bytes. Padding is `undef`.
+#[inline]
+pub(super) fn encode(bytes: &mut Bytes, size: usize, parts: &[Part], columns: &[Column], lane: usize) {
+    bytes.reset(size);
+    parts.iter().zip(columns).for_each(|(part, column)| bytes.put(part.offset, part.width, column.get(lane)));
+}
+
+/// Gives some lanes the value in `bytes`.
+#[inline]
+fn decode(bytes: &Bytes, parts: &[Part], out: &mut [Column], lanes: u64) {
+    // A type that does not fill its bytes can be loaded only from a store of that type.
+    let is_foreign = parts.iter().any(|part| bytes.has_foreign_padding(part));
+    for (part, out) in parts.iter().zip(out) {
+        let cell = bytes.get(part.offset, part.width);
+        out.set_lanes(lanes, if is_foreign && cell != Cell::Poison { Cell::undef(part.width) } else { cell });
+    }
+}
+
+fn space_of(ty: Type) -> AddressSpace {
+    ty.address_space().expect("the verifier has seen a pointer here")
+}
+
+/// The lanes that make an access, all at once if they make the same one to shared memory, and else one by one.
+fn batches(pointer: Operand<'_>, values: &[Column], active: u64) -> impl Iterator<Item = u64> + use<> {
+    let is_shared = match (pointer.parts[0].uniform(active), space_of(pointer.ty)) {
+        (None, _) | (_, AddressSpace::Private) => false,
+        (Some(Cell::Address(address)), _) => address.segment() != Segment::Private,
+        (Some(cell), _) => cell.fixed().is_some_and(|address| address >> 32 != crate::PRIVATE_APERTURE >> 32),
+    };
+    let together = is_shared && values.iter().all(|value| value.uniform(active).is_some());
+    together.then_some(active).into_iter().chain(lanes_of(if together { 0 } else { active }).map(|lane| 1 << lane))
+}
+
+impl<'m> Run<'_, 'm> {
+    fn plain_accessor(&self, lanes: u64) -> Accessor {
+        let (wave, clock, site) = (self.wave.number, self.wave.clock, self.site);
+        Accessor { wave, site, lanes, clock, scope: None, class: 1, is_constant: false, origin: Origin::Unknown }
+    }
+
+    /// Describes the active lanes' access through an operand, and holds it to the attributes of its base.
+    pub(super) fn accessor(
+        &self,
+        frame: &Frame<'m>,
+        step: &Step<'m>,
+        operand: usize,
+        writes: bool,
+    ) -> Result<Accessor> {
+        let (function, space) = (frame.plan.function, space_of(step.args[operand].ty));
+        let undefined = |kind| Err(Stop::Undefined(kind, frame.active.trailing_zeros() as usize));
+        let is_constant_space = matches!(space, AddressSpace::Constant | AddressSpace::Constant32);
+        let base = frame.plan.bases[step.inst.args[operand]];
+        let promises = match base {
+            Base::Param(index) => Some((index, &function.params[index as usize].attributes)),
+            _ => None,
+        };
+        if space == AddressSpace::BufferResource {
+            return Err(Stop::Unsupported("a plain access through a buffer resource".into()));
+        } else if writes && is_constant_space {
+            return undefined(UndefinedKind::StoreToConstant);
+        } else if promises.is_some_and(|(_, promises)| if writes { promises.read_only } else { promises.write_only }) {
+            return undefined(UndefinedKind::AccessAttribute);
+        } else if space != AddressSpace::Private {
+            self.check_present(frame.active)?;
+        }
+        let origin = match promises {
+            _ if base == Base::Unknown || !frame.is_entry => Origin::Unknown,
+            Some((index, promises)) if promises.no_alias => {
+                u8::try_from(index).map_or(Origin::Unknown, Origin::NoAlias)
+            }
+            _ if frame.plan.has_no_alias => Origin::Other,
+            _ => Origin::Unknown,
+        };
+        let is_invariant = step.inst.flags.contains(Flags::INVARIANT) && space == AddressSpace::Global;
+        let scope = step.inst.op.access().and_then(|access| access.atomic).map(|atomic| atomic.scope);
+        Ok(Accessor {
+            scope,
+            is_constant: is_constant_space || is_invariant,
+            origin,
+            ..self.plain_accessor(frame.active)
+        })
+    }
+
+    /// Finds what the first of some lanes points to.
+    #[inline]
+    pub(super) fn target(&self, pointer: Operand<'_>, lanes: u64, size: usize, align: u64) -> Result<Location> {
+        let lane = lanes.trailing_zeros() as usize;
+        self.locate(pointer.parts[0].get(lane), space_of(pointer.ty), size as u64, align, lane)
+    }
+
+    pub(super) fn load(
+        &mut self,
+        frame: &Frame<'m>,
+        step: &Step<'m>,
+        access: Access,
+        pointer: Operand,
+        out: &mut [Column],
+    ) -> Result {
+        let (parts, size) = (step.layout.as_deref().unwrap_or_default(), step.result.ty.store_size() as usize);
+        let mut accessor = self.accessor(frame, step, 0, false)?;
+        self.bytes.reset(size);
+        for lanes in batches(pointer, &[], if size == 0 { 0 } else { frame.active }) {
+            accessor.lanes = lanes;
+            let location = self.target(pointer, lanes, size, access.align)?;
+            if self.memory.read(location, &accessor, &mut self.bytes)? {
+                parts.iter().zip(&mut *out).for_each(|(part, out)| out.set_lanes(lanes, Cell::unknown(part.width)));
+            } else {
+                self.trusted_atomics |= access.atomic.is_some();
+                decode(&self.bytes, parts, out, lanes);
+            }
+        }
+        spread_poison(parts, frame.active, out);
+        Ok(())
+    }
+
+    pub(super) fn store(&mut self, frame: &Frame<'m>, step: &Step<'m>, align: u64, args: &[Operand<'_>]) -> Result {
+        let (parts, size) = (step.layout.as_deref().unwrap_or_default(), args[1].ty.store_size() as usize);
+        let mut accessor = self.accessor(frame, step, 0, true)?;
+        for lanes in batches(args[0], args[1].parts, if size == 0 { 0 } else { frame.active }) {
+            accessor.lanes = lanes;
+            let location = self.target(args[0], lanes, size, align)?;
+            encode(&mut self.bytes, size, parts, args[1].parts, accessor.lane());
+            self.memory.write(location, &accessor, &self.bytes)?;
+        }
+        Ok(())
+    }
+
+    /// `llvm.memcpy`, `llvm.memmove` and `llvm.memset`
+    pub(super) fn transfer(
+        &mut self,
+        frame: &Frame<'m>,
+        step: &Step<'m>,
+        intrinsic: Intrinsic,
+        args: &[Operand],
+    ) -> Result {
+        let (length, mut longest) = (&args[2].parts[0], 0);
+        for lane in lanes_of(frame.active) {
+            let stop = || Stop::not_fixed(length.get(lane), UndefinedKind::PoisonAddress, "a length", lane);
+            let size = length.get(lane).fixed().ok_or_else(stop)?;
+            if size == 0 {
+                continue;
+            }
+            let (lanes, size) = (1 << lane, usize::try_from(size).unwrap_or(usize::MAX));
+            let to = self.target(args[0], lanes, size, 1)?;
+            longest = longest.max(size as u64 / BYTES_PER_STEP);
+            if longest > self.dispatch.options.steps - self.wave.steps {
+                return Err(Stop::StepLimit);
+            }
+            self.bytes.reset(size);
+            if intrinsic == Intrinsic::MemSet {
+                (0..size).for_each(|byte| self.bytes.put(byte * 8, 8, args[1].parts[0].get(lane)));
+            } else {
+                let from = self.target(args[1], lanes, size, 1)?;
+                if intrinsic == Intrinsic::MemCpy && from.overlaps_in_part(to, size as u64) {
+                    return Err(Stop::Undefined(UndefinedKind::OverlappingCopy, lane));
+                }
+                self.memory.read(
+                    from,
+                    &Accessor { lanes, ..self.accessor(frame, step, 1, false)? },
+                    &mut self.bytes,
+                )?;
+            }
+            self.memory.write(to, &Accessor { lanes, ..self.accessor(frame, step, 0, true)? }, &self.bytes)?;
+        }
+        self.wave.steps += longest;
+        Ok(())
+    }
+
+    /// Fills a callee's copy of a `byval` argument.
+    pub(super) fn copy_by_value(&mut self, pointer: Operand<'_>, active: u64, size: usize, copy: Address) -> Result {
+        for lane in lanes_of(active) {
+            let from = self.target(pointer, 1 << lane, size, 1)?;
+            self.bytes.reset(size);
+            self.memory.read(from, &self.plain_accessor(1 << lane), &mut self.bytes)?;
+            self.memory.initialize(copy, lane, &self.bytes);
+        }
+        Ok(())
+    }
+
+    /// A raw buffer load, or a store of `stored`. `args` are the descriptor, the lane's offset and the wave's.
+    pub(super) fn buffer_access(
+        &mut self,
+        frame: &Frame<'m>,
+        ty: Type,
+        stored: Option<&[Column]>,
+        args: &[Operand<'_>],
+        out: &mut [Column],
+    ) -> Result {
+        let (parts, size) = (parts_of(ty), ty.store_size() as usize);
+        let mut descriptor: [Column; 2] = Default::default();
+        repack(args[0], Type::int(128), frame.active, &mut descriptor);
+        self.check_present(frame.active)?;
+        for lane in lanes_of(frame.active) {
+            let cells =
+                [&descriptor[0], &descriptor[1], &args[1].parts[0], &args[2].parts[0]].map(|column| column.get(lane));
+            let location = buffer_address(cells, size as u64, lane)?
+                .map(|address| self.locate(address, AddressSpace::Global, size as u64, 1, lane))
+                .transpose()?;
+            let accessor = self.plain_accessor(1 << lane);
+            match (location, stored) {
+                (Some(location), Some(value)) => {
+                    encode(&mut self.bytes, size, &parts, value, lane);
+                    self.memory.write(location, &accessor, &self.bytes)?;
+                }
+                (Some(location), None) => {
+                    self.bytes.reset(size);
+                    self.memory.read(location, &accessor, &mut self.bytes)?;
+                    decode(&self.bytes, &parts, out, 1 << lane);
+                }
+                (None, _) => out.iter_mut().for_each(|out| out.set(lane, Cell::Fixed(0))),
+            }
+        }
+        spread_poison(if stored.is_some() { &[] } else { &parts }, frame.active, out);
+        Ok(())
+    }
+}
+
+/// The address of a raw buffer access, or `None` if it is out of range: a load then gives zero and a store is dropped.
+fn buffer_address(cells: [Cell; 4], size: u64, lane: usize) -> Result<Option<Cell>> {
+    const ADDS_LANE: u64 = 1 << (32 + 23);
+    let open = |cell| Stop::not_fixed(cell, UndefinedKind::PoisonAddress, "a buffer address", lane);
+    let [upper, offset, wave_offset] = [1, 2, 3].map(|index| cells[index].fixed().ok_or_else(|| open(cells[index])));
+    let (upper, offset, wave_offset) = (upper?, offset?, wave_offset?);
+    let (records, total) = (upper & mask(32), offset + wave_offset);
+    if cells[0].fixed().is_some_and(|lower| lower >> 48 != 0) || upper & ADDS_LANE != 0 {
+        return Err(Stop::Unsupported("raw buffer accesses with a stride or swizzling".into()));
+    }
+    let address = match cells[0] {
+        Cell::Fixed(base) => Cell::Fixed(base + total),
+        Cell::Address(base) => base.plus(total, 64).map_or(Cell::Poison, Cell::Address),
+        other => return Err(open(other)),
+    };
+    // Chips differ in whether the wave's offset counts, in accesses that straddle the end, and in misaligned ones.
+    let is_aligned = address.known(64).high().is_multiple_of(size.next_power_of_two().min(4));
+    match offset {
+        _ if total + size <= records && is_aligned => Ok(Some(address)),
+        _ if offset >= records && offset + size <= 1 << 32 => Ok(None),
+        _ => Err(Stop::CannotJudge("a buffer's range check", lane)),
+    }
+}

@@ -1,0 +1,296 @@
+//! Control flow: which lanes of a wave run which block, and calls.
+
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+use wavediff_ir::{DenormalKind, DenormalMode, FloatMode, FunctionId, Indirect, Intrinsic, Op, Terminator};
+
+use super::Run;
+use crate::memory::{Background, Object};
+use crate::plan::{COLUMN_LIMIT, Edge, Plan, PlannedBlock, Step};
+use crate::stop::{Result, Stop};
+use crate::value::{Address, Cell, Column, Segment, lanes_of, lanes_where};
+use crate::{LANES, UndefinedKind};
+
+/// One wave's activation of a function.
+pub(super) struct Frame<'m> {
+    pub(super) plan: Rc<Plan<'m>>,
+    pub(super) columns: Vec<Column>,
+    pub(super) mode: FloatMode,
+    pub(super) is_entry: bool,
+    pub(super) allocas: Vec<Address>,
+    /// The lanes that run now.
+    pub(super) active: u64,
+    /// The lanes that have not returned.
+    live: u64,
+    /// The lanes that made the call.
+    entered: u64,
+    /// The running block's position, and its next step.
+    position: usize,
+    next: usize,
+    /// The other live lanes by the position that they wait at, the first one last.
+    waiting: SmallVec<[(usize, u64); 8]>,
+}
+
+pub(super) enum Pause<'m> {
+    Barrier,
+    /// The entry has returned.
+    Finished(Frame<'m>),
+}
+
+/// Why a frame stops running.
+enum Interruption<'m> {
+    Barrier,
+    Call(Frame<'m>),
+    Return,
+}
+
+/// What a frame counts against [`COLUMN_LIMIT`] besides its columns, so that small frames cannot nest without end.
+const FRAME_COST: usize = 64;
+
+impl Frame<'_> {
+    /// The lanes whose values must outlast what the active ones compute.
+    #[inline]
+    pub(super) fn kept(&self) -> u64 {
+        self.live & !self.active
+    }
+
+    #[inline]
+    pub(super) fn copy(&mut self, to: usize, from: usize, lanes: u64, kept: u64) {
+        if let Ok([to, from]) = self.columns.get_disjoint_mut([to, from]) {
+            to.copy(from, lanes, kept);
+        }
+    }
+
+    #[inline]
+    fn take(&mut self, edge: &Edge, lanes: u64) {
+        if lanes == 0 {
+            return;
+        }
+        edge.copies.iter().for_each(|&(to, from)| self.copy(to, from, lanes, self.live & !lanes));
+        match self.waiting.binary_search_by(|(position, _)| edge.target.cmp(position)) {
+            Ok(index) => self.waiting[index].1 |= lanes,
+            Err(index) => self.waiting.insert(index, (edge.target, lanes)),
+        }
+    }
+}
+
+impl<'m> Run<'_, 'm> {
+    pub(super) fn new_frame(&mut self, id: FunctionId, lanes: u64) -> Result<Frame<'m>> {
+        let (plan, columns) = self.interpreter.prepare(id)?;
+        let is_entry = self.wave.columns == 0;
+        self.wave.columns += columns.len() + FRAME_COST;
+        if self.wave.columns > COLUMN_LIMIT + FRAME_COST {
+            return Err(Stop::Unsupported("room for calls nested so deeply".into()));
+        }
+        // The hardware keeps the entry's mode, but the compiler goes by the function's own.
+        let (own, entry) = (plan.function.attributes.float_mode, self.entry_mode);
+        let dynamic = DenormalMode { input: DenormalKind::Dynamic, output: DenormalKind::Dynamic };
+        let either = |own, entry| if own == entry { own } else { dynamic };
+        let mode = FloatMode {
+            single_denormals: either(own.single_denormals, entry.single_denormals),
+            other_denormals: either(own.other_denormals, entry.other_denormals),
+            ieee: own.ieee && entry.ieee,
+            ..own
+        };
+        let (allocas, waiting) = Default::default();
+        Ok(Frame {
+            plan,
+            columns,
+            mode,
+            is_entry,
+            allocas,
+            active: lanes,
+            live: lanes,
+            entered: lanes,
+            position: 0,
+            next: 0,
+            waiting,
+        })
+    }
+
+    pub(super) fn end_frame(&mut self, frame: Frame<'m>) {
+        frame.allocas.iter().for_each(|&address| self.memory.free(address));
+        self.wave.columns -= frame.columns.len() + FRAME_COST;
+        self.interpreter.recycle(frame.plan.id, frame.columns);
+    }
+
+    /// Private memory that lasts as long as the frame that owns `allocas`.
+    pub(super) fn allocate(&mut self, allocas: &mut Vec<Address>, sizes: [u64; LANES], align: u64) -> Result<Address> {
+        let size = sizes.into_iter().max().unwrap_or(0);
+        let mut object = Object::new(Segment::Private, size, Background::Undef);
+        object.lane_sizes = (sizes != [size; LANES]).then(|| Box::new(sizes));
+        let address = self.memory.add(object, align)?;
+        allocas.push(address);
+        Ok(address)
+    }
+
+    /// Runs a wave up to a barrier or to its end.
+    pub(super) fn resume(&mut self, frames: &mut Vec<Frame<'m>>) -> Result<Pause<'m>> {
+        loop {
+            match self.run_frame(frames.last_mut().expect("a running wave has a frame"))? {
+                Interruption::Barrier => return Ok(Pause::Barrier),
+                Interruption::Call(callee) => frames.push(callee),
+                Interruption::Return => {
+                    let callee = frames.pop().expect("a running wave has a frame");
+                    let Some(caller) = frames.last_mut() else { return Ok(Pause::Finished(callee)) };
+                    let plan = caller.plan.clone();
+                    let call = &plan.blocks[caller.position].steps[caller.next - 1];
+                    self.site = call.site;
+                    self.commit(caller, call, &callee.columns[callee.plan.result.range()])?;
+                    self.end_frame(callee);
+                }
+            }
+        }
+    }
+
+    fn run_frame(&mut self, frame: &mut Frame<'m>) -> Result<Interruption<'m>> {
+        let plan = frame.plan.clone();
+        loop {
+            let block = &plan.blocks[frame.position];
+            if frame.next == 0 {
+                self.begin_block(frame, block)?;
+            }
+            while let Some(step) = block.steps.get(frame.next) {
+                (frame.next, self.site) = (frame.next + 1, step.site);
+                match step.inst.op {
+                    Op::Call(callee) => return Ok(Interruption::Call(self.call(frame, step, callee)?)),
+                    Op::Intrinsic(Intrinsic::Barrier) => {
+                        self.check_present(frame.active)?;
+                        self.wave.absent |= self.wave.lanes & !frame.active;
+                        return Ok(Interruption::Barrier);
+                    }
+                    _ => self.step(frame, step)?,
+                }
+            }
+            self.end_block(frame, block)?;
+            let Some(next) = frame.waiting.pop() else { return Ok(Interruption::Return) };
+            ((frame.position, frame.active), frame.next) = (next, 0);
+        }
+    }
+
+    /// Fails if one of these lanes has missed a barrier.
+    #[inline]
+    pub(super) fn check_present(&self, lanes: u64) -> Result {
+        let absent = lanes_of(lanes & self.wave.absent).next();
+        absent.map_or(Ok(()), |lane| Err(Stop::Undefined(UndefinedKind::DivergentBarrier, lane)))
+    }
+
+    #[inline]
+    fn begin_block(&mut self, frame: &mut Frame<'m>, block: &PlannedBlock<'m>) -> Result {
+        let steps = (block.phis.len() + block.steps.len() + usize::from(block.source.is_some())) as u64;
+        self.counts.steps += steps;
+        self.counts.lane_steps += steps * u64::from(frame.active.count_ones());
+        self.wave.steps += steps;
+        if self.wave.steps > self.dispatch.options.steps {
+            return Err(Stop::StepLimit);
+        }
+        for phi in &block.phis {
+            if !phi.inst.flags.is_empty() {
+                let context = self.context(frame, phi);
+                crate::compute::apply_float_flags(phi.result.ty, context, &mut frame.columns[phi.result.range()]);
+            }
+            self.observe(frame, phi.value, phi.result);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn end_block(&mut self, frame: &mut Frame<'m>, block: &PlannedBlock<'m>) -> Result {
+        let (active, function) = (frame.active, frame.plan.function);
+        let Some(source) = block.source else {
+            self.counts.back_edges += 1;
+            frame.take(&block.edges[0], active);
+            return Ok(());
+        };
+        self.site = block.site;
+        let operand = block.operand.map_or(0..0, |slots| slots.range());
+        let mut diverged = false;
+        match &function[source].terminator {
+            Terminator::Jump(_) => frame.take(&block.edges[0], active),
+            Terminator::Branch { then, otherwise, .. } => {
+                let taken = active & fixed_condition(&frame.columns[operand], active)?[0].nonzero();
+                diverged = taken != 0 && taken != active && then != otherwise;
+                frame.take(&block.edges[0], taken);
+                frame.take(&block.edges[1], active & !taken);
+            }
+            Terminator::Switch { cases, .. } => {
+                let words = fixed_condition(&frame.columns[operand], active)?;
+                let (mut pending, mut ways) = (active, SmallVec::<[(&Rc<Edge>, u64); 8]>::new());
+                while let Some(lane) = lanes_of(pending).next() {
+                    let same = |word: &Column| lanes_where(|other| word.bits[other] == word.bits[lane]);
+                    let lanes = words.iter().fold(pending, |lanes, word| lanes & same(word));
+                    let matches =
+                        |bits: &wavediff_ir::Bits| (0..).zip(words).all(|(at, word)| word.bits[lane] == bits.word(at));
+                    ways.push((&block.edges[cases.iter().take_while(|case| !matches(&case.0)).count()], lanes));
+                    pending &= !lanes;
+                }
+                diverged = ways.iter().any(|way| way.0.target != ways[0].0.target);
+                ways.into_iter().for_each(|(edge, lanes)| frame.take(edge, lanes));
+            }
+            Terminator::Return(_) => {
+                let (result, kept) = (frame.plan.result, frame.entered & !active);
+                result.range().zip(operand).for_each(|(to, from)| frame.copy(to, from, active, kept));
+                self.check_attributes(
+                    &function.result_attributes,
+                    result.ty,
+                    &mut frame.columns[result.range()],
+                    active,
+                )?;
+                frame.live &= !active;
+            }
+            Terminator::Unreachable => {
+                return Err(Stop::Undefined(UndefinedKind::Unreachable, active.trailing_zeros() as usize));
+            }
+        }
+        self.counts.divergent_branches += u64::from(diverged);
+        if let Some(observer) = &mut self.observer {
+            observer.terminator(frame.plan.id, source, active, diverged);
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, caller: &Frame<'m>, step: &Step<'m>, id: FunctionId) -> Result<Frame<'m>> {
+        let active = caller.active;
+        let mut callee = self.new_frame(id, active)?;
+        let plan = callee.plan.clone();
+        for ((param, slots), arg) in plan.function.params.iter().zip(&plan.params).zip(&step.args) {
+            let (given, columns) = (&caller.columns[arg.range()], &mut callee.columns[slots.range()]);
+            columns.iter_mut().zip(given).for_each(|(column, given)| column.copy(given, active, 0));
+            if param.attributes.in_reg {
+                for column in columns.iter_mut() {
+                    let stop = Stop::CannotJudge("an inreg argument", active.trailing_zeros() as usize);
+                    column.fill(column.uniform(active).ok_or(stop)?);
+                }
+            }
+            if let Some(Indirect::ByValue(ty)) = param.attributes.indirect {
+                let align = param.attributes.align.unwrap_or(ty.align());
+                let copy = self.allocate(&mut callee.allocas, [ty.alloc_size(); LANES], align)?;
+                self.copy_by_value(caller.operand(*arg), active, ty.store_size() as usize, copy)?;
+                columns[0].fill(Cell::Address(copy));
+            }
+        }
+        self.receive_parameters(&mut callee)?;
+        Ok(callee)
+    }
+
+    pub(super) fn receive_parameters(&mut self, frame: &mut Frame<'m>) -> Result {
+        let plan = frame.plan.clone();
+        self.site = plan.site;
+        for (param, &slots) in plan.function.params.iter().zip(&plan.params) {
+            self.check_attributes(&param.attributes, slots.ty, &mut frame.columns[slots.range()], frame.active)?;
+            self.observe(frame, param.value, slots);
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn fixed_condition(words: &[Column], active: u64) -> Result<&[Column]> {
+    for word in words {
+        if let Some(lane) = lanes_of(active & word.loose()).next() {
+            return Err(Stop::not_fixed(word.get(lane), UndefinedKind::BranchOnPoison, "a branch", lane));
+        }
+    }
+    Ok(words)
+}

@@ -1,0 +1,254 @@
+//! Pointer arithmetic, casts between address spaces, and what a pointer points to.
+
+use wavediff_ir::{AddressSpace, Flags, Shape, Type};
+
+use super::Run;
+use super::control::Frame;
+use crate::compute::{Context, Operand};
+use crate::memory::Location;
+use crate::stop::{Result, Stop};
+use crate::value::{Cell, Column, Partial, Segment, lanes_of, mask, signed};
+use crate::{LANES, LDS_APERTURE, PRIVATE_APERTURE, UndefinedKind};
+
+const LOW_HALF: u64 = u32::MAX as u64;
+
+/// The memory that a fixed flat address lies in, and its address there.
+#[inline]
+fn through_apertures(address: u64) -> (Segment, u64) {
+    match address & !LOW_HALF {
+        LDS_APERTURE => (Segment::Lds, address & LOW_HALF),
+        PRIVATE_APERTURE => (Segment::Private, address & LOW_HALF),
+        _ => (Segment::Global, address),
+    }
+}
+
+/// The upper half of the addresses behind a function's 32-bit constant pointers.
+fn constant_high_half(function: &wavediff_ir::Function) -> u64 {
+    let text = function.attributes.string("amdgpu-32bit-address-high-bits").unwrap_or("0");
+    let bits = text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| u32::from_str_radix(digits, 16));
+    u64::from(bits.unwrap_or(0)) << 32
+}
+
+/// One index of a `getelementptr`, with the size that it counts in.
+struct Term<'a> {
+    index: &'a Column,
+    width: u32,
+    scale: Scale,
+}
+
+#[derive(Clone, Copy)]
+enum Scale {
+    Times(u64),
+    /// A struct's field, at this offset.
+    Field(u64),
+}
+
+impl<'m> Run<'_, 'm> {
+    #[inline]
+    fn split(&self, space: AddressSpace, address: u64) -> (Segment, u64) {
+        match (Segment::of(space), space) {
+            (None, _) => through_apertures(address),
+            (_, AddressSpace::Constant32) => {
+                let function = self.interpreter.sites[self.site as usize].0;
+                (Segment::Global, constant_high_half(&self.interpreter.module.functions[function]) | address)
+            }
+            (Some(segment), _) => (segment, address),
+        }
+    }
+
+    /// Checks an access by one lane, and finds its bytes.
+    #[inline]
+    pub(super) fn locate(
+        &self,
+        pointer: Cell,
+        space: AddressSpace,
+        bytes: u64,
+        align: u64,
+        lane: usize,
+    ) -> Result<Location> {
+        let undefined = |kind| Stop::Undefined(kind, lane);
+        let (location, low_bits) = match pointer {
+            Cell::Fixed(0) if space == AddressSpace::Flat => return Err(undefined(UndefinedKind::NullAccess)),
+            Cell::Fixed(address) => {
+                let (segment, address) = self.split(space, address);
+                (self.memory.find_fixed(segment, address, bytes, self.item(lane)), address)
+            }
+            Cell::Address(address) if Segment::of(space).is_some_and(|segment| segment != address.segment()) => {
+                (None, 0)
+            }
+            Cell::Address(address) if align > address.align() => return Err(Stop::CannotJudge("an alignment", lane)),
+            Cell::Address(address) => (self.memory.find_placed(address, bytes, lane), address.offset() as u64),
+            open => return Err(Stop::not_fixed(open, UndefinedKind::PoisonAddress, "an address", lane)),
+        };
+        match location {
+            Some(location) if low_bits & (align - 1) == 0 => Ok(location),
+            Some(_) => Err(undefined(UndefinedKind::Misaligned)),
+            None => Err(undefined(UndefinedKind::OutOfBounds)),
+        }
+    }
+
+    /// `getelementptr`
+    pub(super) fn element_pointers(&self, source: Type, args: &[Operand<'_>], context: Context, out: &mut [Column]) {
+        let space = args[0].ty.address_space().expect("the first operand is a pointer");
+        let width = space.pointer_bits().min(64);
+        for (element, out) in out.iter_mut().enumerate() {
+            out.copy(&args[0].element(element)[0], context.active, 0);
+            let (mut ty, mut total) = (source, [0; LANES]);
+            for (position, arg) in args[1..].iter().enumerate() {
+                let scale;
+                (ty, scale) = match ty {
+                    _ if position == 0 => (ty, Scale::Times(ty.alloc_size())),
+                    Type::Aggregate(aggregate) => match aggregate.shape() {
+                        Shape::Array(element, _) => (*element, Scale::Times(element.alloc_size())),
+                        Shape::Struct { .. } => {
+                            let (field, offset) = aggregate.member(arg.immediate(context.active));
+                            (field, Scale::Field(offset))
+                        }
+                    },
+                    _ => (ty.element().map_or(ty, Type::Scalar), Scale::Times(ty.element_bits().div_ceil(8).into())),
+                };
+                let term = Term { index: &arg.element(element)[0], width: arg.scalar().bits().min(64), scale };
+                for lane in lanes_of(context.active) {
+                    let pointer = out.get(lane);
+                    let moved = match term.offset(lane, width, context.flags, &mut total[lane]) {
+                        Ok(0) => continue,
+                        Ok(offset) => self.advance(pointer, space, offset, context.flags, lane),
+                        Err(index) => open_pointer(&[pointer, index], width, context.flags),
+                    };
+                    out.set(lane, moved);
+                }
+            }
+        }
+    }
+
+    /// Adds an offset that is not zero to a pointer.
+    #[inline]
+    fn advance(&self, pointer: Cell, space: AddressSpace, offset: i64, flags: Flags, lane: usize) -> Cell {
+        let (width, in_bounds) = (space.pointer_bits().min(64), flags.contains(Flags::INBOUNDS));
+        match pointer {
+            Cell::Fixed(from) => {
+                let to = from.wrapping_add(offset as u64) & mask(width);
+                let wraps = flags.intersects(Flags::INBOUNDS | Flags::NSW) && (to < from) != (offset < 0)
+                    || flags.contains(Flags::NUW) && to < from;
+                let leaves = || {
+                    let ((segment, start), (same, end)) = (self.split(space, from), self.split(space, to));
+                    from == 0 && space == AddressSpace::Flat
+                        || segment != same
+                        || self.memory.leaves_region(segment, start, end)
+                };
+                if wraps || in_bounds && leaves() { Cell::Poison } else { Cell::Fixed(to) }
+            }
+            Cell::Address(from) => {
+                let size = self.memory.size(from, lane).unwrap_or(0) as i64;
+                let is_inside = |offset: i64| (0..=size).contains(&offset);
+                match from.plus(offset as u64, width) {
+                    _ if flags.contains(Flags::NUW) && offset < 0 => Cell::Doubtful,
+                    Some(to) if flags.is_empty() || is_inside(from.offset()) && is_inside(to.offset()) => {
+                        Cell::Address(to)
+                    }
+                    _ if in_bounds => Cell::Poison,
+                    _ => open_pointer(&[pointer], width, flags),
+                }
+            }
+            _ => open_pointer(&[pointer], width, flags),
+        }
+    }
+
+    /// `addrspacecast`. The null pointer of LDS and private memory is all ones.
+    pub(super) fn cast_pointers(
+        &self,
+        frame: &Frame<'m>,
+        from: Operand,
+        to: Type,
+        active: u64,
+        out: &mut [Column],
+    ) -> Result {
+        let spaces = from.ty.address_space().zip(to.address_space());
+        let Some((source, target)) = spaces.filter(|(a, b)| a.pointer_bits().max(b.pointer_bits()) <= 64) else {
+            return Err(Stop::Unsupported("addrspacecast of a buffer resource".into()));
+        };
+        let cast = |cell: Cell| match (cell, Segment::of(source), Segment::of(target)) {
+            (_, Some(a), Some(b)) if a != b => Cell::Poison,
+            (Cell::Address(address), _, Some(segment)) if address.segment() != segment => Cell::Poison,
+            (Cell::Address(_), ..) if target == AddressSpace::Constant32 => Cell::unknown(32),
+            (Cell::Address(_), ..) => cell,
+            (Cell::Fixed(LOW_HALF), Some(Segment::Lds | Segment::Private), _) => Cell::Fixed(0),
+            (Cell::Fixed(address), Some(Segment::Lds), _) => Cell::Fixed(LDS_APERTURE | address),
+            (Cell::Fixed(address), Some(Segment::Private), _) => Cell::Fixed(PRIVATE_APERTURE | address),
+            (Cell::Fixed(0), _, Some(Segment::Lds | Segment::Private)) => Cell::Fixed(LOW_HALF),
+            (Cell::Fixed(address), _, Some(Segment::Lds | Segment::Private)) => Cell::Fixed(address & LOW_HALF),
+            (Cell::Fixed(address), ..) if source == AddressSpace::Constant32 => {
+                Cell::Fixed(constant_high_half(frame.plan.function) | address)
+            }
+            (Cell::Fixed(address), ..) => Cell::Fixed(address & mask(target.pointer_bits())),
+            _ => open_pointer(&[cell], target.pointer_bits(), Flags::empty()),
+        };
+        for (out, column) in out.iter_mut().zip(from.parts) {
+            lanes_of(active).for_each(|lane| out.set(lane, cast(column.get(lane))));
+        }
+        Ok(())
+    }
+
+    /// `llvm.amdgcn.is.shared` and `llvm.amdgcn.is.private`
+    pub(super) fn test_segment(&self, pointer: &Column, segment: Segment, active: u64, out: &mut Column) {
+        for lane in lanes_of(active) {
+            let result = match pointer.get(lane) {
+                Cell::Fixed(address) => (through_apertures(address).0 == segment).into(),
+                Cell::Address(address) => (address.segment() == segment).into(),
+                open => open_pointer(&[open], 1, Flags::empty()),
+            };
+            out.set(lane, result);
+        }
+    }
+}
+
+/// What becomes of operands that are not all fixed or placed.
+fn open_pointer(operands: &[Cell], width: u32, flags: Flags) -> Cell {
+    let is_undef = operands.iter().any(|cell| cell.is_undef());
+    let open = if flags.is_empty() || is_undef { Cell::unknown(width) } else { Cell::Doubtful };
+    Cell::poison_of(operands).unwrap_or(open.computed_from(operands, width))
+}
+
+impl Term<'_> {
+    /// A lane's offset in `width` bits, or else its index as poison or as the open cell that it is. `total` sums the
+    /// offsets so far.
+    #[inline]
+    fn offset(&self, lane: usize, width: u32, flags: Flags, total: &mut i64) -> std::result::Result<i64, Cell> {
+        let (index, scale) = match (self.scale, self.index.get(lane)) {
+            (Scale::Field(offset), _) => (1, offset),
+            (Scale::Times(scale), Cell::Fixed(bits)) => (signed(bits, self.width), scale),
+            (_, open) => return Err(open),
+        };
+        let offset = signed((index as u64).wrapping_mul(scale), width);
+        let sum = i128::from(*total) + i128::from(offset);
+        *total = signed(sum as u64, width);
+        let signed_wrap = || i128::from(index) * i128::from(scale) != offset.into() || sum != (*total).into();
+        let unsigned_wrap =
+            || u128::from(index as u64 & mask(width.max(self.width))) * u128::from(scale) > mask(width).into();
+        let wraps = flags.intersects(Flags::INBOUNDS | Flags::NSW) && signed_wrap()
+            || flags.contains(Flags::NUW) && unsigned_wrap();
+        if wraps { Err(Cell::Poison) } else { Ok(offset) }
+    }
+}
+
+/// `llvm.amdgcn.make.buffer.rsrc`: a 48-bit base, 16 bits of stride, the size and the flags.
+pub(super) fn make_descriptor(args: &[Operand<'_>], active: u64, out: &mut [Column]) {
+    for lane in lanes_of(active) {
+        let cells = [0, 1, 2, 3].map(|index| args[index].parts[0].get(lane));
+        let pack = |low: Cell, width: u32, high: Cell| {
+            let (low, high) = (low.known(64), high.known(64));
+            let join = |low: u64, high: u64| low & mask(width) | high << width;
+            Cell::from(Partial::new(
+                join(low.bits, high.bits),
+                join(low.unknown, high.unknown),
+                low.undef || high.undef,
+            ))
+        };
+        let first = match cells {
+            [Cell::Address(_), Cell::Fixed(0), ..] => cells[0],
+            _ => pack(cells[0], 48, cells[1]),
+        };
+        let words = Cell::poison_of(&cells).map_or([first, pack(cells[2], 32, cells[3])], |poison| [poison; 2]);
+        out.iter_mut().zip(words).for_each(|(out, word)| out.set(lane, word));
+    }
+}

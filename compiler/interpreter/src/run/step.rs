@@ -1,0 +1,232 @@
+//! Runs one instruction for the active lanes: computes its result aside, then commits those lanes.
+
+use smallvec::SmallVec;
+use wavediff_ir::{CastOp, Effects, Intrinsic, Op, SyncScope, Value};
+
+use super::Run;
+use super::control::Frame;
+use crate::compute::{Addend, Context, Operand, Operation, apply_float_flags, compute, cross_lane};
+use crate::plan::{License, Slots, Step};
+use crate::stop::{Result, Stop};
+use crate::value::{Cell, Column, Segment, lanes_of, parts_of};
+use crate::{Computed, LANES, UndefinedKind};
+
+impl Frame<'_> {
+    #[inline]
+    pub(super) fn operand(&self, slots: Slots) -> Operand<'_> {
+        Operand { ty: slots.ty, parts: &self.columns[slots.range()] }
+    }
+
+    #[inline]
+    fn operands(&self, slots: &[Slots]) -> SmallVec<[Operand<'_>; 4]> {
+        let mut operands = SmallVec::new();
+        slots.iter().for_each(|&slots| operands.push(self.operand(slots)));
+        operands
+    }
+}
+
+impl<'m> Run<'_, 'm> {
+    #[inline]
+    pub(super) fn context(&self, frame: &Frame<'m>, step: &Step<'m>) -> Context {
+        let exact_approximations = self.dispatch.options.exact_approximations;
+        Context { active: frame.active, flags: step.inst.flags, mode: frame.mode, exact_approximations }
+    }
+
+    #[inline]
+    pub(super) fn step(&mut self, frame: &mut Frame<'m>, step: &Step<'m>) -> Result {
+        let (mut scratch, count) = (std::mem::take(&mut self.scratch), step.result.range().len());
+        if scratch.len() < count {
+            scratch.resize_with(count, Column::default);
+        }
+        let (context, out) = (self.context(frame, step), &mut scratch[..count]);
+        match step.inst.op {
+            Op::Alloca { ty, align } => self.alloca(frame, step.args[0], ty.alloc_size(), align, &mut out[0])?,
+            _ if step.whole_wave.is_some() => self.in_whole_wave(frame, step, context, out)?,
+            _ => self.execute(frame, step, &frame.operands(&step.args), context, out)?,
+        }
+        if let Some(license) = &step.license {
+            apply_license(license, frame, step, context, out);
+        }
+        self.commit(frame, step, out)?;
+        self.scratch = scratch;
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn commit(&mut self, frame: &mut Frame<'m>, step: &Step<'m>, result: &[Column]) -> Result {
+        let (active, kept, context) = (frame.active, frame.kept(), self.context(frame, step));
+        let columns = &mut frame.columns[step.result.range()];
+        columns.iter_mut().zip(result).for_each(|(column, result)| column.copy(result, active, kept));
+        if matches!(step.inst.op, Op::Call(_)) {
+            apply_float_flags(step.result.ty, context, columns);
+        }
+        if let Some(facts) = step.facts {
+            self.check_attributes(facts, step.result.ty, columns, active)?;
+        }
+        self.observe(frame, step.value, step.result);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn observe(&mut self, frame: &Frame<'m>, value: Value, slots: Slots) {
+        if let Some(observer) = &mut self.observer {
+            let parts = &frame.columns[slots.range()];
+            observer.value(&Computed { function: frame.plan.id, value, active: frame.active, parts });
+        }
+    }
+
+    #[inline]
+    fn execute(
+        &mut self,
+        frame: &Frame<'m>,
+        step: &Step<'m>,
+        args: &[Operand],
+        context: Context,
+        out: &mut [Column],
+    ) -> Result {
+        let (op, active) = (&step.inst.op, context.active);
+        match *op {
+            Op::Load(access) => self.load(frame, step, access, args[0], out),
+            Op::Store(access) if access.atomic.is_none() => self.store(frame, step, access.align, args),
+            Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. } => self.atomic(frame, step, args, context, out),
+            Op::Gep(ty) => {
+                self.element_pointers(ty, args, context, out);
+                Ok(())
+            }
+            Op::Cast(CastOp::AddrSpaceCast) => self.cast_pointers(frame, args[0], step.result.ty, active, out),
+            Op::Fence(fence) if fence.scope == SyncScope::SingleThread => Ok(()),
+            Op::Fence(_) | Op::Intrinsic(Intrinsic::WaveBarrier) => {
+                self.fence(active);
+                Ok(())
+            }
+            Op::Intrinsic(intrinsic) => self.intrinsic(frame, step, intrinsic, args, context, out),
+            _ => compute(op, step.result.ty, args, context, out),
+        }
+    }
+
+    fn intrinsic(
+        &mut self,
+        frame: &Frame<'m>,
+        step: &Step<'m>,
+        intrinsic: Intrinsic,
+        args: &[Operand<'_>],
+        context: Context,
+        out: &mut [Column],
+    ) -> Result {
+        use Intrinsic::*;
+        let (ty, active) = (step.result.ty, context.active);
+        match intrinsic {
+            Trap => return Err(Stop::Trap(active.trailing_zeros() as usize)),
+            Assume => assume(&args[0].parts[0], active)?,
+            LifetimeStart | LifetimeEnd => {
+                self.set_lifetime(&args[args.len() - 1].parts[0], active, intrinsic == LifetimeStart)
+            }
+            MemCpy | MemMove | MemSet => self.transfer(frame, step, intrinsic, args)?,
+            IsShared => self.test_segment(&args[0].parts[0], Segment::Lds, active, &mut out[0]),
+            IsPrivate => self.test_segment(&args[0].parts[0], Segment::Private, active, &mut out[0]),
+            MakeBufferRsrc => super::pointer::make_descriptor(args, active, out),
+            RawBufferLoad | RawPtrBufferLoad => self.buffer_access(frame, ty, None, args, out)?,
+            RawBufferStore | RawPtrBufferStore => {
+                self.buffer_access(frame, args[0].ty, Some(args[0].parts), &args[1..], out)?
+            }
+            _ if intrinsic.effects() == Effects::Convergent => cross_lane(intrinsic, ty, args, active, out)?,
+            _ if self.query(intrinsic, out) => {}
+            _ => compute(&step.inst.op, ty, args, context, out)?,
+        }
+        Ok(())
+    }
+
+    fn in_whole_wave(
+        &mut self,
+        frame: &mut Frame<'m>,
+        step: &Step<'m>,
+        context: Context,
+        out: &mut [Column],
+    ) -> Result {
+        let (whole, active) = (step.whole_wave.as_ref().expect("the step runs in whole-wave mode"), context.active);
+        for &(to, from) in &whole.widened {
+            for ((to, from), part) in to.range().zip(from.range()).zip(parts_of(to.ty)) {
+                frame.copy(to, from, active, 0);
+                frame.columns[to].set_lanes(!active, Cell::unknown(part.width));
+            }
+        }
+        let args = frame.operands(&whole.args);
+        if step.inst.op == Op::Intrinsic(Intrinsic::SetInactive) {
+            out.clone_from_slice(args[1].parts);
+            out.iter_mut().zip(args[0].parts).for_each(|(out, value)| out.copy(value, active, !active));
+        } else {
+            self.execute(frame, step, &args, Context { active: u64::MAX, ..context }, out)?;
+        }
+        drop(args);
+        let columns = &mut frame.columns[whole.result.range()];
+        columns.clone_from_slice(out);
+        // A license is applied to the active lanes alone, and afterwards.
+        if step.license.is_some() {
+            columns.iter_mut().for_each(|column| column.fill(Cell::Doubtful));
+        }
+        Ok(())
+    }
+
+    fn alloca(&mut self, frame: &mut Frame<'m>, count: Slots, size: u64, align: u64, out: &mut Column) -> Result {
+        let (count, mut sizes) = (&frame.columns[count.range().start], [0; LANES]);
+        for lane in lanes_of(frame.active) {
+            let stop = || Stop::not_fixed(count.get(lane), UndefinedKind::PoisonAddress, "an alloca's size", lane);
+            sizes[lane] = count.get(lane).fixed().ok_or_else(stop)?.saturating_mul(size);
+        }
+        out.fill(Cell::Address(self.allocate(&mut frame.allocas, sizes, align)?));
+        Ok(())
+    }
+
+    fn set_lifetime(&mut self, pointer: &Column, active: u64, starts: bool) {
+        for lane in lanes_of(active) {
+            if let Cell::Address(address) = pointer.get(lane)
+                && address.segment() == Segment::Private
+                && self.memory.size(address, lane).is_some()
+            {
+                self.memory.renew(address, lane);
+                let dead = &mut self.memory.object(address).dead;
+                *dead = *dead & !(1 << lane) | u64::from(!starts) << lane;
+            }
+        }
+    }
+
+    /// Lanes that pass a fence together are ordered among themselves.
+    fn fence(&mut self, active: u64) {
+        let clock = &mut self.wave.clock;
+        clock.now = clock.now.saturating_add(1).min(u32::MAX - 1);
+        if active == self.wave.lanes {
+            clock.fence = clock.now;
+        } else {
+            clock.partial_fence = (clock.now, active);
+        }
+    }
+}
+
+fn assume(condition: &Column, active: u64) -> Result {
+    match lanes_of(active).map(|lane| (lane, condition.get(lane))).find(|&(_, cell)| cell != Cell::Fixed(1)) {
+        Some((lane, Cell::Fixed(_))) => Err(Stop::Undefined(UndefinedKind::FalseAssumption, lane)),
+        Some((lane, cell)) => Err(Stop::not_fixed(cell, UndefinedKind::FalseAssumption, "an assumption", lane)),
+        None => Ok(()),
+    }
+}
+
+fn apply_license(license: &License, frame: &Frame<'_>, step: &Step<'_>, context: Context, out: &mut [Column]) {
+    let result = Operand { ty: step.result.ty, parts: &[] }.scalar();
+    let operation = Operation { op: &step.inst.op, operands: &[result; 2], result, context };
+    match license {
+        License::Free => out.iter_mut().for_each(|out| {
+            let defined = lanes_of(context.active).filter(|&lane| Cell::poison_of(&[out.get(lane)]).is_none());
+            out.set_lanes(defined.map(|lane| 1 << lane).sum(), operation.anything());
+        }),
+        License::Fuse(addends) => {
+            let addends = addends.map(|addend| match addend {
+                Addend::Plain => Addend::Plain,
+                Addend::HiddenProduct => Addend::HiddenProduct,
+                Addend::Product { factors, negated } => {
+                    Addend::Product { factors: factors.map(|slots| frame.operand(slots)), negated }
+                }
+            });
+            operation.allow_fusion(&addends, &frame.operands(&step.args), out);
+        }
+    }
+}

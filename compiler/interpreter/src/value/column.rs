@@ -1,0 +1,134 @@
+//! Up to 64 bits of a value in every lane of a wave.
+
+use super::{Address, Cell};
+use crate::LANES;
+
+/// The cells of 64 lanes. A lane is in at most one of the masks, and is [`Cell::Fixed`] if in none.
+#[derive(Clone, Debug)]
+pub(crate) struct Column {
+    /// Zero-extended in a fixed lane, an [`Address`] in an address lane, and arbitrary in the others.
+    pub(crate) bits: [u64; LANES],
+    pub(crate) poison: u64,
+    pub(crate) address: u64,
+    /// The lanes whose cell is in `cells`.
+    pub(crate) open: u64,
+    cells: Option<Box<[Cell; LANES]>>,
+}
+
+impl Default for Column {
+    fn default() -> Self {
+        Self { bits: [0; LANES], poison: 0, address: 0, open: 0, cells: None }
+    }
+}
+
+impl Column {
+    /// The lanes that are not fixed.
+    #[inline]
+    pub(crate) fn loose(&self) -> u64 {
+        self.poison | self.address | self.open
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, lane: usize) -> Cell {
+        match &self.cells {
+            _ if self.loose() >> lane & 1 == 0 => Cell::Fixed(self.bits[lane]),
+            _ if self.address >> lane & 1 != 0 => Cell::Address(Address(self.bits[lane])),
+            Some(cells) if self.open >> lane & 1 != 0 => cells[lane],
+            _ => Cell::Poison,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn set(&mut self, lane: usize, cell: Cell) {
+        let bit = 1 << lane;
+        self.fix(bit);
+        match cell {
+            Cell::Fixed(bits) => self.bits[lane] = bits,
+            Cell::Poison => self.poison |= bit,
+            Cell::Address(address) => (self.bits[lane], self.address) = (address.0, self.address | bit),
+            _ => (self.cells_mut()[lane], self.open) = (cell, self.open | bit),
+        }
+    }
+
+    fn cells_mut(&mut self) -> &mut [Cell; LANES] {
+        self.cells.get_or_insert_with(|| Box::new([Cell::Poison; LANES]))
+    }
+
+    /// Declares that `bits` holds the value of these lanes.
+    #[inline]
+    pub(crate) fn fix(&mut self, lanes: u64) {
+        (self.poison, self.address, self.open) = (self.poison & !lanes, self.address & !lanes, self.open & !lanes);
+    }
+
+    /// Gives every lane fixed bits.
+    #[inline]
+    pub(crate) fn fill_with(&mut self, bits: impl Fn(usize) -> u64) {
+        self.fix(u64::MAX);
+        for lane in 0..LANES {
+            self.bits[lane] = bits(lane);
+        }
+    }
+
+    /// Gives every lane the same cell.
+    pub(crate) fn fill(&mut self, cell: Cell) {
+        match cell {
+            Cell::Fixed(bits) => self.fill_with(|_| bits),
+            _ => self.set_lanes(u64::MAX, cell),
+        }
+    }
+
+    pub(crate) fn set_lanes(&mut self, lanes: u64, cell: Cell) {
+        lanes_of(lanes).for_each(|lane| self.set(lane, cell));
+    }
+
+    /// Copies `lanes` and leaves `kept` alone. What becomes of other lanes is arbitrary.
+    #[inline]
+    pub(crate) fn copy(&mut self, from: &Self, lanes: u64, kept: u64) {
+        if kept == 0 {
+            self.bits = from.bits;
+        } else if kept.count_ones() < lanes.count_ones() {
+            let before = std::mem::replace(&mut self.bits, from.bits);
+            lanes_of(kept).for_each(|lane| self.bits[lane] = before[lane]);
+        } else {
+            lanes_of(lanes).for_each(|lane| self.bits[lane] = from.bits[lane]);
+        }
+        self.poison = self.poison & kept | from.poison & lanes;
+        self.address = self.address & kept | from.address & lanes;
+        self.open &= kept;
+        lanes_of(from.open & lanes).for_each(|lane| self.set(lane, from.get(lane)));
+    }
+
+    /// The cell that all of some lanes hold, if there is one.
+    pub(crate) fn uniform(&self, lanes: u64) -> Option<Cell> {
+        let first = self.get(lanes_of(lanes).next()?);
+        lanes_of(lanes).all(|lane| self.get(lane) == first).then_some(first)
+    }
+
+    /// The lanes whose `bits` are not zero.
+    #[inline]
+    pub(crate) fn nonzero(&self) -> u64 {
+        lanes_where(|lane| self.bits[lane] != 0)
+    }
+}
+
+/// The lanes of a mask in rising order.
+#[inline]
+pub(crate) fn lanes_of(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % LANES);
+        mask &= mask.wrapping_sub(1);
+        lane
+    })
+}
+
+/// The mask of the lanes that pass a test.
+#[inline]
+pub(crate) fn lanes_where(test: impl Fn(usize) -> bool) -> u64 {
+    let mut passed = [0; LANES];
+    for (lane, passed) in passed.iter_mut().enumerate() {
+        *passed = u8::from(test(lane));
+    }
+    // The product gathers the low bits of eight bytes in its top byte.
+    let gather = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    passed.as_chunks().0.iter().rev().fold(0, |mask, bytes| mask << 8 | gather(bytes))
+}
