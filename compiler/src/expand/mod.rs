@@ -1,1 +1,84 @@
-//! expand
+//! Rewrites the operations that instruction selection lacks in terms of those that it has.
+//!
+//! Selection takes every type, every alignment, dynamic vector indices, and every operation that is not listed here.
+//! After this pass, a function has none of these, as scalars or as vectors:
+//!
+//! - **Integers:** `udiv`, `sdiv`, `urem` and `srem`; `fshl` and `fshr` except on `i32`; signed `add` and `sub` and
+//!   both `mul` `with.overflow`; `shl.sat`; `add.sat` and `sub.sat` except on 16 and 32 bits where the chip clamps;
+//!   `scmp` and `ucmp`; vector and wave reductions; `ptrmask`; `expect`; `assume`; lifetime markers.
+//! - **Memory:** `memcpy`, `memmove` and `memset`; `atomicrmw` and `cmpxchg` on private memory or below 32 bits; any
+//!   `atomicrmw` on floats, and `nand`, `usub_cond` and `usub_sat`. A 64-bit one through a flat pointer, which the
+//!   hardware drops if it reaches private memory, runs only where it does not.
+//! - **Floats:** `frem`; `round`; `minimum` and `maximum`; `sqrt`; `exp`, `exp2`, `log`, `log2`, `log10`, `sin` and
+//!   `cos`; `frexp`; `ldexp` by anything but an `i32`; `fdiv` of `half`, and of `float` under `afn`; `floor`, `ceil`,
+//!   `trunc` and `rint` of `double` where the chip lacks them.
+//! - **Conversions:** between `double` and `half`; between floats and integers of more than 32 bits; saturating ones.
+//! - **Narrow floats:** all arithmetic, comparisons and conversions of `bfloat`, and of `half` on a chip without
+//!   16-bit instructions. `fneg`, `fabs`, `copysign`, and conversions between `half` and `float` stay.
+//!
+//! Each sequence is right for any result that its approximate instructions may give: 1 ULP for `float`, and a relative
+//! error of 2^-23 for `double`. The result refines the input, except that an atomic below 32 bits touches its whole word.
+
+mod atomics;
+mod conversions;
+mod division;
+mod division_by_constant;
+mod expander;
+mod floats;
+mod integers;
+mod memory;
+mod narrow_floats;
+mod reductions;
+mod rules;
+mod transcendentals;
+
+use cranelift_entity::SecondaryMap;
+use wavediff_ir::{Block, Builder, Function, Op, Value};
+
+use self::expander::Expander;
+use crate::analysis::Preserved;
+use crate::error::Result;
+use crate::passes::{Context, Pass};
+
+pub(crate) const PASS: Pass = Pass { name: "expand", run, preserves: Preserved::empty() };
+
+fn run(function: &mut Function, context: &mut Context<'_>) -> Result<bool> {
+    let chip = context.options.chip;
+    let mut blocks = Vec::new();
+    for (block, value) in function.insts() {
+        rules::check(function, &function[value], chip)?;
+        if blocks.last() != Some(&block) && rules::rule(function, &function[value], chip).is_some() {
+            blocks.push(block);
+        }
+    }
+    if blocks.is_empty() {
+        return Ok(false);
+    }
+    let known = context.analyses.known_bits(function);
+    let mut replacements: SecondaryMap<Value, Option<Value>> = SecondaryMap::new();
+    let mut ends: SecondaryMap<Block, Option<Block>> = SecondaryMap::new();
+    let phis: Vec<Value> = function.layout.iter().flat_map(|&block| &function[block].phis).copied().collect();
+    for block in blocks {
+        let data = &mut function[block];
+        let (insts, terminator) = (std::mem::take(&mut data.insts), std::mem::take(&mut data.terminator));
+        let terminator_line = data.terminator_line;
+        let mut expander = Expander { builder: Builder::new(function, block), options: context.options, known: &known };
+        insts.into_iter().for_each(|value| replacements[value] = expander.rewrite(value));
+        let end = expander.builder.block;
+        (function[end].terminator, function[end].terminator_line) = (terminator, terminator_line);
+        ends[block] = Some(end);
+    }
+    for phi in phis {
+        if let Op::Phi(sources) = &mut function[phi].op {
+            sources.iter_mut().for_each(|source| *source = ends[*source].unwrap_or(*source));
+        }
+    }
+    function.map_operands(|value| {
+        let last = std::iter::successors(Some(value), |&value| replacements[value]).last().unwrap_or(value);
+        if let Some(replacement) = &mut replacements[value] {
+            *replacement = last;
+        }
+        last
+    });
+    Ok(true)
+}
