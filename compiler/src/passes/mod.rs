@@ -24,7 +24,7 @@ pub(crate) use manager::{Context, Pass, Prepared, run};
 pub use manager::{Step, optimize};
 
 use crate::options::{OptLevel, Options};
-use crate::structurize;
+use crate::{expand, structurize};
 
 /// The passes that come first at every level.
 const FIRST: &[Pass] = &[unreachable::PASS, inline::ALWAYS];
@@ -43,7 +43,7 @@ pub(crate) const OPTIONAL: &[Pass] = &[
 ];
 
 /// The passes that selection depends on. They come last when the caller gives the order.
-const LAST: &[Pass] = &[structurize::PASS];
+const LAST: &[Pass] = &[expand::PASS, structurize::PASS];
 
 /// What follows [`FIRST`], with the lowest level that runs each. A pass is skipped if nothing changed since it last ran.
 const PIPELINE: &[(OptLevel, Pass)] = {
@@ -57,6 +57,7 @@ const PIPELINE: &[(OptLevel, Pass)] = {
         (O1, dead_code::PASS),
         (O1, clean_cfg::PASS),
         (O1, narrow_loads::PASS),
+        (O0, expand::PASS),
         (O1, break_large_phis::PASS),
         (O1, simplify::PASS),
         (O2, number_values::PASS),
