@@ -2,6 +2,7 @@
 //!
 //! A [`Module`] holds [`Global`]s and [`Function`]s. Every parameter, constant and instruction of a function is a
 //! [`Value`], defined by an [`Inst`]: an [`Op`] and a list of operands. The data layout is always that of `amdgcn`.
+//! [`read`] makes a module from LLVM's text form, `Display` turns it back, and [`verify`] checks one.
 //! This crate stores bits but never computes with them, so that its users cannot share an arithmetic mistake.
 
 mod attributes;

@@ -48,6 +48,7 @@ fn read_items(text: &str) -> Result<Module, ReadError> {
         tolerate(parser.index_item(item))?.ok();
     }
     parser.read_symbols(&items)?;
+    parser.refuse_false_promises();
     Ok(parser.module)
 }
 

@@ -33,12 +33,14 @@ pub(super) struct Stated {
     pub(super) attributes: FunctionAttributes,
     /// Flags that hold for each instruction that can have them.
     pub(super) flags: Flags,
+    /// Whether it promises to write no memory.
+    pub(super) only_reads: bool,
     single_denormals: Option<DenormalMode>,
 }
 
 impl Stated {
     pub(super) fn new(attributes: FunctionAttributes) -> Self {
-        Self { attributes, flags: Flags::empty(), single_denormals: None }
+        Self { attributes, flags: Flags::empty(), only_reads: false, single_denormals: None }
     }
 
     fn set_denormals(&mut self, single_only: bool, denormals: DenormalMode) {
@@ -186,6 +188,11 @@ impl Parser<'_> {
                 return Err(self.unsupported(format!("functions with `{word}`")));
             }
             (_, "alwaysinline") => stated.attributes.inlining = Inlining::Always,
+            (_, "readnone" | "readonly") => stated.only_reads = true,
+            (_, "memory") => {
+                let mut effects = self.at..self.tokens.after(self.at + 1);
+                stated.only_reads = !effects.any(|at| self.tokens.text(at).ends_with("write"));
+            }
             (_, "noinline") => stated.attributes.inlining = Inlining::Never,
             (_, "align" | "section" | "partition") if self.tokens.text(self.at + 1) != "=" => self.at += 1,
             (Kind::Word, _) => {}

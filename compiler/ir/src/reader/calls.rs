@@ -1,5 +1,7 @@
 //! Calls of functions and intrinsics. An intrinsic's declaration is not needed, and is not looked at.
 
+use rustc_hash::FxHashSet;
+
 use super::attributes::Stated;
 use super::error::Parsed;
 use super::instructions::is_opcode;
@@ -8,7 +10,10 @@ use super::metadata::Notes;
 use super::parser::Parser;
 use super::symbols::intrinsic_name;
 use super::upgrade::{self, Callee};
-use crate::{CallingConvention, Extension, FunctionAttributes, Indirect, Inst, Op, Symbol, Type, ValueAttributes};
+use crate::{
+    AddressSpace, CallingConvention, Extension, Function, FunctionAttributes, Indirect, Inst, Op, Symbol, Type,
+    Unsupported, Value, ValueAttributes,
+};
 
 impl Parser<'_> {
     /// What follows `call`; `None` for an intrinsic that does nothing.
@@ -83,6 +88,23 @@ impl Parser<'_> {
         }
     }
 
+    /// Marks the callers of functions that promise to write nothing but do, since llc may drop or merge such calls.
+    pub(super) fn refuse_false_promises(&mut self) {
+        let functions = &mut self.module.functions;
+        let liars: FxHashSet<_> =
+            self.only_reading.iter().copied().filter(|&id| plainly_writes(&functions[id])).collect();
+        for caller in functions.values_mut().filter(|_| !liars.is_empty()) {
+            let calls_liar =
+                |&(_, value): &(_, Value)| matches!(caller[value].op, Op::Call(callee) if liars.contains(&callee));
+            let line = caller.insts().find(calls_liar).map(|(_, call)| caller.lines[call]);
+            if let Some(line) = line {
+                let construct = "a call of a function that is declared to write no memory, but does".into();
+                caller.unsupported = Some(Unsupported { construct, line });
+                caller.layout.clear();
+            }
+        }
+    }
+
     fn intrinsic_call(&mut self, name: &str, ty: Type, notes: &mut Notes) -> Parsed<Option<Inst>> {
         let callee = upgrade::callee(name).ok_or_else(|| self.unsupported(format!("the intrinsic llvm.{name}")))?;
         if callee == Callee::Nothing {
@@ -101,4 +123,12 @@ impl Parser<'_> {
         }
         Ok(inst)
     }
+}
+
+/// Whether a function stores to memory that cannot be its own.
+fn plainly_writes(function: &Function) -> bool {
+    function.insts().map(|(_, value)| &function[value]).any(|inst| {
+        matches!(inst.op, Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. })
+            && matches!(function[inst.args[0]].ty.address_space(), Some(AddressSpace::Global | AddressSpace::Local))
+    })
 }

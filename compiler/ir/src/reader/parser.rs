@@ -11,7 +11,7 @@ use super::error::{Failure, Parsed};
 use super::items::{EXPECTED_ITEM, Item};
 use super::lexer::{self, Kind, Name, Tokens};
 use super::types::TypeCache;
-use crate::{Module, Symbol, Unsupported, limits};
+use crate::{FunctionId, Module, Symbol, Unsupported, limits};
 
 pub(super) struct Parser<'a> {
     pub(super) tokens: &'a Tokens<'a>,
@@ -21,6 +21,8 @@ pub(super) struct Parser<'a> {
     /// Where each named type, attribute group and metadata node is spelled out, by the kind of its name.
     pub(super) definitions: FxHashMap<(Kind, Name<'a>), SmallVec<[usize; 1]>>,
     pub(super) symbols: FxHashMap<Name<'a>, Symbol>,
+    /// The functions that promise to write no memory.
+    pub(super) only_reading: Vec<FunctionId>,
     pub(super) types: TypeCache,
     pub(super) scope: Scope<'a>,
     /// How many types and constants are open around the next token.
@@ -35,6 +37,7 @@ impl<'a> Parser<'a> {
             module: Module::default(),
             definitions: FxHashMap::default(),
             symbols: FxHashMap::default(),
+            only_reading: Vec::new(),
             types: TypeCache::default(),
             scope: Scope::outside_functions(),
             depth: 0,
