@@ -120,7 +120,7 @@ pub(crate) enum StackArea {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Op {
     /// A real instruction, with operands in the order of [`wavediff_isa::Inst`]. It is valid wherever its
-    /// temporaries are put.
+    /// temporaries are put. A use beyond the opcode's sources is the VCC that it reads implicitly.
     Machine(Opcode, Encoding),
     /// Like `Machine`, with one more use at the end: the value that the first result's register must start with.
     Tied(Opcode, Encoding),
@@ -222,7 +222,7 @@ pub(crate) struct Function {
     pub(crate) convention: Convention,
     pub(crate) temps: PrimaryMap<Temp, TempData>,
     pub(crate) blocks: PrimaryMap<Block, BlockData>,
-    /// The temporaries that are defined on entry.
+    /// The temporaries that are defined on entry, used or not.
     pub(crate) inputs: Vec<(Temp, Input)>,
     /// The bytes of [`StackArea::Locals`], and their alignment.
     pub(crate) locals_size: u32,
@@ -230,4 +230,24 @@ pub(crate) struct Function {
     /// The bytes of [`StackArea::Incoming`], and the most that any call needs in [`StackArea::Outgoing`].
     pub(crate) incoming_size: u32,
     pub(crate) outgoing_size: u32,
+    /// The most work-items in a group that runs it, which limits its VGPRs.
+    pub(crate) max_group_size: u32,
+}
+
+impl Function {
+    /// A callable function without blocks.
+    pub(crate) fn new(id: FunctionId, max_group_size: u32) -> Self {
+        Self {
+            id,
+            convention: Convention::Callable,
+            temps: PrimaryMap::new(),
+            blocks: PrimaryMap::new(),
+            inputs: Vec::new(),
+            locals_size: 0,
+            locals_align: 4,
+            incoming_size: 0,
+            outgoing_size: 0,
+            max_group_size,
+        }
+    }
 }

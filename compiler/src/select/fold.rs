@@ -1,0 +1,107 @@
+//! Folding sign changes and sub-word fields into the operands of a vector instruction.
+
+use smallvec::SmallVec;
+use wavediff_isa::{Encoding, Features, Flags, Format, Modifiers, Opcode, Select, Type};
+
+use super::vector::Sources;
+use super::{Results, Selector};
+use crate::words::{IntOp, Word, Words, low_mask};
+
+impl Selector<'_> {
+    /// A vector ALU instruction on words, which takes over what its modifiers can do.
+    pub(super) fn vector_alu(&mut self, opcode: Opcode, args: &[Word], mut mods: Modifiers) -> Results {
+        let mut operands: SmallVec<[Words; 3]> = args.iter().map(|&arg| self.graph.untuple(arg)).collect();
+        if self.enabled.fold_operands {
+            for (index, dwords) in operands.iter_mut().enumerate() {
+                let top = dwords.last_mut().expect("an operand has a word");
+                *top = self.fold_signs(opcode, index, *top, &mut mods);
+            }
+        }
+        let encoding = self.fold_fields(opcode, &mut operands, &mut mods);
+        let source = |(dwords, &ty): (&Words, _)| if ty == Type::Mask { self.lane_mask(dwords[0]) } else { self.source_of(dwords) };
+        let sources: Sources = operands.iter().zip(opcode.srcs()).map(source).collect();
+        self.emit_vector(opcode, encoding, sources, mods)
+    }
+
+    /// The word that is left when `neg` and `abs` have taken over.
+    fn fold_signs(&self, opcode: Opcode, index: usize, mut word: Word, mods: &mut Modifiers) -> Word {
+        let ty = opcode.srcs()[index];
+        let (signs, bits) = match ty {
+            _ if !opcode.takes_float_modifiers(index) || opcode.flags().contains(Flags::MIX) => return word,
+            Type::F16 if self.chip.has_feature(Features::INSTS_16_BIT) => (0x8000, 0xffff),
+            Type::V2F16 => (0x8000_8000, u32::MAX),
+            Type::F32 | Type::F64 | Type::B32 => (1 << 31, u32::MAX),
+            _ => return word,
+        };
+        let is_packed = opcode.format() == Format::Vop3p;
+        let has_abs = !is_packed && !opcode.has_carry_out();
+        let bit = 1 << index;
+        loop {
+            let changes = |op, wanted: u32| self.graph.as_int_imm(op, word).filter(|(_, by)| by & bits == wanted & bits).map(|(inner, _)| inner);
+            let (inner, negates, clears) = match (changes(IntOp::Xor, signs), changes(IntOp::And, !signs), changes(IntOp::Or, signs)) {
+                (Some(inner), ..) => (inner, true, false),
+                (_, Some(inner), _) if has_abs => (inner, false, true),
+                (.., Some(inner)) if has_abs => (inner, true, true),
+                _ => return word,
+            };
+            // Under `abs`, an inner sign makes no difference.
+            if negates && mods.abs & bit == 0 {
+                mods.neg ^= bit;
+                mods.neg_hi ^= if is_packed { bit } else { 0 };
+            }
+            mods.abs |= if clears { bit } else { 0 };
+            word = self.graph.needing(inner, bits);
+        }
+    }
+
+    /// The byte or half that a word is, as far as an operand of this type can tell, and whether it is sign-extended.
+    fn as_part(&self, word: Word, ty: Type) -> Option<(Word, Select, bool)> {
+        let (source, field) = self.graph.as_field(word).filter(|(source, _)| self.graph[*source].vector)?;
+        let is_exact = |select: &Select| match select.field() {
+            (offset, width) if offset != field.offset || width == 32 => false,
+            (_, width) if field.width > width => {
+                !field.signed && self.graph[word].known.are_zero(!low_mask(width))
+            }
+            (_, width) => field.width == width,
+        };
+        let select = Select::ALL.into_iter().find(is_exact)?;
+        match ty {
+            Type::F16 if select.field().1 == 16 => Some((source, select, false)),
+            Type::B16 | Type::I16 | Type::B32 | Type::I32 => Some((source, select, field.signed)),
+            _ => None,
+        }
+    }
+
+    /// Reads bytes and halves in place, with `op_sel` or SDWA. Gives the encoding that this takes.
+    fn fold_fields(&self, opcode: Opcode, operands: &mut [Words], mods: &mut Modifiers) -> Encoding {
+        let has_op_sel = opcode.flags().contains(Flags::OP_SEL);
+        if !self.enabled.sdwa || !has_op_sel && !self.chip.has_encoding(opcode, Encoding::Sdwa) {
+            return Encoding::E64;
+        }
+        // SDWA costs a move for what it cannot read as it is, and some of its lane masks are fixed to VCC.
+        let is_awkward = |(dwords, &ty): (&Words, &Type)| match self.graph.as_constant(dwords[0]) {
+            _ if ty == Type::Mask => true,
+            Some(bits) => wavediff_isa::Inline::from_bits(self.chip, ty, bits.into()).is_none() || !self.chip.has_feature(Features::SDWA_SCALAR),
+            None => !self.graph[dwords[0]].vector && !self.chip.has_feature(Features::SDWA_SCALAR),
+        };
+        if !has_op_sel && operands.iter().zip(opcode.srcs()).any(is_awkward) {
+            return Encoding::E64;
+        }
+        let mut encoding = Encoding::E64;
+        for (index, (dwords, &ty)) in operands.iter_mut().zip(opcode.srcs()).enumerate() {
+            match self.as_part(dwords[0], ty) {
+                Some((source, Select::Word1, _)) if has_op_sel && ty.bits() == 16 => {
+                    mods.op_sel |= 1 << index;
+                    dwords[0] = source;
+                }
+                Some((source, select, signed)) if !has_op_sel => {
+                    mods.sdwa.src[index] = select;
+                    mods.sext |= u8::from(signed) << index;
+                    (dwords[0], encoding) = (source, Encoding::Sdwa);
+                }
+                _ => {}
+            }
+        }
+        encoding
+    }
+}

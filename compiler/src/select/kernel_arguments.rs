@@ -1,0 +1,44 @@
+//! Loading the dwords of the argument segment that a kernel uses, in few instructions.
+
+use smallvec::smallvec;
+use wavediff_isa::{Encoding, Modifiers, Opcode, Operand};
+
+use super::Selector;
+use super::operands::dword_of;
+use crate::mir::{self, Bank, Convention, Def, Inst, Use};
+
+const LOADS: [Opcode; 5] =
+    [Opcode::SLoadDwordx16, Opcode::SLoadDwordx8, Opcode::SLoadDwordx4, Opcode::SLoadDwordx2, Opcode::SLoadDword];
+
+impl Selector<'_> {
+    pub(super) fn load_kernel_arguments(&mut self) {
+        let Convention::Kernel(kernel) = &self.function.convention else { return };
+        // The segment is aligned and padded to 16 bytes.
+        let end = kernel.explicit_size.next_multiple_of(16) / 4;
+        let wanted = std::mem::take(&mut self.usage.kernel_arguments);
+        let mut rest = wanted.as_slice();
+        while let Some(&(first, word)) = rest.first() {
+            let fitting = |opcode: Opcode| {
+                let size = u32::from(opcode.defs()[0].dwords());
+                // An even start keeps pointers in aligned pairs.
+                let start = if size == 1 { first } else { first & !1 };
+                let count = rest.partition_point(|&(index, _)| index < start + size);
+                let is_full = size == 1 || count > 1 && 2 * count as u32 >= size && rest[count - 1].0 >= start + size / 2;
+                (is_full && start + size <= end).then_some((opcode, start, count))
+            };
+            let (opcode, start, count) = LOADS.into_iter().find_map(fitting).expect("one dword always fits");
+            let segment = Use::Slice(self.slice(self.graph[word].args[0]));
+            let offset = 4 * start;
+            let (mods, offset) = match self.chip.offset_range(opcode).contains(&(offset as i32)) {
+                true => (Modifiers { offset: offset as i32, ..Modifiers::default() }, Use::Physical(Operand::Off)),
+                false => (Modifiers::default(), Use::Slice(self.gather(self.constant(offset), Bank::Scalar))),
+            };
+            let loaded = self.temp(Bank::Scalar, opcode.defs()[0].dwords());
+            let op = mir::Op::Machine(opcode, Encoding::Plain);
+            self.push(Inst { op, defs: smallvec![Def::Temp(loaded.temp)], uses: smallvec![segment, offset], mods });
+            for &(index, word) in rest.split_off(..count).expect("they were counted") {
+                self.results[word] = smallvec![dword_of(loaded, (index - start) as u8)];
+            }
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! The values that a launch provides besides the arguments: ids, and the addresses of its packets.
+
+use smallvec::smallvec;
+use wavediff_ir::{CallingConvention, Function, Intrinsic};
+use wavediff_isa::{Features, Reg};
+
+use super::linkage::Ambient;
+use super::{Translator, unsupported};
+use crate::error::Result;
+use crate::mir::{Convention, Input};
+use crate::words::{IntOp, Known, Word, Words};
+
+const MAX_GROUP_SIZE: u32 = 1024;
+const SHADER_GROUP_SIZE: u32 = 64;
+/// The bits of each id where all three share a register.
+const ID_BITS: u32 = 10;
+
+// Where a callable function finds them.
+const DISPATCH_PTR: Reg = Reg::sgpr(4, 2);
+const HIDDEN_ARGUMENTS_PTR: Reg = Reg::sgpr(8, 2);
+const FIRST_GROUP_ID: u16 = 12;
+const ITEM_IDS: Reg = Reg::vgpr(31, 1);
+
+/// The most work-items in a group that runs the function.
+pub(super) fn max_group_size(function: &Function) -> u32 {
+    let required = function.attributes.required_group_size.map(|sizes| sizes.into_iter().fold(1, u32::saturating_mul));
+    let default = if function.convention.is_shader() { SHADER_GROUP_SIZE } else { MAX_GROUP_SIZE };
+    required.or(function.attributes.group_size_range.map(|(_, most)| most)).unwrap_or(default).clamp(1, MAX_GROUP_SIZE)
+}
+
+impl Translator<'_> {
+    pub(super) fn is_kernel(&self) -> bool {
+        self.function.convention == CallingConvention::Kernel
+    }
+
+    pub(super) fn ambient_intrinsic(&mut self, intrinsic: Intrinsic) -> Result<Words> {
+        match intrinsic {
+            _ if self.function.convention.is_shader() => unsupported(format!("llvm.{} in a shader", intrinsic.name())),
+            Intrinsic::KernargSegmentPtr if self.is_kernel() => Ok(self.graph.input(Input::KernargPtr, 2, Known::NOTHING)),
+            Intrinsic::KernargSegmentPtr => Ok(self.graph.constant_wide(0, 2)),
+            _ => Ok(self.ambient(Ambient::of(intrinsic))),
+        }
+    }
+
+    /// One of the ambient values.
+    pub(super) fn ambient(&mut self, which: Ambient) -> Words {
+        if let Some(axis) = Ambient::ITEMS.iter().position(|&item| item == which) {
+            return smallvec![self.item_id(axis)];
+        }
+        let reg = callable_register(which);
+        match (&self.shell.convention, which) {
+            (Convention::Kernel(kernel), Ambient::HIDDEN_ARGUMENTS) => {
+                let offset = self.graph.constant_wide(kernel.hidden_offset.unwrap_or(0).into(), 2);
+                let segment = self.graph.input(Input::KernargPtr, 2, Known::NOTHING);
+                self.graph.add_wide(&segment, &offset, false)
+            }
+            (Convention::Kernel(_), Ambient::DISPATCH) => self.graph.input(Input::DispatchPtr, 2, Known::NOTHING),
+            (Convention::Kernel(_), _) => self.graph.input(Input::GroupId((reg.first - FIRST_GROUP_ID) as u8), 1, Known::NOTHING),
+            _ => self.graph.input(Input::Reg(reg), reg.count, Known::NOTHING),
+        }
+    }
+
+    /// The number of dimensions whose ids a kernel asks for.
+    pub(super) fn item_id_dimensions(&self) -> u8 {
+        let needed = self.source.linkage.ambient(self.source.id);
+        Ambient::ITEMS.iter().rposition(|&item| needed.contains(item)).map_or(1, |axis| axis as u8 + 1)
+    }
+
+    fn item_id(&mut self, axis: usize) -> Word {
+        let limit = self.shell.max_group_size;
+        let size = self.function.attributes.required_group_size.map_or(limit, |sizes| sizes[axis].min(limit));
+        let width = size.next_power_of_two().trailing_zeros();
+        if width == 0 {
+            return self.graph.constant(0);
+        }
+        if self.is_kernel() && (!self.has(Features::PACKED_WORKITEM_IDS) || self.item_id_dimensions() == 1) {
+            return self.graph.input(Input::Reg(Reg::vgpr(axis as u16, 1)), 1, Known::extended(width, false))[0];
+        }
+        let packed = self.packed_item_ids();
+        self.graph.field(packed, ID_BITS * axis as u32, width, false)
+    }
+
+    fn packed_item_ids(&mut self) -> Word {
+        let reg = if self.is_kernel() { Reg::vgpr(0, 1) } else { ITEM_IDS };
+        self.graph.input(Input::Reg(reg), 1, Known::NOTHING)[0]
+    }
+
+    /// What a callee needs, dword by dword, with the registers that it goes in.
+    pub(super) fn ambient_arguments(&mut self, needed: Ambient) -> Result<Vec<(Word, Reg)>> {
+        if self.function.convention.is_shader() && !needed.is_empty() {
+            return unsupported("a call from a shader of a function that reads ids or launch packets");
+        }
+        let mut arguments = Vec::new();
+        for which in needed.iter().filter(|which| !Ambient::ITEMS.contains(which)) {
+            arguments.extend(self.ambient(which).into_iter().zip(0..).map(|(word, at)| (word, callable_register(which).dword(at))));
+        }
+        let axes: Vec<usize> = (0..3).filter(|&axis| needed.contains(Ambient::ITEMS[axis])).collect();
+        if !axes.is_empty() {
+            let mut ids = if self.is_kernel() { self.graph.constant(0) } else { self.packed_item_ids() };
+            for axis in axes.into_iter().filter(|_| self.function.convention == CallingConvention::Kernel) {
+                let id = self.item_id(axis);
+                let placed = self.graph.int_imm(IntOp::Shl, id, ID_BITS * axis as u32);
+                ids = self.graph.int(IntOp::Or, ids, placed);
+            }
+            arguments.push((ids, ITEM_IDS));
+        }
+        Ok(arguments)
+    }
+}
+
+/// Where a callable function finds an ambient scalar.
+fn callable_register(which: Ambient) -> Reg {
+    match Ambient::GROUPS.iter().position(|&group| group == which) {
+        Some(axis) => Reg::sgpr(FIRST_GROUP_ID + axis as u16, 1),
+        None if which == Ambient::DISPATCH => DISPATCH_PTR,
+        None => HIDDEN_ARGUMENTS_PTR,
+    }
+}

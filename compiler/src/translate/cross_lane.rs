@@ -1,0 +1,81 @@
+//! Operations between the lanes of a wave. Those on wider types work dword by dword.
+
+use wavediff_ir::{Inst, Intrinsic};
+use wavediff_isa::{Dpp, DppControl, Encoding, Features, Modifiers, Opcode};
+
+use super::Translator;
+use super::layout::element_size;
+use crate::error::{Error, Result};
+use crate::mir;
+use crate::words::{Effect, LogicOp, Machine, Op, Word, Words};
+
+impl Translator<'_> {
+    pub(super) fn ballot(&mut self, inst: &Inst) -> Words {
+        let (votes, exec) = (self.word(inst.args[0]), self.graph.append(Op::Exec, &[]));
+        match self.graph.as_boolean(votes) {
+            Some(false) => self.graph.constant_wide(0, element_size(inst.ty)),
+            _ => {
+                let active = self.graph.logic(LogicOp::And, votes, exec);
+                let mut halves = self.graph.parts(active, 2);
+                halves.resize(element_size(inst.ty), self.graph.constant(0));
+                halves
+            }
+        }
+    }
+
+    pub(super) fn across_lanes(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Result<Words> {
+        let mut operands = Vec::new();
+        for &arg in &inst.args {
+            let words = self.words(arg);
+            operands.push(self.pack(self.function[arg].ty, &words));
+        }
+        let mut dwords = Words::new();
+        for index in 0..inst.ty.bits().div_ceil(32) as usize {
+            // Lane numbers and controls are one dword, which goes with each dword of the data.
+            let args: Words = operands.iter().map(|dwords| dwords[index.min(dwords.len() - 1)]).collect();
+            dwords.push(self.dword_across_lanes(intrinsic, &args)?);
+        }
+        Ok(self.unpack(inst.ty, &dwords, 0))
+    }
+
+    fn dword_across_lanes(&mut self, intrinsic: Intrinsic, args: &[Word]) -> Result<Word> {
+        let plain = |opcode| Machine { effect: Effect::CrossLane, ..Machine::new(opcode) };
+        let tied = |opcode, encoding| Machine { op: mir::Op::Tied(opcode, encoding), ..plain(opcode) };
+        let (machine, args): (Machine, &[Word]) = match intrinsic {
+            Intrinsic::SetInactive => return Ok(self.graph.append(Op::SetInactive, args)),
+            Intrinsic::StrictWwm => return Ok(self.graph.append(Op::WholeWave, args)),
+            Intrinsic::ReadFirstLane | Intrinsic::ReadLane if !self.graph[args[0]].vector => return Ok(args[0]),
+            Intrinsic::ReadFirstLane => (plain(Opcode::VReadfirstlaneB32), args),
+            Intrinsic::ReadLane => (plain(Opcode::VReadlaneB32), args),
+            Intrinsic::WriteLane => (tied(Opcode::VWritelaneB32, Encoding::E64), args),
+            Intrinsic::DsPermute => (plain(Opcode::DsPermuteB32), args),
+            Intrinsic::DsBPermute => (plain(Opcode::DsBpermuteB32), args),
+            Intrinsic::DsSwizzle => {
+                let offset = (self.graph.as_constant(args[1]).unwrap_or(0) & 0xffff) as i32;
+                (Machine { mods: Modifiers { offset, ..Modifiers::default() }, ..plain(Opcode::DsSwizzleB32) }, &args[..1])
+            }
+            // `update.dpp` has the old value first, then the source; `mov.dpp` has one operand for both.
+            _ => {
+                let (data, controls) = args.split_at(args.len() - 4);
+                let mods = Modifiers { dpp: self.dpp(controls)?, ..Modifiers::default() };
+                (Machine { mods, ..tied(Opcode::VMovB32, Encoding::Dpp) }, &[data[data.len() - 1], data[0]])
+            }
+        };
+        match machine.opcode().filter(|&opcode| !self.chip.has(opcode)) {
+            Some(missing) => Err(Error::Refused(format!("{} has no {}", self.chip, missing.name()))),
+            None => Ok(self.graph.machine(machine, args)[0]),
+        }
+    }
+
+    fn dpp(&self, controls: &[Word]) -> Result<Dpp> {
+        let [control, rows, banks, bound] = [0, 1, 2, 3].map(|index| self.graph.as_constant(controls[index]).unwrap_or(0));
+        let exists = |control: &DppControl| match control {
+            DppControl::RowNewBcast(_) => self.has(Features::DPP_ROW_BROADCAST),
+            _ => self.has(Features::DPP),
+        };
+        match u16::try_from(control).ok().and_then(DppControl::from_bits).filter(exists) {
+            Some(control) => Ok(Dpp { control, row_mask: rows as u8 & 0xf, bank_mask: banks as u8 & 0xf, bound_ctrl: bound != 0 }),
+            None => Err(Error::Refused(format!("{} has no DPP control {control:#x}", self.chip))),
+        }
+    }
+}

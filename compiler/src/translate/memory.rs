@@ -1,0 +1,159 @@
+//! Loads and stores of any type and alignment, as the widest accesses that the chip allows.
+
+use wavediff_ir::{Access, AddressSpace, Inst, Type, Value};
+use wavediff_isa::{Features, Format, Kind, Modifiers, Opcode};
+
+use super::address::Address;
+use super::layout::leaves;
+use super::Translator;
+use crate::error::Result;
+use crate::faults::Fault;
+use crate::words::{Effect, Piece, Word, Words};
+
+/// How bytes are moved.
+#[derive(Clone, Copy)]
+pub(super) struct Transfer {
+    pub(super) align: u64,
+    /// The cache bits.
+    pub(super) mods: Option<Modifiers>,
+    /// Whether a load must happen even if its result is unused.
+    pub(super) required: bool,
+    /// Whether a load may go through the scalar cache, which does not see stores.
+    pub(super) unclobbered: bool,
+}
+
+impl Transfer {
+    pub(super) const fn plain(align: u64) -> Self {
+        Self { align, mods: None, required: false, unclobbered: false }
+    }
+}
+
+/// The alignment of what lies `offset` bytes after an aligned address.
+fn align_at(align: u64, offset: u64) -> u64 {
+    1 << (align | offset).trailing_zeros()
+}
+
+fn load_kind(bytes: u8) -> Kind {
+    Kind::Load { bytes, signed: false, half: None }
+}
+
+impl Translator<'_> {
+    fn transfer(&self, inst: &Inst, access: Access, space: AddressSpace) -> Transfer {
+        let mods = Some(self.cache_bits(inst, access, space));
+        Transfer { align: access.align, mods, required: !access.is_plain(), unclobbered: false }
+    }
+
+    pub(super) fn load(&mut self, value: Value, access: Access) -> Result<Words> {
+        let inst = &self.function[value];
+        let address = self.address(inst.args[0]);
+        let is_unclobbered = self.source.clobbers.is_unclobbered(value) || self.options.planted(Fault::ScalarLoadAfterStore);
+        let unclobbered = match address.space {
+            AddressSpace::Constant => access.atomic.is_none(),
+            AddressSpace::Global => access.is_plain() && is_unclobbered,
+            _ => false,
+        };
+        let transfer = Transfer { unclobbered, ..self.transfer(inst, access, address.space) };
+        self.ordered(inst, access, address.space, |this| this.read(inst.ty, &address, transfer))
+    }
+
+    pub(super) fn store(&mut self, inst: &Inst, access: Access) -> Result<Words> {
+        let (address, words) = (self.address(inst.args[0]), self.words(inst.args[1]));
+        let (ty, transfer) = (self.function[inst.args[1]].ty, self.transfer(inst, access, address.space));
+        self.ordered(inst, access, address.space, |this| this.write(ty, &words, &address, transfer).map(|()| Words::new()))
+    }
+
+    /// The widest vector access to at most `left` bytes with this alignment.
+    fn widest(&self, space: AddressSpace, left: u64, align: u64, kind: impl Fn(u8) -> Kind) -> Result<(Opcode, u8)> {
+        let format = self.format(space)?;
+        let (any_alignment, most) = match space {
+            AddressSpace::Local => (self.has(Features::UNALIGNED_LDS), 16),
+            AddressSpace::Private if self.has(Features::ARCHITECTED_SCRATCH) => (true, 16),
+            // The lanes' dwords are interleaved, so an access must stay within one.
+            AddressSpace::Private => (false, 4),
+            AddressSpace::Flat if !self.has(Features::GLOBAL_INSTS) => (false, 4),
+            _ => (self.has(Features::UNALIGNED_GLOBAL), 16),
+        };
+        let needed = |bytes: u8| if format == Format::Ds { bytes.next_power_of_two() } else { bytes.min(4) };
+        let allowed = |&bytes: &u8| u64::from(bytes) <= left.min(most) && (any_alignment || align >= needed(bytes).into());
+        let mut choices = [16, 12, 8, 4, 2, 1].into_iter().filter(allowed);
+        Ok(choices.find_map(|bytes| Some((self.memory_opcode(format, kind(bytes))?, bytes))).expect("a byte always works"))
+    }
+
+    /// The widest scalar load for at most `left` bytes. Only in constant memory may it read the rest of a dword.
+    fn widest_scalar(&self, address: &Address, left: u64, align: u64) -> Option<(Opcode, u8)> {
+        let dwords = if address.space == AddressSpace::Constant { left.div_ceil(4) } else { left / 4 };
+        let bytes = 4 << dwords.min(16).checked_ilog2()?;
+        let opcode = [Opcode::SLoadDword, Opcode::SLoadDwordx2, Opcode::SLoadDwordx4, Opcode::SLoadDwordx8, Opcode::SLoadDwordx16]
+            .into_iter()
+            .find(|opcode| opcode.kind() == load_kind(bytes))?;
+        (align >= 4 && !self.graph.any_vector(&address.base)).then_some((opcode, bytes))
+    }
+
+    pub(super) fn read(&mut self, ty: Type, address: &Address, transfer: Transfer) -> Result<Words> {
+        let mut words = Words::new();
+        for (leaf, start) in ty.leaves() {
+            let mut pieces: Vec<Piece> = Vec::new();
+            let (mut at, end) = (start, start + leaf.store_size());
+            while at < end {
+                let align = align_at(transfer.align, at);
+                let scalar = if transfer.unclobbered { self.widest_scalar(address, end - at, align) } else { None };
+                let (opcode, bytes) = scalar.map_or_else(|| self.widest(address.space, end - at, align, load_kind), Ok)?;
+                let mods = transfer.mods.filter(|_| scalar.is_none()).unwrap_or_default();
+                let effect = if transfer.required { Effect::Required } else { Effect::Reads };
+                let (machine, operands) = self.addressed(opcode, &address.plus(at), mods, effect);
+                let width = 8 * u32::from(bytes.min(4));
+                pieces.extend(self.graph.machine(machine, &operands).into_iter().map(|word| (word, width)));
+                at += u64::from(bytes);
+            }
+            let dwords = self.graph.pack_all(pieces);
+            words.extend(self.unpack(leaf, &dwords, 0));
+        }
+        Ok(words)
+    }
+
+    /// The bytes that memory holds for a scalar or vector: its bits, with zeros up to a whole byte.
+    pub(super) fn stored_bits(&mut self, ty: Type, words: &[Word]) -> Words {
+        let mut pieces = self.pieces(ty, words);
+        let padding = (8 * ty.store_size() - ty.bits()) as u32;
+        let last = pieces.last_mut().expect("a leaf has bits");
+        if padding > 0 && last.1 + padding <= 32 {
+            *last = (self.graph.extend(last.0, last.1, false), last.1 + padding);
+        } else if padding > 0 {
+            pieces.push((self.graph.constant(0), padding));
+        }
+        self.graph.pack_all(pieces)
+    }
+
+    pub(super) fn write(&mut self, ty: Type, words: &[Word], address: &Address, transfer: Transfer) -> Result<()> {
+        for (leaf, start, words) in leaves(ty, words) {
+            let dwords = self.stored_bits(leaf, words);
+            let mut done = 0;
+            while done < leaf.store_size() {
+                let (left, align) = (leaf.store_size() - done, align_at(transfer.align, start + done));
+                let (opcode, bytes) = self.widest(address.space, left, align, |bytes| Kind::Store { bytes, high: false })?;
+                let (opcode, data) = self.store_data(opcode, &dwords, done, bytes);
+                let mods = transfer.mods.unwrap_or_default();
+                let (machine, mut operands) = self.addressed(opcode, &address.plus(start + done), mods, Effect::Required);
+                operands.push(data);
+                self.graph.machine(machine, &operands);
+                done += u64::from(bytes);
+            }
+        }
+        Ok(())
+    }
+
+    /// The operand that holds some bytes of a value. Those in the high half of a word may be stored from there.
+    fn store_data(&mut self, opcode: Opcode, dwords: &[Word], offset: u64, bytes: u8) -> (Opcode, Word) {
+        let width = 8 * u32::from(bytes.min(4));
+        let starts = (offset..offset + u64::from(bytes)).step_by(4);
+        let data: Words = starts.map(|start| self.graph.unpack(dwords, 8 * start, width)).collect();
+        if bytes >= 4 {
+            return (opcode, self.graph.tuple(&data));
+        }
+        let word = self.graph.low(data[0], width);
+        match (self.graph.as_field(word), self.memory_opcode(opcode.format(), Kind::Store { bytes, high: true })) {
+            (Some((source, field)), Some(high)) if field.offset == 16 && field.width >= width => (high, source),
+            _ => (opcode, word),
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! From expanded, structured IR to the word graph.
+//!
+//! Every type is split here: an `i1` becomes a lane mask, any other element one word for each 32 bits, and a vector
+//! or aggregate the list of its elements' words. Memory and floating-point instructions are chosen here too; integer
+//! arithmetic stays generic, so that it can fold.
+
+mod abi;
+mod address;
+mod addressing;
+mod ambient;
+mod atomics;
+mod bit_counts;
+mod buffers;
+mod calls;
+mod control;
+mod cross_lane;
+mod float;
+mod integer;
+mod intrinsics;
+mod layout;
+mod linkage;
+mod memory;
+mod memory_model;
+mod packed;
+mod selects;
+mod vectors;
+
+use cranelift_entity::SecondaryMap;
+use wavediff_ir::{Block, Cfg, DenormalMode, Dominators, Function, FunctionId, Inst, Loops, Module, Op, Value};
+use wavediff_isa::{Chip, Features};
+
+use crate::analysis::{Clobbers, Uniformity};
+use crate::error::{Error, Result};
+use crate::options::{Options, Statistics};
+use crate::structurize::Regions;
+use crate::words::{Graph, Word, Words};
+use crate::mir;
+pub(crate) use linkage::Linkage;
+
+/// The most bytes that one value may take.
+const MAX_VALUE_BYTES: u64 = 1 << 16;
+
+/// A function with all that is known about it.
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'a> {
+    pub(crate) module: &'a Module,
+    pub(crate) id: FunctionId,
+    pub(crate) options: &'a Options,
+    pub(crate) linkage: &'a Linkage,
+    pub(crate) cfg: &'a Cfg,
+    pub(crate) dominators: &'a Dominators,
+    pub(crate) loops: &'a Loops,
+    pub(crate) uniformity: &'a Uniformity,
+    pub(crate) clobbers: &'a Clobbers,
+    pub(crate) regions: &'a Regions,
+}
+
+pub(crate) struct Translation<'a> {
+    pub(crate) graph: Graph<'a>,
+    /// The blocks in the order of the code.
+    pub(crate) order: Vec<Block>,
+    /// The machine function, as yet without code.
+    pub(crate) shell: mir::Function,
+    /// Whether denormals of single precision may be flushed.
+    pub(crate) flushes_singles: bool,
+}
+
+struct Translator<'a> {
+    source: Source<'a>,
+    function: &'a Function,
+    options: &'a Options,
+    chip: Chip,
+    statistics: &'a mut Statistics,
+    graph: Graph<'a>,
+    shell: mir::Function,
+    values: SecondaryMap<Value, Words>,
+    edges: control::Edges,
+    /// Where a result that is too large for registers goes.
+    result_pointer: Option<Word>,
+}
+
+pub(crate) fn translate<'a>(source: Source<'a>, statistics: &'a mut Statistics) -> Result<Translation<'a>> {
+    let function = &source.module.functions[source.id];
+    let chip = source.options.chip;
+    let mut translator = Translator {
+        source,
+        function,
+        options: source.options,
+        chip,
+        statistics,
+        graph: Graph::new(chip, function.entry(), source.dominators, source.loops),
+        shell: mir::Function::new(source.id, ambient::max_group_size(function)),
+        values: SecondaryMap::new(),
+        edges: control::Edges::default(),
+        result_pointer: None,
+    };
+    translator.check_sizes()?;
+    translator.receive_arguments()?;
+    let order = translator.block_order();
+    for &block in &order {
+        translator.enter_block(block);
+        for &value in &function[block].insts {
+            translator.values[value] = translator.instruction(value)?;
+        }
+        translator.leave_block(block)?;
+    }
+    let flushes_singles = function.attributes.float_mode.single_denormals != DenormalMode::default();
+    Ok(Translation { graph: translator.graph, order, shell: translator.shell, flushes_singles })
+}
+
+fn unsupported<T>(what: impl Into<String>) -> Result<T> {
+    Err(Error::Unsupported(what.into()))
+}
+
+impl Translator<'_> {
+    fn has(&self, features: Features) -> bool {
+        self.chip.has_feature(features)
+    }
+
+    fn check_sizes(&self) -> Result<()> {
+        let function = self.function;
+        let operands = function.insts().flat_map(|(_, value)| function[value].args.iter().copied().chain([value]));
+        let values = operands.chain(function.params.iter().map(|param| param.value));
+        if values.map(|value| function[value].ty).chain([function.result]).any(|ty| ty.store_size() > MAX_VALUE_BYTES) {
+            return unsupported(format!("a value of more than {MAX_VALUE_BYTES} bytes"));
+        }
+        Ok(())
+    }
+
+    /// The words of a value.
+    fn words(&mut self, value: Value) -> Words {
+        let inst = &self.function[value];
+        match &inst.op {
+            Op::Const(constant) => self.constant(inst.ty, constant),
+            _ => self.values[value].clone(),
+        }
+    }
+
+    /// The first word of a value.
+    fn word(&mut self, value: Value) -> Word {
+        self.words(value)[0]
+    }
+
+    /// Applies `each` to the operands' elements, position by position. A scalar operand stands at every position.
+    fn elementwise(&mut self, args: &[Value], mut each: impl FnMut(&mut Self, &[&[Word]]) -> Words) -> Words {
+        let counts = args.iter().map(|&arg| self.function[arg].ty.element_count() as usize);
+        let counts: smallvec::SmallVec<[usize; 4]> = counts.collect();
+        let operands: smallvec::SmallVec<[Words; 4]> = args.iter().map(|&arg| self.words(arg)).collect();
+        let mut result = Words::new();
+        for position in 0..counts.iter().copied().max().unwrap_or(0) {
+            let elements = operands.iter().zip(&counts).map(|(words, &count)| {
+                let size = words.len() / count;
+                &words[position % count * size..][..size]
+            });
+            result.extend(each(self, &elements.collect::<smallvec::SmallVec<[_; 4]>>()));
+        }
+        result
+    }
+
+    fn instruction(&mut self, value: Value) -> Result<Words> {
+        let inst: &Inst = &self.function[value];
+        if let Some(words) = self.packed(inst) {
+            return Ok(words);
+        }
+        let args = inst.args.as_slice();
+        Ok(match &inst.op {
+            Op::Binary(op) if inst.ty.float_kind().is_some() => self.float_binary(*op, inst)?,
+            Op::Binary(_) => self.integer_binary(inst)?,
+            Op::FNeg => self.change_sign(inst),
+            Op::ICmp(predicate) => self.integer_compare(*predicate, inst),
+            Op::FCmp(predicate) => self.float_compare(*predicate, inst)?,
+            Op::Cast(op) => self.cast(*op, inst)?,
+            Op::Select => self.select(inst),
+            Op::Freeze => self.freeze(args[0]),
+            Op::ExtractElement => self.extract_element(args[0], args[1]),
+            Op::InsertElement => self.insert_element(args[0], args[1], args[2]),
+            Op::Shuffle(mask) => self.shuffle(args[0], args[1], mask),
+            Op::ExtractValue(path) => self.extract_value(args[0], path),
+            Op::InsertValue(path) => self.insert_value(args[0], args[1], path),
+            Op::Gep(element) => self.element_pointer(*element, inst),
+            Op::Alloca { ty, align } => self.allocate(inst, *ty, *align)?,
+            Op::Load(access) => self.load(value, *access)?,
+            Op::Store(access) => self.store(inst, *access)?,
+            Op::AtomicRmw(op, access) => self.read_modify_write(*op, inst, *access)?,
+            Op::CmpXchg { access, failure, .. } => self.compare_exchange(inst, *access, *failure)?,
+            Op::Fence(atomicity) => self.fence(*atomicity),
+            Op::Call(callee) => self.call(*callee, args)?,
+            Op::Intrinsic(intrinsic) => self.intrinsic(*intrinsic, inst)?,
+            Op::Param(_) | Op::Const(_) | Op::Phi(_) => unreachable!("not among a block's instructions"),
+        })
+    }
+}
