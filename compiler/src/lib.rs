@@ -1,6 +1,7 @@
 //! A compiler from LLVM IR to AMD GCN code objects.
 
 mod analysis;
+mod compile;
 mod emit;
 mod error;
 mod expand;
@@ -9,9 +10,14 @@ mod mir;
 mod options;
 mod passes;
 mod regalloc;
+mod select;
 mod structurize;
+mod translate;
+mod words;
 
 pub use analysis::{Known, KnownBits, Uniformity};
+pub use compile::{Compilation, SELECT, compile};
+pub use emit::Program;
 pub use error::Error;
 pub use faults::{Fault, UnknownFault};
 pub use options::{BreakLargePhis, OptLevel, Options, Statistics};

@@ -58,7 +58,10 @@ impl Signature {
     /// The signature of anything but a kernel.
     pub(super) fn of(function: &Function, chip: Chip) -> Result<Self> {
         let is_shader = function.convention.is_shader();
-        let (mut sgprs, mut vgprs) = if is_shader { (SHADER_SGPRS, SHADER_VGPRS) } else { (CALLABLE_SGPRS, CALLABLE_VGPRS) };
+        let (sgprs, mut vgprs) = if is_shader { (SHADER_SGPRS, SHADER_VGPRS) } else { (CALLABLE_SGPRS, CALLABLE_VGPRS) };
+        // Where no scratch resource takes up the first SGPRs, arguments do.
+        let is_resource_free = !is_shader && chip.has_feature(Features::ARCHITECTED_SCRATCH);
+        let mut sgprs = (0..if is_resource_free { 4 } else { 0 }).chain(sgprs);
         let mut signature = Self { params: Vec::new(), result_pointer: None, results: Vec::new(), stack_size: 0 };
         match slots(function.result, chip).count() {
             _ if is_shader => signature.results = shader_results(function.result, chip)?,
@@ -98,6 +101,7 @@ fn shader_results(ty: Type, chip: Chip) -> Result<Vec<Reg>> {
     let (mut sgprs, mut vgprs) = (SHADER_SGPRS, SHADER_VGPRS);
     let place = |leaf: Type| match leaf.float_kind() {
         Some(FloatKind::Double) | None => sgprs.next().map(|first| Reg::sgpr(first, 1)),
+        Some(FloatKind::BFloat) if pairs_up(leaf, chip) => sgprs.next().map(|first| Reg::sgpr(first, 1)),
         Some(_) => vgprs.next().map(|first| Reg::vgpr(first, 1)),
     };
     slots(ty, chip).map(place).collect::<Option<_>>().map_or_else(|| unsupported("a shader whose result does not fit in registers"), Ok)

@@ -241,12 +241,13 @@ impl Translator<'_> {
             let groups = self.groups(value);
             let is_divergent = self.source.uniformity.is_divergent(phi);
             self.values[phi] = self.ungroup(self.function[phi].ty, |this, number, size| {
+                let dwords = this.graph.untuple(groups[number]);
                 let capture = |word: Word| match size {
                     _ if !is_divergent || this.graph.is_available(word, exit) => word,
                     0 if !this.options.planted(Fault::LaneMaskNotMerged) => this.accumulate(header, word),
                     _ => this.graph.append(Op::Capture, &[word]),
                 };
-                this.graph.untuple(groups[number]).into_iter().map(capture).collect()
+                dwords.into_iter().map(capture).collect()
             });
         }
         Ok(())

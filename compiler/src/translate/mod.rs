@@ -70,7 +70,7 @@ struct Translator<'a> {
     function: &'a Function,
     options: &'a Options,
     chip: Chip,
-    statistics: &'a mut Statistics,
+    statistics: Statistics,
     graph: Graph<'a>,
     shell: mir::Function,
     values: SecondaryMap<Value, Words>,
@@ -79,7 +79,7 @@ struct Translator<'a> {
     result_pointer: Option<Word>,
 }
 
-pub(crate) fn translate<'a>(source: Source<'a>, statistics: &'a mut Statistics) -> Result<Translation<'a>> {
+pub(crate) fn translate<'a>(source: Source<'a>, statistics: &mut Statistics) -> Result<Translation<'a>> {
     let function = &source.module.functions[source.id];
     let chip = source.options.chip;
     let mut translator = Translator {
@@ -87,7 +87,7 @@ pub(crate) fn translate<'a>(source: Source<'a>, statistics: &'a mut Statistics) 
         function,
         options: source.options,
         chip,
-        statistics,
+        statistics: std::mem::take(statistics),
         graph: Graph::new(chip, function.entry(), source.dominators, source.loops),
         shell: mir::Function::new(source.id, ambient::max_group_size(function)),
         values: SecondaryMap::new(),
@@ -104,6 +104,7 @@ pub(crate) fn translate<'a>(source: Source<'a>, statistics: &'a mut Statistics) 
         }
         translator.leave_block(block)?;
     }
+    *statistics = translator.statistics;
     let flushes_singles = function.attributes.float_mode.single_denormals != DenormalMode::default();
     Ok(Translation { graph: translator.graph, order, shell: translator.shell, flushes_singles })
 }
