@@ -29,10 +29,12 @@ pub fn compile(module: &Module, roots: &[FunctionId], options: &Options) -> Resu
     let mut printed = String::new();
     let mut print = |step: &Step<'_>| {
         for &id in step.functions.iter().filter(|_| options.prints_after(step.pass)) {
-            printed += &format!("; after {}\n{}\n", step.pass, step.module.display_function(&step.module.functions[id]));
+            printed +=
+                &format!("; after {}\n{}\n", step.pass, step.module.display_function(&step.module.functions[id]));
         }
     };
-    let passes::Prepared { module, functions, mut analyses, mut statistics, .. } = passes::run(module, roots, options, &mut print)?;
+    let passes::Prepared { module, functions, mut analyses, mut statistics, .. } =
+        passes::run(module, roots, options, &mut print)?;
     let linkage = Linkage::new(&module, &functions, options.chip)?;
     let mut allocated = Vec::with_capacity(functions.len());
     for &id in functions.iter().filter(|&&id| module.functions[id].has_body()) {

@@ -1,6 +1,6 @@
 //! wavediff's own compiler, as a compiler under test.
 
-use wavediff_compiler::Error;
+use wavediff_compiler::{Error, Program};
 
 use super::{Abi, Binary, Compiler, Failure, Job, catch_panic};
 use crate::Verdict;
@@ -24,7 +24,7 @@ impl Builtin {
     /// The machine code of a job, which can be written as an object or as assembly.
     pub fn program(job: &Job<'_>) -> Result<Program, Failure> {
         catch_panic(Verdict::Crash, "the compiler", || {
-            Err(Error::Unsupported(format!("code generation for {}", job.chip)).into())
+            Ok(wavediff_compiler::compile(job.source.module, job.roots, &job.options.compiler_options(job.chip))?.program)
         })
     }
 }
@@ -34,20 +34,5 @@ impl Compiler for Builtin {
         let program = Self::program(job)?;
         let abi = Abi { reuses_implicit_sgprs: false, ..Abi::default() };
         Ok(Binary { object: program.object(), abi, tolerates_approximation: true })
-    }
-}
-
-/// Stands in for the compiler's result until the compiler has one.
-pub enum Program {}
-
-impl Program {
-    /// The code object.
-    pub fn object(&self) -> Vec<u8> {
-        match *self {}
-    }
-
-    /// The assembly.
-    pub fn assembly(&self) -> String {
-        match *self {}
     }
 }

@@ -28,11 +28,8 @@ const NESTED: [(IntOp, IntOp, Opcode); 11] = [
 ];
 
 /// The same for instructions that translation chose. A 16-bit one must clear the high half too.
-const NESTED_CHOSEN: [(Opcode, Opcode, Opcode); 3] = [
-    (VAddU16, VMulLoU16, VMadLegacyU16),
-    (VMinF32, VMinF32, VMin3F32),
-    (VMaxF32, VMaxF32, VMax3F32),
-];
+const NESTED_CHOSEN: [(Opcode, Opcode, Opcode); 3] =
+    [(VAddU16, VMulLoU16, VMadLegacyU16), (VMinF32, VMinF32, VMin3F32), (VMaxF32, VMaxF32, VMax3F32)];
 
 /// Makes a load of a byte or half extend its sign itself, if that is all that happens to it.
 pub(super) fn extend_loads(graph: &mut Graph<'_>, usage: &Usage, order: &[Block]) {
@@ -100,7 +97,11 @@ impl Selector<'_> {
 
     /// Whether a combined instruction saves anything, after the moves that the constant bus asks for.
     fn pays(&self, (opcode, args): &Combined, saved: usize) -> bool {
-        let is_literal = |&&word: &&Word| self.graph.as_constant(word).is_some_and(|bits| Inline::from_bits(self.chip, Type::B32, bits.into()).is_none());
+        let is_literal = |&&word: &&Word| {
+            self.graph
+                .as_constant(word)
+                .is_some_and(|bits| Inline::from_bits(self.chip, Type::B32, bits.into()).is_none())
+        };
         let is_scalar = |&&word: &&Word| !self.graph[word].vector && self.graph.as_constant(word).is_none();
         let moves = args.iter().filter(is_literal).count() + args.iter().filter(is_scalar).count().saturating_sub(1);
         self.chip.has(*opcode) && moves < saved
@@ -121,20 +122,30 @@ impl Selector<'_> {
         let with_other = |opcode| Some((opcode, node.args.iter().copied().chain([other]).collect()));
         match (outer, &node.op) {
             (IntOp::Add, Op::Unary(UnaryOp::CountOnes)) => with_other(VBcntU32B32),
-            (IntOp::Add, Op::Int(IntOp::Mul)) => with_other(if self.as_24_bit(&node.args)? { VMadI32I24 } else { VMadU32U24 }),
+            (IntOp::Add, Op::Int(IntOp::Mul)) => {
+                with_other(if self.as_24_bit(&node.args)? { VMadI32I24 } else { VMadU32U24 })
+            }
             (IntOp::Add, Op::Machine(machine)) => match machine.opcode()? {
                 VMulU32U24 => with_other(VMadU32U24),
                 VMulI32I24 => with_other(VMadI32I24),
                 _ => None,
             },
-            (IntOp::UMin, Op::Int(IntOp::UMax)) | (IntOp::SMin, Op::Int(IntOp::SMax)) | (IntOp::UMax, Op::Int(IntOp::UMin)) | (IntOp::SMax, Op::Int(IntOp::SMin)) => {
+            (IntOp::UMin, Op::Int(IntOp::UMax))
+            | (IntOp::SMin, Op::Int(IntOp::SMax))
+            | (IntOp::UMax, Op::Int(IntOp::UMin))
+            | (IntOp::SMax, Op::Int(IntOp::SMin)) => {
                 let signed = matches!(outer, IntOp::SMin | IntOp::SMax);
-                let bound = |word| self.graph.as_constant(word).map(|bits| if signed { i64::from(bits as i32) } else { bits.into() });
+                let bound = |word| {
+                    self.graph.as_constant(word).map(|bits| if signed { i64::from(bits as i32) } else { bits.into() })
+                };
                 let (first, second) = (bound(node.args[1])?, bound(other)?);
-                let is_range = if matches!(outer, IntOp::UMin | IntOp::SMin) { first <= second } else { second <= first };
+                let is_range =
+                    if matches!(outer, IntOp::UMin | IntOp::SMin) { first <= second } else { second <= first };
                 with_other(if signed { VMed3I32 } else { VMed3U32 }).filter(|_| is_range)
             }
-            (IntOp::Xor, Op::Int(IntOp::Xor)) if self.graph.as_constant(other) == Some(u32::MAX) => Some((VXnorB32, node.args.clone())),
+            (IntOp::Xor, Op::Int(IntOp::Xor)) if self.graph.as_constant(other) == Some(u32::MAX) => {
+                Some((VXnorB32, node.args.clone()))
+            }
             (_, &Op::Int(op)) => with_other(NESTED.iter().find(|row| (row.0, row.1) == (outer, op))?.2),
             _ => None,
         }
@@ -147,17 +158,20 @@ impl Selector<'_> {
             (Some(mask), Some(inverse)) => mask == !inverse,
             _ => self.as_not(inverse) == Some(mask),
         };
-        self.orders(word).find_map(|(left, right)| {
-            as_and(left).find_map(|(mask, chosen)| match op {
-                IntOp::Or => as_and(right).find(|&(inverse, _)| are_opposite(mask, inverse)).map(|(_, other)| smallvec![mask, chosen, other]),
-                IntOp::Xor => match self.graph.as_int(IntOp::Xor, chosen)? {
-                    (a, b) | (b, a) if b == right => Some(smallvec![mask, a, right]),
+        self.orders(word)
+            .find_map(|(left, right)| {
+                as_and(left).find_map(|(mask, chosen)| match op {
+                    IntOp::Or => as_and(right)
+                        .find(|&(inverse, _)| are_opposite(mask, inverse))
+                        .map(|(_, other)| smallvec![mask, chosen, other]),
+                    IntOp::Xor => match self.graph.as_int(IntOp::Xor, chosen)? {
+                        (a, b) | (b, a) if b == right => Some(smallvec![mask, a, right]),
+                        _ => None,
+                    },
                     _ => None,
-                },
-                _ => None,
+                })
             })
-        })
-        .map(|args| (VBfiB32, args))
+            .map(|args| (VBfiB32, args))
     }
 
     /// A 64-bit sum with a product among its terms.
@@ -182,14 +196,15 @@ impl Selector<'_> {
     /// A vector ALU instruction that translation chose, together with one of its operands if possible.
     pub(super) fn chosen_vector_alu(&mut self, word: Word, opcode: Opcode, mods: Modifiers) -> Results {
         let nested = NESTED_CHOSEN.iter().filter(|row| row.0 == opcode && mods == Modifiers::default());
-        let combined = nested.flat_map(|&(_, wanted, fused)| self.orders(word).map(move |order| (wanted, fused, order))).find_map(
-            |(wanted, fused, (inner, other))| {
+        let combined = nested
+            .flat_map(|&(_, wanted, fused)| self.orders(word).map(move |order| (wanted, fused, order)))
+            .find_map(|(wanted, fused, (inner, other))| {
                 let node = &self.graph[inner];
-                let is_wanted = node.op == Op::Machine(crate::words::Machine::new(wanted)) && node.args[0] != node.args[1];
+                let is_wanted =
+                    node.op == Op::Machine(crate::words::Machine::new(wanted)) && node.args[0] != node.args[1];
                 let combined = (fused, node.args.iter().copied().chain([other]).collect());
                 (is_wanted && self.is_absorbable(inner) && self.pays(&combined, 1)).then_some(combined)
-            },
-        );
+            });
         let (opcode, args) = combined.unwrap_or_else(|| (opcode, self.graph[word].args.clone()));
         self.vector_alu(opcode, &args, mods)
     }

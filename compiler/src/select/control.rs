@@ -79,7 +79,9 @@ impl Selector<'_> {
     fn add_phi(&mut self, block: Block, word: Word, inputs: SmallVec<[(Block, Use); 2]>) {
         let node = &self.graph[word];
         let slice = match node.op {
-            crate::words::Op::Phi(size) if !node.mask => self.temp(if node.vector { Bank::Vector } else { Bank::Scalar }, size),
+            crate::words::Op::Phi(size) if !node.mask => {
+                self.temp(if node.vector { Bank::Vector } else { Bank::Scalar }, size)
+            }
             _ => self.temp(Bank::Scalar, 2),
         };
         self.function.blocks[block].phis.push(Phi { def: slice.temp, inputs });
@@ -120,7 +122,10 @@ impl Selector<'_> {
             Exit::Jump(target) => (&[target], self.jump(target, layout)),
             Exit::Branch { condition, then, otherwise } => {
                 let condition = if self.set_scc(condition) { Branch::SccZero } else { Branch::SccNonZero };
-                (&[then, otherwise], Terminator::Branch { condition, taken: layout.at(then, 0), otherwise: layout.at(otherwise, 0) })
+                (
+                    &[then, otherwise],
+                    Terminator::Branch { condition, taken: layout.at(then, 0), otherwise: layout.at(otherwise, 0) },
+                )
             }
             Exit::If { condition, arms, join } => {
                 self.hoist_inputs(arms[1], join, layout);
@@ -129,10 +134,16 @@ impl Selector<'_> {
                 let saved = self.emit_scalar(Opcode::SAndSaveexecB64, &[smallvec![mask]])[0];
                 self.require();
                 layout.saved_at_branch.insert(block, saved);
-                (&[arms[0].entry, arms[1].entry], Terminator::Skip { around: layout.at(arms[0].last, 1), arm: layout.at(arms[0].entry, 0) })
+                (
+                    &[arms[0].entry, arms[1].entry],
+                    Terminator::Skip { around: layout.at(arms[0].last, 1), arm: layout.at(arms[0].entry, 0) },
+                )
             }
             Exit::LeaveLoop { leaving, latch, exit, .. } => {
-                let (opcode, mask) = self.graph.as_negation(leaving).map_or((Opcode::SAndn2B64, leaving), |staying| (Opcode::SAndB64, staying));
+                let (opcode, mask) = self
+                    .graph
+                    .as_negation(leaving)
+                    .map_or((Opcode::SAndn2B64, leaving), |staying| (Opcode::SAndB64, staying));
                 let mask = self.branch_mask(mask);
                 self.continue_in(layout.at(block, 1), Terminator::Jump(layout.at(block, 1)));
                 self.write_special(opcode, Reg::EXEC, &[EXEC, mask]);
@@ -141,7 +152,8 @@ impl Selector<'_> {
             }
         };
         self.function.blocks[self.block].terminator = terminator;
-        self.function.blocks[own].lane_successors = Some(successors.iter().map(|&successor| layout.at(successor, 0)).collect());
+        self.function.blocks[own].lane_successors =
+            Some(successors.iter().map(|&successor| layout.at(successor, 0)).collect());
     }
 
     fn branch_mask(&mut self, condition: Word) -> Use {
@@ -195,7 +207,9 @@ impl Selector<'_> {
         match sequel {
             Sequel::None => Terminator::Jump(layout.at(target, 0)),
             Sequel::Flip(branch) => {
-                let Exit::If { arms, .. } = self.graph.blocks[branch].exit else { unreachable!("an arm belongs to an if") };
+                let Exit::If { arms, .. } = self.graph.blocks[branch].exit else {
+                    unreachable!("an arm belongs to an if")
+                };
                 self.end_arm(layout);
                 self.write_special(Opcode::SAndn2B64, Reg::EXEC, &[Use::Slice(layout.saved_at_branch[&branch]), EXEC]);
                 Terminator::Skip { around: layout.at(arms[1].last, 1), arm: layout.at(arms[1].entry, 0) }

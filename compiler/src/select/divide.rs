@@ -27,7 +27,9 @@ impl Selector<'_> {
     pub(super) fn divide(&mut self, ty: Type, dividend: Word, divisor: Word) -> Slice {
         let is_double = ty == Type::F64;
         let ([scale, rcp, mul, fma, fmas, fixup], one) = match is_double {
-            true => ([VDivScaleF64, VRcpF64, VMulF64, VFmaF64, VDivFmasF64, VDivFixupF64], self.constant_pair(0x3ff0 << 48)),
+            true => {
+                ([VDivScaleF64, VRcpF64, VMulF64, VFmaF64, VDivFmasF64, VDivFixupF64], self.constant_pair(0x3ff0 << 48))
+            }
             false => ([VDivScaleF32, VRcpF32, VMulF32, VFmaF32, VDivFmasF32, VDivFixupF32], self.constant(0x3f80_0000)),
         };
         let (a, b) = (self.vector_register(dividend), self.vector_register(divisor));

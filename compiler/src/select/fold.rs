@@ -18,7 +18,9 @@ impl Selector<'_> {
             }
         }
         let encoding = self.fold_fields(opcode, &mut operands, &mut mods);
-        let source = |(dwords, &ty): (&Words, _)| if ty == Type::Mask { self.lane_mask(dwords[0]) } else { self.source_of(dwords) };
+        let source = |(dwords, &ty): (&Words, _)| {
+            if ty == Type::Mask { self.lane_mask(dwords[0]) } else { self.source_of(dwords) }
+        };
         let sources: Sources = operands.iter().zip(opcode.srcs()).map(source).collect();
         self.emit_vector(opcode, encoding, sources, mods)
     }
@@ -37,13 +39,16 @@ impl Selector<'_> {
         let has_abs = !is_packed && !opcode.has_carry_out();
         let bit = 1 << index;
         loop {
-            let changes = |op, wanted: u32| self.graph.as_int_imm(op, word).filter(|(_, by)| by & bits == wanted & bits).map(|(inner, _)| inner);
-            let (inner, negates, clears) = match (changes(IntOp::Xor, signs), changes(IntOp::And, !signs), changes(IntOp::Or, signs)) {
-                (Some(inner), ..) => (inner, true, false),
-                (_, Some(inner), _) if has_abs => (inner, false, true),
-                (.., Some(inner)) if has_abs => (inner, true, true),
-                _ => return word,
+            let changes = |op, wanted: u32| {
+                self.graph.as_int_imm(op, word).filter(|(_, by)| by & bits == wanted & bits).map(|(inner, _)| inner)
             };
+            let (inner, negates, clears) =
+                match (changes(IntOp::Xor, signs), changes(IntOp::And, !signs), changes(IntOp::Or, signs)) {
+                    (Some(inner), ..) => (inner, true, false),
+                    (_, Some(inner), _) if has_abs => (inner, false, true),
+                    (.., Some(inner)) if has_abs => (inner, true, true),
+                    _ => return word,
+                };
             // Under `abs`, an inner sign makes no difference.
             if negates && mods.abs & bit == 0 {
                 mods.neg ^= bit;
@@ -59,9 +64,7 @@ impl Selector<'_> {
         let (source, field) = self.graph.as_field(word).filter(|(source, _)| self.graph[*source].vector)?;
         let is_exact = |select: &Select| match select.field() {
             (offset, width) if offset != field.offset || width == 32 => false,
-            (_, width) if field.width > width => {
-                !field.signed && self.graph[word].known.are_zero(!low_mask(width))
-            }
+            (_, width) if field.width > width => !field.signed && self.graph[word].known.are_zero(!low_mask(width)),
             (_, width) => field.width == width,
         };
         let select = Select::ALL.into_iter().find(is_exact)?;
@@ -81,7 +84,10 @@ impl Selector<'_> {
         // SDWA costs a move for what it cannot read as it is, and some of its lane masks are fixed to VCC.
         let is_awkward = |(dwords, &ty): (&Words, &Type)| match self.graph.as_constant(dwords[0]) {
             _ if ty == Type::Mask => true,
-            Some(bits) => wavediff_isa::Inline::from_bits(self.chip, ty, bits.into()).is_none() || !self.chip.has_feature(Features::SDWA_SCALAR),
+            Some(bits) => {
+                wavediff_isa::Inline::from_bits(self.chip, ty, bits.into()).is_none()
+                    || !self.chip.has_feature(Features::SDWA_SCALAR)
+            }
             None => !self.graph[dwords[0]].vector && !self.chip.has_feature(Features::SDWA_SCALAR),
         };
         if !has_op_sel && operands.iter().zip(opcode.srcs()).any(is_awkward) {

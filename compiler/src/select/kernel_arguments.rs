@@ -23,7 +23,8 @@ impl Selector<'_> {
                 // An even start keeps pointers in aligned pairs.
                 let start = if size == 1 { first } else { first & !1 };
                 let count = rest.partition_point(|&(index, _)| index < start + size);
-                let is_full = size == 1 || count > 1 && 2 * count as u32 >= size && rest[count - 1].0 >= start + size / 2;
+                let is_full =
+                    size == 1 || count > 1 && 2 * count as u32 >= size && rest[count - 1].0 >= start + size / 2;
                 (is_full && start + size <= end).then_some((opcode, start, count))
             };
             let (opcode, start, count) = LOADS.into_iter().find_map(fitting).expect("one dword always fits");

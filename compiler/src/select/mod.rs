@@ -252,11 +252,14 @@ impl Selector<'_> {
                 let source = self.source(arg);
                 uses.push(self.in_class(source, class));
             }
-            if opcode.flags_on(self.chip).contains(Flags::READS_M0) && !std::mem::replace(&mut self.local.m0_is_open, true) {
+            if opcode.flags_on(self.chip).contains(Flags::READS_M0)
+                && !std::mem::replace(&mut self.local.m0_is_open, true)
+            {
                 self.write_special(Opcode::SMovB32, Reg::M0, &[Use::Physical(Operand::dword(self.chip, u32::MAX))]);
             }
         }
-        let bank = if opcode.is_none_or(|opcode| opcode.format() == Format::Smem) { Bank::Scalar } else { self.vector_bank };
+        let bank =
+            if opcode.is_none_or(|opcode| opcode.format() == Format::Smem) { Bank::Scalar } else { self.vector_bank };
         let results: Results = (machine.size > 0).then(|| self.temp(bank, machine.size)).into_iter().collect();
         let defs = results.iter().map(|slice| Def::Temp(slice.temp)).collect();
         self.push(Inst { op: machine.op, defs, uses, mods: machine.mods });

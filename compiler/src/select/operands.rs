@@ -77,7 +77,9 @@ impl Selector<'_> {
                 _ => Use::Slice(self.slice(word)),
             };
             match (source.last_mut(), next) {
-                (Some(Use::Slice(last)), Use::Slice(next)) if last.temp == next.temp && last.first + last.count == next.first => {
+                (Some(Use::Slice(last)), Use::Slice(next))
+                    if last.temp == next.temp && last.first + last.count == next.first =>
+                {
                     last.count += next.count;
                 }
                 _ => source.push(next),
@@ -114,7 +116,9 @@ impl Selector<'_> {
     }
 
     pub(super) fn is_vector(&self, source: &Source) -> bool {
-        source.iter().any(|dword| matches!(dword, Use::Slice(slice) if self.function.temps[slice.temp].bank != Bank::Scalar))
+        source
+            .iter()
+            .any(|dword| matches!(dword, Use::Slice(slice) if self.function.temps[slice.temp].bank != Bank::Scalar))
     }
 
     /// The operand as one slice of a bank, if it is there already.
@@ -149,7 +153,8 @@ impl Selector<'_> {
                 Use::Slice(slice) if self.function.temps[slice.temp].bank != Bank::Scalar => {
                     for index in 0..slice.count {
                         let dword = smallvec![of_slice(dword_of(slice, index))];
-                        let scalar = self.emit_vector(Opcode::VReadfirstlaneB32, Encoding::E64, dword, Modifiers::default());
+                        let scalar =
+                            self.emit_vector(Opcode::VReadfirstlaneB32, Encoding::E64, dword, Modifiers::default());
                         scalars.push(Use::Slice(scalar[0]));
                     }
                 }
@@ -164,7 +169,12 @@ impl Selector<'_> {
         let size = source.iter().map(|piece| if let Use::Slice(slice) = piece { slice.count } else { 1 }).sum();
         let slice = self.temp(bank, size);
         let uses = source.into_iter().collect();
-        self.push(Inst { op: mir::Op::Gather, defs: smallvec![Def::Temp(slice.temp)], uses, mods: Modifiers::default() });
+        self.push(Inst {
+            op: mir::Op::Gather,
+            defs: smallvec![Def::Temp(slice.temp)],
+            uses,
+            mods: Modifiers::default(),
+        });
         slice
     }
 

@@ -122,7 +122,8 @@ impl Selector<'_> {
         let sources: Vec<Source> = self.graph[word].args.iter().map(|&arg| self.source(arg)).collect();
         let opcodes = if subtract { [SSubU32, SSubbU32] } else { [SAddU32, SAddcU32] };
         let steps = sources.chunks(2).enumerate();
-        let mut results: Results = steps.map(|(index, pair)| self.emit_scalar(opcodes[index.min(1)], pair)[0]).collect();
+        let mut results: Results =
+            steps.map(|(index, pair)| self.emit_scalar(opcodes[index.min(1)], pair)[0]).collect();
         self.local.scc = Some(word);
         results.push(self.emit_scalar(SCselectB64, &self.all_or_none())[0]);
         results
@@ -148,7 +149,10 @@ impl Selector<'_> {
                     self.emit_scalar(opcode, &sources);
                 }
                 None => {
-                    self.scalar_alu(scalar_compare(self.chip, relation, ty).expect("a scalar node has its instruction"), &node.args);
+                    self.scalar_alu(
+                        scalar_compare(self.chip, relation, ty).expect("a scalar node has its instruction"),
+                        &node.args,
+                    );
                 }
             },
             _ if node.vector || node.op == Op::Uniform => {

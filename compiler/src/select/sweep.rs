@@ -51,9 +51,13 @@ pub(super) fn sweep(function: &mut Function, required: &[(Block, usize)]) {
     while let Some(site) = pending.pop() {
         match site {
             Site::Phi(block, index) if !std::mem::replace(&mut needed[block][index], true) => {
-                pending.extend(function.blocks[block].phis[index].inputs.iter().filter_map(|(_, input)| definition(input)));
+                pending.extend(
+                    function.blocks[block].phis[index].inputs.iter().filter_map(|(_, input)| definition(input)),
+                );
             }
-            Site::Inst(block, index) if !std::mem::replace(&mut needed[block][function.blocks[block].phis.len() + index], true) => {
+            Site::Inst(block, index)
+                if !std::mem::replace(&mut needed[block][function.blocks[block].phis.len() + index], true) =>
+            {
                 let insts = &function.blocks[block].insts;
                 pending.extend(insts[index].uses.iter().filter_map(definition));
                 if flags(&insts[index]).contains(Flags::READS_SCC) {

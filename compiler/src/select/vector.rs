@@ -1,9 +1,7 @@
 //! Nodes for the vector unit, and the rules of its encodings.
 
 use smallvec::{SmallVec, smallvec};
-use wavediff_isa::{
-    Class, Encoding, Features, Flags, Format, Kind, Modifiers, Opcode, Opcode::*, Operand, Reg, Type,
-};
+use wavediff_isa::{Class, Encoding, Features, Flags, Format, Kind, Modifiers, Opcode, Opcode::*, Operand, Reg, Type};
 
 use super::operands::{Source, constant_bits, of_slice};
 use super::{Results, Selector};
@@ -30,7 +28,9 @@ impl Selector<'_> {
 
     /// Whether a product of these factors can use the 24-bit multiplier, and if so, whether signed.
     pub(super) fn as_24_bit(&self, factors: &[Word]) -> Option<bool> {
-        [false, true].into_iter().find(|&signed| factors.iter().all(|&factor| self.graph[factor].known.fits(24, signed)))
+        [false, true]
+            .into_iter()
+            .find(|&signed| factors.iter().all(|&factor| self.graph[factor].known.fits(24, signed)))
     }
 
     fn binary(&mut self, op: IntOp, args: &[Word]) -> Results {
@@ -50,7 +50,11 @@ impl Selector<'_> {
             IntOp::SMax => VMaxI32,
         };
         let amount_first = matches!(op, IntOp::Shl | IntOp::LShr | IntOp::AShr);
-        self.vector_alu(opcode, &if amount_first { [args[1], args[0]] } else { [args[0], args[1]] }, Modifiers::default())
+        self.vector_alu(
+            opcode,
+            &if amount_first { [args[1], args[0]] } else { [args[0], args[1]] },
+            Modifiers::default(),
+        )
     }
 
     pub(super) fn vector_node(&mut self, word: Word) -> Results {
@@ -133,7 +137,8 @@ impl Selector<'_> {
         let opcode = if at == 0 { opcode } else { opcode.commuted()? };
         let literal = Operand::constant(self.chip, opcode.srcs()[0], constant_bits(&sources[at])?)?;
         let beside_vector = sources.get(1 - at).is_none_or(|other| self.is_vector(other));
-        let possible = self.chip.has(opcode) && self.chip.has_encoding(opcode, Encoding::E32) && opcode.src_class(0) == Class::Any;
+        let possible =
+            self.chip.has(opcode) && self.chip.has_encoding(opcode, Encoding::E32) && opcode.src_class(0) == Class::Any;
         (matches!(literal, Operand::Literal(_)) && beside_vector && possible).then(|| {
             sources.swap(0, at);
             (opcode, Use::Physical(literal))
@@ -141,7 +146,13 @@ impl Selector<'_> {
     }
 
     /// A vector ALU instruction. A source beyond the opcode's own is VCC if it reads that, else the old result.
-    pub(super) fn emit_vector(&mut self, opcode: Opcode, encoding: Encoding, mut sources: Sources, mods: Modifiers) -> Results {
+    pub(super) fn emit_vector(
+        &mut self,
+        opcode: Opcode,
+        encoding: Encoding,
+        mut sources: Sources,
+        mods: Modifiers,
+    ) -> Results {
         let extra = sources.drain(opcode.srcs().len()..).next();
         let literal = if encoding == Encoding::E64 { self.literal_form(opcode, &mut sources, mods) } else { None };
         let (opcode, encoding) = literal.map_or((opcode, encoding), |(opcode, _)| (opcode, Encoding::E32));
@@ -162,8 +173,13 @@ impl Selector<'_> {
             let bank = if opcode.def_class(index) == Class::Sgpr { Bank::Scalar } else { self.vector_bank };
             let slice = self.temp(bank, ty.dwords());
             self.function.temps[slice.temp].prefers_vcc = ty == Type::Mask;
-            let is_free = encoding == Encoding::E64 || index == 0 && encoding == Encoding::Sdwa && self.chip.has_feature(Features::SDWA_SCALAR);
-            defs.push(if ty == Type::Mask && !is_free { Def::Pinned(slice.temp, Reg::VCC) } else { Def::Temp(slice.temp) });
+            let is_free = encoding == Encoding::E64
+                || index == 0 && encoding == Encoding::Sdwa && self.chip.has_feature(Features::SDWA_SCALAR);
+            defs.push(if ty == Type::Mask && !is_free {
+                Def::Pinned(slice.temp, Reg::VCC)
+            } else {
+                Def::Temp(slice.temp)
+            });
             results.push(slice);
         }
         self.push(Inst { op, defs, uses, mods });
@@ -190,15 +206,22 @@ impl Selector<'_> {
         for (index, source) in sources.into_iter().enumerate().rev() {
             let (ty, class) = (opcode.srcs()[index], opcode.src_class(index));
             let is_whole = index > 1 || mods.sdwa.src[index] == wavediff_isa::Select::Dword;
-            let inline = self.inline(&source, ty).filter(|_| takes_scalars && is_whole && matches!(class, Class::Any | Class::Scalar));
+            let inline = self
+                .inline(&source, ty)
+                .filter(|_| takes_scalars && is_whole && matches!(class, Class::Any | Class::Scalar));
             let stays_scalar = || {
                 let has_room = bus.is_none() || bus == self.find_in_bank(&source, Bank::Scalar);
-                takes_scalars && has_room && self.enabled.fold_operands && !self.is_vector(&source)
+                takes_scalars
+                    && has_room
+                    && self.enabled.fold_operands
+                    && !self.is_vector(&source)
                     && self.find_in_bank(&source, self.vector_bank).is_none()
             };
             uses[index] = match (literal.filter(|_| index == 0).or(inline), class) {
                 (Some(constant), _) => constant,
-                (None, Class::Sgpr | Class::Scalar) => self.on_bus(source, &mut bus, ty == Type::Mask && encoding != Encoding::E64),
+                (None, Class::Sgpr | Class::Scalar) => {
+                    self.on_bus(source, &mut bus, ty == Type::Mask && encoding != Encoding::E64)
+                }
                 (None, Class::Any) if stays_scalar() => self.on_bus(source, &mut bus, false),
                 (None, _) => Use::Slice(self.in_bank(source, self.vector_bank)),
             };

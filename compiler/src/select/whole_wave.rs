@@ -23,7 +23,9 @@ impl Selector<'_> {
                 _ if !seen.insert(word) => {}
                 Op::Const(_) | Op::Bool(_) | Op::Undef | Op::Physical(_) => {}
                 _ if node.op.is_free() => pending.extend(&node.args),
-                Op::Input(..) | Op::KernelArgument(_) | Op::Phi(_) | Op::Escape | Op::Capture | Op::WholeWave => copied.push(word),
+                Op::Input(..) | Op::KernelArgument(_) | Op::Phi(_) | Op::Escape | Op::Capture | Op::WholeWave => {
+                    copied.push(word)
+                }
                 _ if matches!(node.op.effect(), Effect::Reads | Effect::Required) => copied.push(word),
                 _ => {
                     repeated.push(word);
@@ -65,7 +67,8 @@ impl Selector<'_> {
             if self.graph[word].op == Op::SetInactive {
                 let kept = in_active_lanes.next().expect("each was copied");
                 let sources = smallvec![self.source(self.graph[word].args[1]), of_slice(kept), of_slice(active)];
-                self.results[word] = self.emit_vector(Opcode::VCndmaskB32, Encoding::E64, sources, Modifiers::default());
+                self.results[word] =
+                    self.emit_vector(Opcode::VCndmaskB32, Encoding::E64, sources, Modifiers::default());
             } else {
                 self.select_node(word);
             }

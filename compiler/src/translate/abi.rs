@@ -30,7 +30,10 @@ pub(super) enum Location {
 pub(super) enum Passing {
     Slots(Vec<Location>),
     /// A copy of the memory behind a pointer, among the stack arguments.
-    Copied { offset: u32, size: u32 },
+    Copied {
+        offset: u32,
+        size: u32,
+    },
 }
 
 pub(super) struct Signature {
@@ -58,24 +61,30 @@ impl Signature {
     /// The signature of anything but a kernel.
     pub(super) fn of(function: &Function, chip: Chip) -> Result<Self> {
         let is_shader = function.convention.is_shader();
-        let (sgprs, mut vgprs) = if is_shader { (SHADER_SGPRS, SHADER_VGPRS) } else { (CALLABLE_SGPRS, CALLABLE_VGPRS) };
+        let (sgprs, mut vgprs) =
+            if is_shader { (SHADER_SGPRS, SHADER_VGPRS) } else { (CALLABLE_SGPRS, CALLABLE_VGPRS) };
         // Where no scratch resource takes up the first SGPRs, arguments do.
         let is_resource_free = !is_shader && chip.has_feature(Features::ARCHITECTED_SCRATCH);
         let mut sgprs = (0..if is_resource_free { 4 } else { 0 }).chain(sgprs);
         let mut signature = Self { params: Vec::new(), result_pointer: None, results: Vec::new(), stack_size: 0 };
         match slots(function.result, chip).count() {
             _ if is_shader => signature.results = shader_results(function.result, chip)?,
-            count @ 0..=CALLABLE_RESULTS => signature.results = (0..count as u16).map(|first| Reg::vgpr(first, 1)).collect(),
+            count @ 0..=CALLABLE_RESULTS => {
+                signature.results = (0..count as u16).map(|first| Reg::vgpr(first, 1)).collect()
+            }
             _ => signature.result_pointer = vgprs.next().map(|first| Reg::vgpr(first, 1)),
         }
         for param in &function.params {
             let passing = if let Some(Indirect::ByValue(ty)) = param.attributes.indirect {
-                let Ok(size) = u16::try_from(ty.alloc_size()) else { return unsupported("a byval argument of 64 KiB or more") };
+                let Ok(size) = u16::try_from(ty.alloc_size()) else {
+                    return unsupported("a byval argument of 64 KiB or more");
+                };
                 let align = param.attributes.align.unwrap_or(ty.align()).clamp(4, 1 << 16) as u32;
                 Passing::Copied { offset: signature.reserve(size.into(), align), size: size.into() }
             } else {
                 let place = |_| {
-                    let scalar = param.attributes.in_reg.then(|| sgprs.next()).flatten().map(|first| Reg::sgpr(first, 1));
+                    let scalar =
+                        param.attributes.in_reg.then(|| sgprs.next()).flatten().map(|first| Reg::sgpr(first, 1));
                     let reg = scalar.or_else(|| vgprs.next().map(|first| Reg::vgpr(first, 1)));
                     reg.map_or_else(|| Location::Stack(signature.reserve(4, 4)), Location::Reg)
                 };
@@ -104,7 +113,10 @@ fn shader_results(ty: Type, chip: Chip) -> Result<Vec<Reg>> {
         Some(FloatKind::BFloat) if pairs_up(leaf, chip) => sgprs.next().map(|first| Reg::sgpr(first, 1)),
         Some(_) => vgprs.next().map(|first| Reg::vgpr(first, 1)),
     };
-    slots(ty, chip).map(place).collect::<Option<_>>().map_or_else(|| unsupported("a shader whose result does not fit in registers"), Ok)
+    slots(ty, chip)
+        .map(place)
+        .collect::<Option<_>>()
+        .map_or_else(|| unsupported("a shader whose result does not fit in registers"), Ok)
 }
 
 /// The layout of a kernel's argument segment.

@@ -101,7 +101,10 @@ impl Translator<'_> {
         let space = self.function[pointer].ty.address_space().expect("the verifier checks that it is a pointer");
         let words = self.words(pointer);
         if space == AddressSpace::Constant32 {
-            return Address::new(AddressSpace::Constant, &self.cast_address_space(&words, space, AddressSpace::Constant));
+            return Address::new(
+                AddressSpace::Constant,
+                &self.cast_address_space(&words, space, AddressSpace::Constant),
+            );
         }
         let (base, offset) = self.without_constant(&words);
         if let words::Op::Machine(Machine { op: mir::Op::StackAddress(area), mods, .. }) = self.graph[base[0]].op
@@ -116,8 +119,13 @@ impl Translator<'_> {
             _ => true,
         };
         let inst = &self.function[pointer];
-        let stays_in_object = matches!(inst.op, Op::Gep(_)) && inst.flags.contains(Flags::INBOUNDS) && self.words(inst.args[0]) == base;
-        if any_base_serves || stays_in_object { Address { offset, ..Address::new(space, &base) } } else { Address::new(space, &words) }
+        let stays_in_object =
+            matches!(inst.op, Op::Gep(_)) && inst.flags.contains(Flags::INBOUNDS) && self.words(inst.args[0]) == base;
+        if any_base_serves || stays_in_object {
+            Address { offset, ..Address::new(space, &base) }
+        } else {
+            Address::new(space, &words)
+        }
     }
 
     pub(super) fn stack_address(&mut self, area: StackArea, offset: u32) -> Word {
@@ -130,7 +138,10 @@ impl Translator<'_> {
         // Each object takes a byte at least, so that its address is its own.
         let end = offset.saturating_add(size.max(1));
         if end.max(align) > MAX_LOCALS {
-            return Err(Error::Refused(format!("`{}` needs more than {MAX_LOCALS} bytes of stack", self.function.name)));
+            return Err(Error::Refused(format!(
+                "`{}` needs more than {MAX_LOCALS} bytes of stack",
+                self.function.name
+            )));
         }
         self.shell.locals_size = end as u32;
         self.shell.locals_align = self.shell.locals_align.max(align as u32);
@@ -158,29 +169,43 @@ impl Translator<'_> {
         let mut address = self.graph.machine(Machine::address(mir::Op::GlobalAddress(id), 0, 2), &[]);
         if global.initializer.is_none() {
             let operands = [self.graph.tuple(&address), self.graph.physical(Operand::Off)];
-            address = self.graph.machine(Machine { effect: Effect::Pure, ..Machine::new(Opcode::SLoadDwordx2) }, &operands);
+            address =
+                self.graph.machine(Machine { effect: Effect::Pure, ..Machine::new(Opcode::SLoadDwordx2) }, &operands);
         }
         self.displaced(&address, offset)
     }
 
     pub(super) fn check_address_space_cast(&self, from: AddressSpace, to: AddressSpace) -> Result<()> {
         let crosses = from != to && (is_segment(from) || is_segment(to));
-        if crosses && from != AddressSpace::Flat && to != AddressSpace::Flat || [from, to].contains(&AddressSpace::BufferResource) {
+        if crosses && from != AddressSpace::Flat && to != AddressSpace::Flat
+            || [from, to].contains(&AddressSpace::BufferResource)
+        {
             return unsupported(format!("a cast from address space {} to {}", from as u32, to as u32));
         }
         if crosses { self.check_flat() } else { Ok(()) }
     }
 
     pub(super) fn check_flat(&self) -> Result<()> {
-        if self.has(Features::FLAT) { Ok(()) } else { Err(Error::Refused(format!("{} has no flat pointers", self.chip))) }
+        if self.has(Features::FLAT) {
+            Ok(())
+        } else {
+            Err(Error::Refused(format!("{} has no flat pointers", self.chip)))
+        }
     }
 
     pub(super) fn cast_address_space(&mut self, pointer: &[Word], from: AddressSpace, to: AddressSpace) -> Words {
         let (zero, null) = (self.graph.constant(0), self.graph.constant(SEGMENT_NULL));
         match (from.pointer_bits(), to.pointer_bits()) {
             (32, 64) if is_segment(from) => {
-                let is_object = matches!(self.graph[pointer[0]].op, words::Op::Machine(Machine { op: mir::Op::StackAddress(_), .. }));
-                let valid = if is_object { self.graph.boolean(true) } else { self.graph.compare(Condition::Ne, isa::Type::B32, pointer[0], null) };
+                let is_object = matches!(
+                    self.graph[pointer[0]].op,
+                    words::Op::Machine(Machine { op: mir::Op::StackAddress(_), .. })
+                );
+                let valid = if is_object {
+                    self.graph.boolean(true)
+                } else {
+                    self.graph.compare(Condition::Ne, isa::Type::B32, pointer[0], null)
+                };
                 [pointer[0], self.aperture(from)].into_iter().map(|word| self.graph.select(valid, word, zero)).collect()
             }
             (64, 32) if is_segment(to) => {
@@ -189,7 +214,8 @@ impl Translator<'_> {
             }
             (32, 64) => {
                 let text = self.function.attributes.string("amdgpu-32bit-address-high-bits").unwrap_or("0");
-                let high = text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| u32::from_str_radix(digits, 16));
+                let high =
+                    text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| u32::from_str_radix(digits, 16));
                 smallvec![pointer[0], self.graph.constant(high.unwrap_or(0))]
             }
             (_, bits) => pointer.iter().copied().take(bits as usize / 32).collect(),
@@ -198,7 +224,8 @@ impl Translator<'_> {
 
     /// The high word of the flat addresses of LDS or private memory.
     fn aperture(&mut self, space: AddressSpace) -> Word {
-        let (state, hidden_offset) = if space == AddressSpace::Local { (State::SharedBase, 196) } else { (State::PrivateBase, 192) };
+        let (state, hidden_offset) =
+            if space == AddressSpace::Local { (State::SharedBase, 196) } else { (State::PrivateBase, 192) };
         if self.has(Features::APERTURE_REGS) {
             let source = self.graph.physical(Operand::State(state));
             return self.graph.machine(Machine::new(Opcode::SMovB64), &[source])[1];

@@ -32,7 +32,13 @@ impl Translator<'_> {
     }
 
     /// A memory instruction, with its address operands.
-    pub(super) fn addressed(&mut self, opcode: Opcode, address: &Address, mods: Modifiers, effect: Effect) -> (Machine, Words) {
+    pub(super) fn addressed(
+        &mut self,
+        opcode: Opcode,
+        address: &Address,
+        mods: Modifiers,
+        effect: Effect,
+    ) -> (Machine, Words) {
         let mut machine = Machine { mods, effect, ..Machine::new(opcode) };
         let off = self.graph.physical(Operand::Off);
         if address.space == AddressSpace::Private {
@@ -61,7 +67,9 @@ impl Translator<'_> {
                 match format {
                     Format::Smem => self.scalar_operands(&base, folded),
                     Format::Flat => smallvec![self.graph.tuple(&base), off],
-                    Format::Mubuf if address.space != AddressSpace::Private => self.descriptor_operands(&base, &mut machine),
+                    Format::Mubuf if address.space != AddressSpace::Private => {
+                        self.descriptor_operands(&base, &mut machine)
+                    }
                     _ => base,
                 }
             }
@@ -102,7 +110,9 @@ impl Translator<'_> {
         let zero = self.graph.constant(0);
         let descriptor = [zero, zero, zero, self.graph.constant(RAW_BUFFER_FORMAT)];
         machine.mods.addr64 = true;
-        if let (mir::Op::Machine(opcode, _), Some(Kind::Atomic { .. })) = (machine.op, machine.opcode().map(Opcode::kind)) {
+        if let (mir::Op::Machine(opcode, _), Some(Kind::Atomic { .. })) =
+            (machine.op, machine.opcode().map(Opcode::kind))
+        {
             machine.op = mir::Op::Tied(opcode, Encoding::Plain);
         }
         smallvec![self.graph.tuple(address), self.graph.tuple(&descriptor), zero]

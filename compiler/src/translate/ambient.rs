@@ -36,7 +36,9 @@ impl Translator<'_> {
     pub(super) fn ambient_intrinsic(&mut self, intrinsic: Intrinsic) -> Result<Words> {
         match intrinsic {
             _ if self.function.convention.is_shader() => unsupported(format!("llvm.{} in a shader", intrinsic.name())),
-            Intrinsic::KernargSegmentPtr if self.is_kernel() => Ok(self.graph.input(Input::KernargPtr, 2, Known::NOTHING)),
+            Intrinsic::KernargSegmentPtr if self.is_kernel() => {
+                Ok(self.graph.input(Input::KernargPtr, 2, Known::NOTHING))
+            }
             Intrinsic::KernargSegmentPtr => Ok(self.graph.constant_wide(0, 2)),
             _ => Ok(self.ambient(Ambient::of(intrinsic))),
         }
@@ -55,7 +57,9 @@ impl Translator<'_> {
                 self.graph.add_wide(&segment, &offset, false)
             }
             (Convention::Kernel(_), Ambient::DISPATCH) => self.graph.input(Input::DispatchPtr, 2, Known::NOTHING),
-            (Convention::Kernel(_), _) => self.graph.input(Input::GroupId((reg.first - FIRST_GROUP_ID) as u8), 1, Known::NOTHING),
+            (Convention::Kernel(_), _) => {
+                self.graph.input(Input::GroupId((reg.first - FIRST_GROUP_ID) as u8), 1, Known::NOTHING)
+            }
             _ => self.graph.input(Input::Reg(reg), reg.count, Known::NOTHING),
         }
     }
@@ -92,7 +96,9 @@ impl Translator<'_> {
         }
         let mut arguments = Vec::new();
         for which in needed.iter().filter(|which| !Ambient::ITEMS.contains(which)) {
-            arguments.extend(self.ambient(which).into_iter().zip(0..).map(|(word, at)| (word, callable_register(which).dword(at))));
+            arguments.extend(
+                self.ambient(which).into_iter().zip(0..).map(|(word, at)| (word, callable_register(which).dword(at))),
+            );
         }
         let axes: Vec<usize> = (0..3).filter(|&axis| needed.contains(Ambient::ITEMS[axis])).collect();
         if !axes.is_empty() {

@@ -25,12 +25,15 @@ impl Translator<'_> {
         };
         let words = self.words(inst.args[1]);
         let data = self.pack(inst.ty, &words);
-        let old = self.atomic(operation, matches!(op, ir::AtomicOp::Min | ir::AtomicOp::Max), inst, access, &[&data])?;
+        let old =
+            self.atomic(operation, matches!(op, ir::AtomicOp::Min | ir::AtomicOp::Max), inst, access, &[&data])?;
         Ok(self.unpack(inst.ty, &old, 0))
     }
 
     pub(super) fn compare_exchange(&mut self, inst: &Inst, mut access: Access, failure: Ordering) -> Result<Words> {
-        if let Some(atomicity) = access.atomic.as_mut().filter(|atomicity| failure.acquires() && !atomicity.ordering.acquires()) {
+        if let Some(atomicity) =
+            access.atomic.as_mut().filter(|atomicity| failure.acquires() && !atomicity.ordering.acquires())
+        {
             atomicity.ordering = Ordering::AcqRel;
         }
         let (expected, new) = (self.words(inst.args[1]), self.words(inst.args[2]));

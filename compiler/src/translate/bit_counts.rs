@@ -63,7 +63,8 @@ impl Translator<'_> {
     }
 
     pub(super) fn reverse_bytes(&mut self, bits: u32, words: &[Word]) -> Words {
-        let bytes: Vec<_> = (0..u64::from(bits) / 8).rev().map(|byte| (self.graph.unpack(words, 8 * byte, 8), 8)).collect();
+        let bytes: Vec<_> =
+            (0..u64::from(bits) / 8).rev().map(|byte| (self.graph.unpack(words, 8 * byte, 8), 8)).collect();
         self.graph.pack_all(bytes)
     }
 }

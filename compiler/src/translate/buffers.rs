@@ -25,8 +25,16 @@ impl Translator<'_> {
         Ok(self.graph.machine(machine, &operands))
     }
 
-    fn buffer_access(&mut self, ty: Type, args: &[Value], kind: fn(u8) -> Kind, effect: Effect) -> Result<(Machine, Words)> {
-        let Some(opcode) = u8::try_from(ty.store_size()).ok().and_then(|bytes| self.memory_opcode(Format::Mubuf, kind(bytes))) else {
+    fn buffer_access(
+        &mut self,
+        ty: Type,
+        args: &[Value],
+        kind: fn(u8) -> Kind,
+        effect: Effect,
+    ) -> Result<(Machine, Words)> {
+        let Some(opcode) =
+            u8::try_from(ty.store_size()).ok().and_then(|bytes| self.memory_opcode(Format::Mubuf, kind(bytes)))
+        else {
             return unsupported(format!("a buffer access of {ty}"));
         };
         if [args[0], args[2]].iter().any(|&arg| self.source.uniformity.is_divergent(arg)) {

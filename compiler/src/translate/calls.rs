@@ -27,7 +27,8 @@ impl Translator<'_> {
             self.shell.convention = Convention::Shader { returns_value: function.result != Type::Void };
         }
         self.shell.incoming_size = signature.stack_size;
-        self.result_pointer = signature.result_pointer.map(|reg| self.graph.input(Input::Reg(reg), 1, Known::NOTHING)[0]);
+        self.result_pointer =
+            signature.result_pointer.map(|reg| self.graph.input(Input::Reg(reg), 1, Known::NOTHING)[0]);
         for (param, passing) in function.params.iter().zip(signature.params) {
             let ty = function[param.value].ty;
             let known = match (ty, param.attributes.extension) {
@@ -42,7 +43,9 @@ impl Translator<'_> {
                     for location in locations {
                         slots.extend(match location {
                             Location::Reg(reg) => self.graph.input(Input::Reg(reg), 1, known),
-                            Location::Stack(offset) => self.read(Type::I32, &Address::stack(StackArea::Incoming, offset), SLOT)?,
+                            Location::Stack(offset) => {
+                                self.read(Type::I32, &Address::stack(StackArea::Incoming, offset), SLOT)?
+                            }
                         });
                     }
                     self.read_slots(ty, &slots)
@@ -55,14 +58,18 @@ impl Translator<'_> {
     fn receive_kernel_arguments(&mut self) -> Result<()> {
         let arguments = kernel_arguments(self.function)?;
         for (param, argument) in self.function.params.iter().zip(&arguments) {
-            self.values[param.value] = self.kernel_argument(argument, param.attributes.indirect, self.function[param.value].ty);
+            self.values[param.value] =
+                self.kernel_argument(argument, param.attributes.indirect, self.function[param.value].ty);
         }
         let (linkage, id) = (self.source.linkage, self.source.id);
         let explicit_size = arguments.last().map_or(0, |last| last.offset + last.size);
         self.shell.convention = Convention::Kernel(KernelInterface {
             arguments,
             explicit_size,
-            hidden_offset: linkage.ambient(id).contains(Ambient::HIDDEN_ARGUMENTS).then(|| explicit_size.next_multiple_of(8)),
+            hidden_offset: linkage
+                .ambient(id)
+                .contains(Ambient::HIDDEN_ARGUMENTS)
+                .then(|| explicit_size.next_multiple_of(8)),
             lds_size: linkage.lds_size(id),
             item_id_dimensions: self.item_id_dimensions(),
         });
@@ -111,15 +118,21 @@ impl Translator<'_> {
         let mut pinned = self.ambient_arguments(self.source.linkage.ambient(id))?;
         for ((&arg, param), passing) in args.iter().zip(&callee.params).zip(signature.params) {
             match passing {
-                Passing::Copied { offset, size } => self.copy_argument(arg, param.attributes.align.unwrap_or(1), offset, size)?,
+                Passing::Copied { offset, size } => {
+                    self.copy_argument(arg, param.attributes.align.unwrap_or(1), offset, size)?
+                }
                 Passing::Slots(locations) => {
                     let words = self.words(arg);
                     let slots = self.fill_slots(self.function[arg].ty, &words, param.attributes.extension);
                     for (slot, location) in slots.into_iter().zip(locations) {
                         match location {
-                            Location::Reg(reg) if reg.file == File::Sgpr => pinned.push((self.graph.uniform(slot), reg)),
+                            Location::Reg(reg) if reg.file == File::Sgpr => {
+                                pinned.push((self.graph.uniform(slot), reg))
+                            }
                             Location::Reg(reg) => pinned.push((slot, reg)),
-                            Location::Stack(offset) => self.write(Type::I32, &[slot], &Address::stack(StackArea::Outgoing, offset), SLOT)?,
+                            Location::Stack(offset) => {
+                                self.write(Type::I32, &[slot], &Address::stack(StackArea::Outgoing, offset), SLOT)?
+                            }
                         }
                     }
                 }
@@ -133,7 +146,8 @@ impl Translator<'_> {
         }
         let (words, arguments): (Words, _) = pinned.into_iter().unzip();
         let count = signature.results.len();
-        let call = self.graph.append(Op::Call(Box::new(Call { callee: id, arguments, results: signature.results })), &words);
+        let call =
+            self.graph.append(Op::Call(Box::new(Call { callee: id, arguments, results: signature.results })), &words);
         match result_memory {
             Some(address) => self.read(callee.result, &address, SLOT),
             None => {

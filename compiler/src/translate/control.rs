@@ -36,7 +36,8 @@ fn travels_packed(ty: Type) -> bool {
 
 /// The dwords in each group of a scalar or vector, with 0 for a mask.
 fn group_sizes(ty: Type) -> Vec<usize> {
-    let chunks = |dwords: usize| (0..dwords).step_by(MAX_PHI_DWORDS).map(move |below| MAX_PHI_DWORDS.min(dwords - below));
+    let chunks =
+        |dwords: usize| (0..dwords).step_by(MAX_PHI_DWORDS).map(move |below| MAX_PHI_DWORDS.min(dwords - below));
     match ty.element() {
         Some(MASK) => vec![0; ty.element_count() as usize],
         _ if travels_packed(ty) => chunks(ty.bits().div_ceil(32) as usize).collect(),
@@ -90,7 +91,11 @@ impl Translator<'_> {
     fn ungroup(&mut self, ty: Type, mut each: impl FnMut(&mut Self, usize, usize) -> Words) -> Words {
         let (mut words, mut numbers) = (Words::new(), 0..);
         for (leaf, _) in ty.leaves() {
-            let dwords: Words = group_sizes(leaf).into_iter().zip(&mut numbers).flat_map(|(size, number)| each(self, number, size)).collect();
+            let dwords: Words = group_sizes(leaf)
+                .into_iter()
+                .zip(&mut numbers)
+                .flat_map(|(size, number)| each(self, number, size))
+                .collect();
             words.extend(if travels_packed(leaf) { self.unpack(leaf, &dwords, 0) } else { dwords });
         }
         words
@@ -128,9 +133,13 @@ impl Translator<'_> {
         let vector = !is_uniform || branch.is_some() || wants_vector || self.graph.any_vector(inputs);
         let mut node = Node::opaque(Op::Phi(size.max(1) as u8), Some(block), vector, size == 0);
         // Lanes must agree on a uniform value, even on an arbitrary one.
-        node.args = inputs.iter().map(|&input| if is_uniform && vector && size == 1 { self.graph.defined(input) } else { input }).collect();
+        node.args = inputs
+            .iter()
+            .map(|&input| if is_uniform && vector && size == 1 { self.graph.defined(input) } else { input })
+            .collect();
         if !is_header && size == 1 {
-            node.known = inputs.iter().map(|&input| self.graph[input].known).reduce(Known::either).unwrap_or(Known::NOTHING);
+            node.known =
+                inputs.iter().map(|&input| self.graph[input].known).reduce(Known::either).unwrap_or(Known::NOTHING);
         }
         let whole = self.graph.detached(node);
         self.graph.blocks[block].phis.push(whole);
@@ -138,11 +147,17 @@ impl Translator<'_> {
             self.edges.open[phi].push(whole);
         }
         let words = self.graph.parts(whole, size.max(1));
-        if is_uniform && (size == 0 || branch.is_some()) { words.iter().map(|&word| self.graph.uniform(word)).collect() } else { words }
+        if is_uniform && (size == 0 || branch.is_some()) {
+            words.iter().map(|&word| self.graph.uniform(word)).collect()
+        } else {
+            words
+        }
     }
 
     fn merge_masks(&mut self, branch: Block, inputs: &[Word]) -> Word {
-        let Exit::If { condition, arms, join } = self.graph.blocks[branch].exit else { unreachable!("a join follows an if") };
+        let Exit::If { condition, arms, join } = self.graph.blocks[branch].exit else {
+            unreachable!("a join follows an if")
+        };
         let [first, second] = [0, 1].map(|side| {
             if self.graph.is_available(inputs[side], branch) {
                 return inputs[side];
@@ -204,7 +219,10 @@ impl Translator<'_> {
     }
 
     fn incoming(&mut self, phi: Value) -> Result<Value> {
-        let (_, value) = self.function[phi].incoming().find(|&(from, _)| from == self.graph.block).expect("the verifier checks PHIs");
+        let (_, value) = self.function[phi]
+            .incoming()
+            .find(|&(from, _)| from == self.graph.block)
+            .expect("the verifier checks PHIs");
         if self.words(value).iter().any(|&word| self.graph[word].whole_wave) {
             return unsupported("a whole-wave value that passes through a PHI");
         }
@@ -225,7 +243,8 @@ impl Translator<'_> {
             for (whole, &group) in std::mem::take(&mut self.edges.open[phi]).into_iter().zip(&groups) {
                 let dwords = self.graph.untuple(group);
                 let is_scalar = !self.graph[whole].vector;
-                let dwords: Words = dwords.iter().map(|&word| if is_scalar { self.graph.uniform(word) } else { word }).collect();
+                let dwords: Words =
+                    dwords.iter().map(|&word| if is_scalar { self.graph.uniform(word) } else { word }).collect();
                 let input = self.graph.tuple(&dwords);
                 self.graph.node_mut(whole).args.push(input);
             }

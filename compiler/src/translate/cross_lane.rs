@@ -52,7 +52,10 @@ impl Translator<'_> {
             Intrinsic::DsBPermute => (plain(Opcode::DsBpermuteB32), args),
             Intrinsic::DsSwizzle => {
                 let offset = (self.graph.as_constant(args[1]).unwrap_or(0) & 0xffff) as i32;
-                (Machine { mods: Modifiers { offset, ..Modifiers::default() }, ..plain(Opcode::DsSwizzleB32) }, &args[..1])
+                (
+                    Machine { mods: Modifiers { offset, ..Modifiers::default() }, ..plain(Opcode::DsSwizzleB32) },
+                    &args[..1],
+                )
             }
             // `update.dpp` has the old value first, then the source; `mov.dpp` has one operand for both.
             _ => {
@@ -68,13 +71,16 @@ impl Translator<'_> {
     }
 
     fn dpp(&self, controls: &[Word]) -> Result<Dpp> {
-        let [control, rows, banks, bound] = [0, 1, 2, 3].map(|index| self.graph.as_constant(controls[index]).unwrap_or(0));
+        let [control, rows, banks, bound] =
+            [0, 1, 2, 3].map(|index| self.graph.as_constant(controls[index]).unwrap_or(0));
         let exists = |control: &DppControl| match control {
             DppControl::RowNewBcast(_) => self.has(Features::DPP_ROW_BROADCAST),
             _ => self.has(Features::DPP),
         };
         match u16::try_from(control).ok().and_then(DppControl::from_bits).filter(exists) {
-            Some(control) => Ok(Dpp { control, row_mask: rows as u8 & 0xf, bank_mask: banks as u8 & 0xf, bound_ctrl: bound != 0 }),
+            Some(control) => {
+                Ok(Dpp { control, row_mask: rows as u8 & 0xf, bank_mask: banks as u8 & 0xf, bound_ctrl: bound != 0 })
+            }
             None => Err(Error::Refused(format!("{} has no DPP control {control:#x}", self.chip))),
         }
     }

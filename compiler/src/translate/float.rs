@@ -134,7 +134,9 @@ impl Translator<'_> {
         let ty = max.srcs()[0];
         let source = if dwords.len() == 1 { Some(operand) } else { self.graph.whole_of(&dwords) };
         let is_computed = source.is_some_and(|source| match self.graph[source].op {
-            words::Op::Machine(machine) => machine.opcode().is_some_and(|opcode| opcode.defs() == [ty] && opcode.format().is_vector_alu()),
+            words::Op::Machine(machine) => {
+                machine.opcode().is_some_and(|opcode| opcode.defs() == [ty] && opcode.format().is_vector_alu())
+            }
             words::Op::Divide(result) => result == ty,
             _ => false,
         });
@@ -264,8 +266,13 @@ impl Translator<'_> {
         }
         Ok(self.elementwise(&inst.args, |this, args| {
             let is_float = from.float_kind().is_some();
-            let start = if is_float { Words::from_slice(args[0]) } else { this.extend(from.element_bits(), args[0], signed, 1) };
-            let end = steps.iter().fold(start, |words, &step| this.instruction_on(step, &[&words], Modifiers::default()));
+            let start = if is_float {
+                Words::from_slice(args[0])
+            } else {
+                this.extend(from.element_bits(), args[0], signed, 1)
+            };
+            let end =
+                steps.iter().fold(start, |words, &step| this.instruction_on(step, &[&words], Modifiers::default()));
             this.element(to.element_bits(), &end)
         }))
     }

@@ -51,13 +51,18 @@ impl Translator<'_> {
         match op {
             IntOp::Add if count > 1 && self.options.planted(Fault::DroppedCarry) => self.wordwise(op, &left, &right),
             IntOp::Add | IntOp::Sub => self.graph.add_wide(&left, &right, op == IntOp::Sub),
-            IntOp::Mul if bits <= 24 && self.graph.any_vector(&[left[0], right[0]]) && self.graph.as_constant(right[0]).is_none() => {
+            IntOp::Mul
+                if bits <= 24
+                    && self.graph.any_vector(&[left[0], right[0]])
+                    && self.graph.as_constant(right[0]).is_none() =>
+            {
                 smallvec![self.graph.alu(Opcode::VMulU32U24, &[left[0], right[0]])]
             }
             IntOp::Mul => self.graph.mul_wide(&left, &right),
             IntOp::And | IntOp::Or | IntOp::Xor => self.wordwise(op, &left, &right),
             IntOp::Shl | IntOp::LShr | IntOp::AShr => {
-                let keeps_garbage = op == IntOp::Shl || op == IntOp::LShr && self.options.planted(Fault::MissingZeroExtension);
+                let keeps_garbage =
+                    op == IntOp::Shl || op == IntOp::LShr && self.options.planted(Fault::MissingZeroExtension);
                 let value = if keeps_garbage { left } else { self.extend(bits, &left, op == IntOp::AShr, count) };
                 let amount = self.graph.extend(right[0], bits.min(32), false);
                 self.graph.shift_wide(op, &value, amount)
@@ -126,10 +131,17 @@ impl Translator<'_> {
     /// `llvm.abs`. The most negative number gives itself, which is right whether or not that is poison.
     pub(super) fn absolute(&mut self, bits: u32, words: &[Word]) -> Words {
         let is_scalar = !self.graph.any_vector(words);
-        if bits == 16 && self.options.enabled("abs16") && (is_scalar || self.options.planted(Fault::ScalarAbsOnDivergent)) {
+        if bits == 16
+            && self.options.enabled("abs16")
+            && (is_scalar || self.options.planted(Fault::ScalarAbsOnDivergent))
+        {
             self.statistics.record("abs16");
             let word = self.graph.uniform(words[0]);
-            let extended = if self.options.planted(Fault::AbsWithoutSignExtension) { word } else { self.graph.extend(word, 16, true) };
+            let extended = if self.options.planted(Fault::AbsWithoutSignExtension) {
+                word
+            } else {
+                self.graph.extend(word, 16, true)
+            };
             return smallvec![self.graph.alu(Opcode::SAbsI32, &[extended])];
         }
         if is_scalar && (2..=32).contains(&bits) && bits != 16 {

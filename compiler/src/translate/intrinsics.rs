@@ -120,7 +120,9 @@ impl Translator<'_> {
 
     /// An operation whose elements are single words.
     fn on_words(&mut self, inst: &Inst, mut each: impl FnMut(&mut Self, &[Word]) -> Word) -> Words {
-        self.elementwise(&inst.args, |this, args| smallvec![each(this, &args.iter().map(|words| words[0]).collect::<Words>())])
+        self.elementwise(&inst.args, |this, args| {
+            smallvec![each(this, &args.iter().map(|words| words[0]).collect::<Words>())]
+        })
     }
 
     fn bit_field(&mut self, args: &[Word], signed: bool) -> Word {
@@ -138,7 +140,11 @@ impl Translator<'_> {
             let word = self.word(inst.args[side]);
             self.graph.low(word, 24)
         });
-        opcodes.iter().take(super::layout::element_size(inst.ty)).map(|&opcode| self.graph.alu(opcode, &factors)).collect()
+        opcodes
+            .iter()
+            .take(super::layout::element_size(inst.ty))
+            .map(|&opcode| self.graph.alu(opcode, &factors))
+            .collect()
     }
 
     fn dot(&mut self, opcode: Opcode, inst: &Inst) -> Words {

@@ -44,10 +44,12 @@ impl Translator<'_> {
             (Constant::Members(members), Type::Aggregate(aggregate)) => {
                 aggregate.members().zip(members).flat_map(|((ty, _), member)| self.constant(ty, member)).collect()
             }
-            (_, Type::Aggregate(_)) => ty.leaves().into_iter().flat_map(|(leaf, _)| self.constant(leaf, constant)).collect(),
-            (_, Type::Vector(element, length)) => {
-                (0..length as usize).flat_map(|index| self.constant(Type::Scalar(element), constant.element(index))).collect()
+            (_, Type::Aggregate(_)) => {
+                ty.leaves().into_iter().flat_map(|(leaf, _)| self.constant(leaf, constant)).collect()
             }
+            (_, Type::Vector(element, length)) => (0..length as usize)
+                .flat_map(|index| self.constant(Type::Scalar(element), constant.element(index)))
+                .collect(),
             (Constant::Address(symbol, offset), _) => self.symbol_constant(*symbol, *offset, ty),
             _ => {
                 let bits = constant.splat_bits().expect("any other scalar constant is bits");
@@ -89,7 +91,11 @@ impl Translator<'_> {
 
     /// The element that the low bits of a number stand for.
     pub(super) fn element(&mut self, bits: u32, number: &[Word]) -> Words {
-        if bits == 1 { smallvec![self.graph.test_bit(number[0], 0)] } else { Words::from_slice(&number[..bits.div_ceil(32) as usize]) }
+        if bits == 1 {
+            smallvec![self.graph.test_bit(number[0], 0)]
+        } else {
+            Words::from_slice(&number[..bits.div_ceil(32) as usize])
+        }
     }
 
     /// An element, extended to `count` whole words.

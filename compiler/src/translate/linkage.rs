@@ -160,7 +160,11 @@ fn scan(module: &Module, function: &Function, chip: Chip) -> Result<References> 
     }
     operands.extend(function.layout.iter().filter_map(|&block| Terminator::operand(&function[block].terminator)));
     for operand in operands {
-        let mut pending: Vec<&Constant> = function.as_constant(operand).filter(|constant| !matches!(constant, Constant::Bits(_))).into_iter().collect();
+        let mut pending: Vec<&Constant> = function
+            .as_constant(operand)
+            .filter(|constant| !matches!(constant, Constant::Bits(_)))
+            .into_iter()
+            .collect();
         while let Some(constant) = pending.pop() {
             match *constant {
                 Constant::Members(ref members) => pending.extend(members),

@@ -3,9 +3,9 @@
 use wavediff_ir::{Access, AddressSpace, Inst, Type, Value};
 use wavediff_isa::{Features, Format, Kind, Modifiers, Opcode};
 
+use super::Translator;
 use super::address::Address;
 use super::layout::leaves;
-use super::Translator;
 use crate::error::Result;
 use crate::faults::Fault;
 use crate::words::{Effect, Piece, Word, Words};
@@ -46,7 +46,8 @@ impl Translator<'_> {
     pub(super) fn load(&mut self, value: Value, access: Access) -> Result<Words> {
         let inst = &self.function[value];
         let address = self.address(inst.args[0]);
-        let is_unclobbered = self.source.clobbers.is_unclobbered(value) || self.options.planted(Fault::ScalarLoadAfterStore);
+        let is_unclobbered =
+            self.source.clobbers.is_unclobbered(value) || self.options.planted(Fault::ScalarLoadAfterStore);
         let unclobbered = match address.space {
             AddressSpace::Constant => access.atomic.is_none(),
             AddressSpace::Global => access.is_plain() && is_unclobbered,
@@ -59,7 +60,9 @@ impl Translator<'_> {
     pub(super) fn store(&mut self, inst: &Inst, access: Access) -> Result<Words> {
         let (address, words) = (self.address(inst.args[0]), self.words(inst.args[1]));
         let (ty, transfer) = (self.function[inst.args[1]].ty, self.transfer(inst, access, address.space));
-        self.ordered(inst, access, address.space, |this| this.write(ty, &words, &address, transfer).map(|()| Words::new()))
+        self.ordered(inst, access, address.space, |this| {
+            this.write(ty, &words, &address, transfer).map(|()| Words::new())
+        })
     }
 
     /// The widest vector access to at most `left` bytes with this alignment.
@@ -74,18 +77,27 @@ impl Translator<'_> {
             _ => (self.has(Features::UNALIGNED_GLOBAL), 16),
         };
         let needed = |bytes: u8| if format == Format::Ds { bytes.next_power_of_two() } else { bytes.min(4) };
-        let allowed = |&bytes: &u8| u64::from(bytes) <= left.min(most) && (any_alignment || align >= needed(bytes).into());
+        let allowed =
+            |&bytes: &u8| u64::from(bytes) <= left.min(most) && (any_alignment || align >= needed(bytes).into());
         let mut choices = [16, 12, 8, 4, 2, 1].into_iter().filter(allowed);
-        Ok(choices.find_map(|bytes| Some((self.memory_opcode(format, kind(bytes))?, bytes))).expect("a byte always works"))
+        Ok(choices
+            .find_map(|bytes| Some((self.memory_opcode(format, kind(bytes))?, bytes)))
+            .expect("a byte always works"))
     }
 
     /// The widest scalar load for at most `left` bytes. Only in constant memory may it read the rest of a dword.
     fn widest_scalar(&self, address: &Address, left: u64, align: u64) -> Option<(Opcode, u8)> {
         let dwords = if address.space == AddressSpace::Constant { left.div_ceil(4) } else { left / 4 };
         let bytes = 4 << dwords.min(16).checked_ilog2()?;
-        let opcode = [Opcode::SLoadDword, Opcode::SLoadDwordx2, Opcode::SLoadDwordx4, Opcode::SLoadDwordx8, Opcode::SLoadDwordx16]
-            .into_iter()
-            .find(|opcode| opcode.kind() == load_kind(bytes))?;
+        let opcode = [
+            Opcode::SLoadDword,
+            Opcode::SLoadDwordx2,
+            Opcode::SLoadDwordx4,
+            Opcode::SLoadDwordx8,
+            Opcode::SLoadDwordx16,
+        ]
+        .into_iter()
+        .find(|opcode| opcode.kind() == load_kind(bytes))?;
         (align >= 4 && !self.graph.any_vector(&address.base)).then_some((opcode, bytes))
     }
 
@@ -97,7 +109,8 @@ impl Translator<'_> {
             while at < end {
                 let align = align_at(transfer.align, at);
                 let scalar = if transfer.unclobbered { self.widest_scalar(address, end - at, align) } else { None };
-                let (opcode, bytes) = scalar.map_or_else(|| self.widest(address.space, end - at, align, load_kind), Ok)?;
+                let (opcode, bytes) =
+                    scalar.map_or_else(|| self.widest(address.space, end - at, align, load_kind), Ok)?;
                 let mods = transfer.mods.filter(|_| scalar.is_none()).unwrap_or_default();
                 let effect = if transfer.required { Effect::Required } else { Effect::Reads };
                 let (machine, operands) = self.addressed(opcode, &address.plus(at), mods, effect);
@@ -130,10 +143,12 @@ impl Translator<'_> {
             let mut done = 0;
             while done < leaf.store_size() {
                 let (left, align) = (leaf.store_size() - done, align_at(transfer.align, start + done));
-                let (opcode, bytes) = self.widest(address.space, left, align, |bytes| Kind::Store { bytes, high: false })?;
+                let (opcode, bytes) =
+                    self.widest(address.space, left, align, |bytes| Kind::Store { bytes, high: false })?;
                 let (opcode, data) = self.store_data(opcode, &dwords, done, bytes);
                 let mods = transfer.mods.unwrap_or_default();
-                let (machine, mut operands) = self.addressed(opcode, &address.plus(start + done), mods, Effect::Required);
+                let (machine, mut operands) =
+                    self.addressed(opcode, &address.plus(start + done), mods, Effect::Required);
                 operands.push(data);
                 self.graph.machine(machine, &operands);
                 done += u64::from(bytes);

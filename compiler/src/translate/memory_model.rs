@@ -68,7 +68,8 @@ impl Translator<'_> {
         if self.chip.has(Opcode::BufferInvl2) && scope == SyncScope::System {
             self.control(Opcode::BufferInvl2, Modifiers::default());
         }
-        let invalidate = if self.chip.has(Opcode::BufferWbinvl1Vol) { Opcode::BufferWbinvl1Vol } else { Opcode::BufferWbinvl1 };
+        let invalidate =
+            if self.chip.has(Opcode::BufferWbinvl1Vol) { Opcode::BufferWbinvl1Vol } else { Opcode::BufferWbinvl1 };
         self.control(invalidate, Modifiers::default());
     }
 
@@ -90,7 +91,9 @@ impl Translator<'_> {
         // Only a work-group can see its LDS.
         let scope = if space == AddressSpace::Local { scope.min(SyncScope::Workgroup) } else { scope };
         match inst.op {
-            Op::Load(_) if ordering == Ordering::SeqCst && scope >= SyncScope::Workgroup => self.wait(scope >= SyncScope::Agent, true),
+            Op::Load(_) if ordering == Ordering::SeqCst && scope >= SyncScope::Workgroup => {
+                self.wait(scope >= SyncScope::Agent, true)
+            }
             Op::Load(_) => {}
             _ if ordering.releases() => self.release(scope),
             _ => {}

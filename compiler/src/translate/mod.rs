@@ -31,10 +31,10 @@ use wavediff_isa::{Chip, Features};
 
 use crate::analysis::{Clobbers, Uniformity};
 use crate::error::{Error, Result};
+use crate::mir;
 use crate::options::{Options, Statistics};
 use crate::structurize::Regions;
 use crate::words::{Graph, Word, Words};
-use crate::mir;
 pub(crate) use linkage::Linkage;
 
 /// The most bytes that one value may take.

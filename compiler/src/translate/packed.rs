@@ -48,7 +48,11 @@ impl Translator<'_> {
             return None;
         }
         let packed: Vec<Words> = operands.into_iter().map(|pieces| self.graph.pack_all(pieces)).collect();
-        Some((0..packed[0].len()).map(|at| each(self, &packed.iter().map(|dwords| dwords[at]).collect::<Words>())).collect())
+        Some(
+            (0..packed[0].len())
+                .map(|at| each(self, &packed.iter().map(|dwords| dwords[at]).collect::<Words>()))
+                .collect(),
+        )
     }
 
     /// Adds or subtracts four bytes, each on its own.

@@ -102,7 +102,9 @@ impl Graph<'_> {
                     plan.constant_mask |= low_mask(width) << to;
                 }
                 (None, Some(last))
-                    if last.source == source && last.from + to == from + last.to && plan.constant_mask >> last.to == 0 =>
+                    if last.source == source
+                        && last.from + to == from + last.to
+                        && plan.constant_mask >> last.to == 0 =>
                 {
                     last.width = to + width - last.to;
                 }
@@ -161,7 +163,8 @@ impl Graph<'_> {
         if sources.any(|source| source != first && source != second) {
             return None;
         }
-        let selector = bytes.map(|byte| byte.map_or(ZERO_BYTE, |(source, at)| if source == first { at } else { at + 4 }));
+        let selector =
+            bytes.map(|byte| byte.map_or(ZERO_BYTE, |(source, at)| if source == first { at } else { at + 4 }));
         let selector = self.constant(u32::from_le_bytes(selector));
         Some(self.alu(Opcode::VPermB32, &[second, first, selector]))
     }
@@ -172,7 +175,11 @@ impl Graph<'_> {
             let is_top = index + 1 == plan.runs.len() && plan.constant_mask >> run.to == 0;
             let is_alone = is_top && index == 0 && plan.constant_mask == 0;
             let placed = if run.from != run.to {
-                let bits = if is_top && run.from == 0 { run.source } else { self.field(run.source, run.from, run.width, false) };
+                let bits = if is_top && run.from == 0 {
+                    run.source
+                } else {
+                    self.field(run.source, run.from, run.width, false)
+                };
                 self.int_imm(IntOp::Shl, bits, run.to)
             } else if is_alone {
                 run.source

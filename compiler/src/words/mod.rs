@@ -204,7 +204,8 @@ impl<'a> Graph<'a> {
     /// The node of which `words` are the first results, in order.
     pub(crate) fn whole_of(&self, words: &[Word]) -> Option<Word> {
         let whole = *self[words[0]].args.first()?;
-        let is_part = |(index, &word): (usize, &Word)| self[word].op == Op::Part(index as u8) && self[word].args[0] == whole;
+        let is_part =
+            |(index, &word): (usize, &Word)| self[word].op == Op::Part(index as u8) && self[word].args[0] == whole;
         words.iter().enumerate().all(is_part).then_some(whole)
     }
 
@@ -227,7 +228,6 @@ impl<'a> Graph<'a> {
     pub(crate) fn alu_with(&mut self, opcode: Opcode, args: &[Word], mods: Modifiers) -> Word {
         self.pure(Op::Machine(Machine { mods, ..Machine::new(opcode) }), args)
     }
-
 }
 
 impl Index<Word> for Graph<'_> {

@@ -67,11 +67,15 @@ pub(crate) enum Op {
     /// \[mask, mask\]
     Logic(LogicOp),
     /// \[left, right, for each word from the lowest\] A sum or difference, with a part for each word.
-    AddWide { subtract: bool },
+    AddWide {
+        subtract: bool,
+    },
     /// \[an `AddWide`\] Its carry or borrow out.
     Carry,
     /// \[left, right\] The 64-bit product of two words.
-    MulWide { signed: bool },
+    MulWide {
+        signed: bool,
+    },
     /// \[pair, amount\] A shift by the amount modulo 64.
     Shift64(IntOp),
     /// \[word or mask\] See [`super::Graph::uniform`].
@@ -216,11 +220,24 @@ pub(crate) struct Arm {
 pub(crate) enum Exit {
     Jump(Block),
     /// All lanes go the same way.
-    Branch { condition: Word, then: Block, otherwise: Block },
+    Branch {
+        condition: Word,
+        then: Block,
+        otherwise: Block,
+    },
     /// The lanes of `condition` run the first arm, then the others run the second.
-    If { condition: Word, arms: [Arm; 2], join: Block },
+    If {
+        condition: Word,
+        arms: [Arm; 2],
+        join: Block,
+    },
     /// The lanes of `leaving` wait at `exit` for the others, which go on to `latch`.
-    LeaveLoop { leaving: Word, header: Block, latch: Block, exit: Block },
+    LeaveLoop {
+        leaving: Word,
+        header: Block,
+        latch: Block,
+        exit: Block,
+    },
     /// The last node is an [`Op::Return`].
     #[default]
     End,
@@ -229,9 +246,9 @@ pub(crate) enum Exit {
 impl Exit {
     pub(crate) fn condition(self) -> Option<Word> {
         match self {
-            Exit::Branch { condition, .. } | Exit::If { condition, .. } | Exit::LeaveLoop { leaving: condition, .. } => {
-                Some(condition)
-            }
+            Exit::Branch { condition, .. }
+            | Exit::If { condition, .. }
+            | Exit::LeaveLoop { leaving: condition, .. } => Some(condition),
             Exit::Jump(_) | Exit::End => None,
         }
     }

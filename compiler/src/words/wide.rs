@@ -33,7 +33,8 @@ impl Graph<'_> {
     pub(crate) fn add_wide(&mut self, left: &[Word], right: &[Word], subtract: bool) -> Words {
         let op = if subtract { IntOp::Sub } else { IntOp::Add };
         if let (Some(left), Some(right)) = (self.as_constant_pair(left), self.as_constant_pair(right)) {
-            return self.constant_wide(if subtract { left.wrapping_sub(right) } else { left.wrapping_add(right) } as i64, 2);
+            return self
+                .constant_wide(if subtract { left.wrapping_sub(right) } else { left.wrapping_add(right) } as i64, 2);
         }
         if !subtract && self.as_constant_pair(left).is_some() {
             return self.add_wide(right, left, false);
@@ -108,7 +109,8 @@ impl Graph<'_> {
             let mut carry = zero;
             for (column, &b) in (row..count).zip(right) {
                 // A product plus two words fits in 64 bits. The top column needs only its low word.
-                let mut term = if column + 1 < count { self.product(a, b, false) } else { smallvec![self.int(IntOp::Mul, a, b)] };
+                let mut term =
+                    if column + 1 < count { self.product(a, b, false) } else { smallvec![self.int(IntOp::Mul, a, b)] };
                 for addend in [sum[column], carry] {
                     term = self.add_wide(&term, &[addend, zero][..term.len()], false);
                 }
@@ -139,7 +141,11 @@ impl Graph<'_> {
             }
             _ => (0..count.next_power_of_two().trailing_zeros()).fold(Words::from_slice(words), |words, step| {
                 let far = self.test_bit(amount, 5 + step);
-                moved(&words, 1 << step).iter().zip(&words).map(|(&far_word, &word)| self.select(far, far_word, word)).collect()
+                moved(&words, 1 << step)
+                    .iter()
+                    .zip(&words)
+                    .map(|(&far_word, &word)| self.select(far, far_word, word))
+                    .collect()
             }),
         };
         let neighbours = moved(&words, 1);
