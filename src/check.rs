@@ -8,7 +8,7 @@ use crate::compilers::catch_panic;
 use crate::execute::{Entry, Machine, Variation};
 use crate::invent::Inventor;
 use crate::search::{Case, Search};
-use crate::{Build, Compiler, Failure, Job, Options, Report, Source, Verdict};
+use crate::{Build, Compiler, Failure, Job, Options, Report, Source, Verdict, check_each_pass};
 
 /// Gives functions their verdicts. Keep one for each thread: it reuses its allocations.
 #[derive(Default)]
@@ -51,6 +51,9 @@ impl Checker {
                 .push(format!("--mcpu {chosen} replaces the function's target-cpu, {own}, and its target-features"));
         }
         let result = catch_panic(Verdict::Unsupported, "wavediff itself", || {
+            if options.each_pass {
+                judge_passes(module, function, options, &mut report)?;
+            }
             let entry = Entry::find(module, function, build.map_err(Failure::clone)?)?;
             (report.instructions, report.vgprs) = (Some(entry.instructions), Some(entry.vgprs));
             self.run_all(module, function, &entry, options, &mut report)
@@ -105,6 +108,12 @@ impl<'a> Search<'a> {
         search.settings.code_object_version = entry.build.code_object_version;
         Ok(search)
     }
+}
+
+fn judge_passes(module: &Module, function: FunctionId, options: &Options, report: &mut Report) -> Result<(), Failure> {
+    let passes = check_each_pass(module, function, options)?;
+    report.notes.extend(passes.unjudged.iter().map(|(pass, cause)| format!("not judged after {pass}: {cause}")));
+    passes.culprit.map_or(Ok(()), |culprit| Err(Failure::new(Verdict::Mismatch, culprit)))
 }
 
 fn add_run(report: &mut Report, case: &Case, executed: u64, judgement: &Judgement) {

@@ -67,7 +67,7 @@ pub fn run_build(
         end @ End::Unsupported(_) => return Err(Failure::new(Verdict::Unsupported, end)),
         end @ End::StepLimit => return Err(Failure::new(Verdict::Inconclusive, end)),
     }
-    let exact = |bytes: Vec<u8>| Expected { known: vec![0xff; bytes.len()], bytes, allowances: Vec::new() };
+    let exact = |bytes: Vec<u8>| Expected { known: vec![0xff; bytes.len()], bytes, ..Expected::default() };
     let stored = machine.memory.written().filter_map(|(address, bytes)| {
         let (place, address) = entry.place_of(address)?;
         Some((Spot::Memory(place), address, exact(bytes.to_vec())))
