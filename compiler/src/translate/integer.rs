@@ -194,7 +194,7 @@ impl Translator<'_> {
         let bits = self.function[inst.args[0]].ty.element_bits();
         let mut carries = Words::new();
         let mut results = self.elementwise(&inst.args, |this, args| {
-            let (result, carry) = if bits % 32 == 0 {
+            let (result, carry) = if bits.is_multiple_of(32) {
                 this.graph.add_with_carry(args[0], args[1], subtract)
             } else {
                 let result = this.arithmetic(if subtract { IntOp::Sub } else { IntOp::Add }, bits, args[0], args[1]);

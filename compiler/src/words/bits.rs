@@ -131,7 +131,7 @@ impl Graph<'_> {
     /// Packs whole bytes with `v_perm_b32`, unless shifts alone do it.
     fn permute(&mut self, plan: &Plan) -> Option<Word> {
         let runs = &plan.runs;
-        let in_bytes = |run: &Run| (run.from | run.to | run.width) % 8 == 0;
+        let in_bytes = |run: &Run| (run.from | run.to | run.width).is_multiple_of(8);
         let is_clean = |run: &Run| run.from == 0 && self[run.source].known.fits(run.width, false);
         let (top, below) = runs.split_last()?;
         let shifts_suffice = top.from == 0 && below.iter().all(is_clean);
