@@ -1,10 +1,80 @@
 //! Register allocation and stack frames.
+//!
+//! Takes machine IR in SSA form, as [`crate::mir`] describes it, and leaves real instructions on real registers.
+//!
+//! 1. [`normalize`] and [`split`] turn the function into a [`program`] of values of one dword.
+//! 2. Each bank is allocated on its own graph: [`liveness`], then a [`plan`] that saves copies, then the walk of
+//!    [`assign`], which spills. Scalars come first, since their spills take VGPRs.
+//! 3. The result is a [`listing`], which [`check`] holds against the function.
+//! 4. [`frame`] lays out the stack, and [`code`] writes the instructions, with prologue and epilogue.
 
-use crate::error::{Error, Result};
-use crate::mir::{AllocatedFunction, Function};
+mod assign;
+mod check;
+mod code;
+mod frame;
+mod interface;
+mod listing;
+mod liveness;
+mod normalize;
+mod parallel_copy;
+mod plan;
+mod program;
+mod registers;
+mod split;
+
+use self::assign::{Decisions, assign};
+use self::frame::{Frame, Usages};
+use self::interface::Interface;
+use self::listing::Listing;
+use self::program::{Constraint, Program};
+use crate::error::Result;
+use crate::faults::Fault;
+use crate::mir::{AllocatedFunction, Bank, Function};
 use crate::options::Options;
 
 /// Gives every temporary its registers, and turns pseudo-instructions into real ones.
-pub(crate) fn allocate(_function: Function, _options: &Options) -> Result<AllocatedFunction> {
-    Err(Error::Unsupported("register allocation".to_owned()))
+pub(crate) fn allocate(mut function: Function, options: &Options) -> Result<AllocatedFunction> {
+    normalize::normalize(&mut function);
+    let (frame, listing) = find_allocation(&function, options, false)?;
+    if options.check_allocation {
+        check::check(&function, &listing, &frame.interface.inputs, &frame.reserved(), options.chip)?;
+    }
+    Ok(code::write(function, &listing, &frame))
+}
+
+fn find_allocation(function: &Function, options: &Options, spills: bool) -> Result<(Frame, Listing)> {
+    let mut interface = Interface::new(function, options.chip, spills);
+    let program = split::split(function, &interface.inputs, options.chip)?;
+    let mut decisions = Decisions { registers: vec![None; program.operands.len()], lines: Vec::new() };
+    let mut usages = Usages::default();
+
+    let scalars = interface.scalar_file(&program, options)?;
+    usages.scalar = assign(&program, &scalars, options, &mut decisions)?;
+    if function.temps.values().any(|temp| temp.bank == Bank::WholeWave) {
+        usages.whole_wave = assign(&program, &interface.whole_wave_file(), options, &mut decisions)?;
+    }
+    let vectors = interface.vector_file(&program, options, usages.whole_registers(&interface));
+    usages.vector = assign(&program, &vectors, options, &mut decisions)?;
+    if usages.vector.slots > 0 && !interface.has_scratch {
+        // Scratch takes SGPRs, and moves a kernel's inputs.
+        return find_allocation(function, options, true);
+    }
+
+    if options.planted(Fault::OverlappingRegisters) {
+        overlap_registers(&program, &mut decisions);
+    }
+    let listing = listing::assemble(function, &program, decisions);
+    Ok((Frame::new(function, interface, &usages, options)?, listing))
+}
+
+/// The planted fault: single values in the highest VGPR that holds any go into the one below.
+fn overlap_registers(program: &Program, decisions: &mut Decisions) {
+    let singles: Vec<_> = (program.operands.iter().zip(&mut decisions.registers))
+        .filter(|(operand, _)| (operand.bank, operand.count, operand.constraint) == (Bank::Vector, 1, Constraint::Any))
+        .filter_map(|(_, register)| register.as_mut())
+        .collect();
+    let highest = singles.iter().map(|register| **register).max().unwrap_or(0);
+    for register in singles.into_iter().filter(|register| **register == highest) {
+        *register = highest.saturating_sub(1);
+    }
 }

@@ -1,0 +1,149 @@
+//! Prologues, epilogues and calls. VCC and SCC hold nothing at any of them.
+
+use wavediff_ir::{FunctionId, Symbol};
+use wavediff_isa::{Family, Inline, Opcode, Reg};
+
+use super::Writer;
+use crate::mir::{Convention, Item};
+use crate::regalloc::frame::Address;
+use crate::regalloc::interface::Entry;
+use crate::regalloc::registers::{FRAME_POINTER, RETURN_ADDRESS, SCRATCH_RESOURCE, STACK_POINTER};
+
+/// In a resource's last dword: the lane's number is added to the index, and 64 lanes are interleaved.
+const INTERLEAVED_LANES: u32 = 1 << 23 | 3 << 21;
+/// Before gfx9 the resource says that dwords are what is interleaved.
+const DWORD_ELEMENTS: u32 = 1 << 19;
+/// Before gfx8 a resource needs a valid format.
+const VALID_FORMAT: u32 = 0xf000;
+/// Before gfx9, `flat_scratch_hi` counts units of 2 to this power.
+const FLAT_SCRATCH_SHIFT: u32 = 8;
+
+impl Writer<'_> {
+    pub(super) fn prologue(&mut self) {
+        let interface = &self.frame.interface;
+        if interface.entry == Entry::Callable {
+            return self.open_frame();
+        }
+        if let (Some(resource), Some(wave_offset)) = (interface.resource, interface.wave_offset) {
+            if let (Some(init), Some(flat_scratch)) = (interface.flat_scratch_init, self.chip.flat_scratch()) {
+                self.set_flat_scratch(flat_scratch, init, wave_offset);
+            }
+            if interface.entry == Entry::Shader {
+                self.build_resource(resource);
+            }
+            self.add_wide(resource, resource, wave_offset);
+        }
+        if interface.has_calls {
+            self.copy(STACK_POINTER, self.scaled(self.frame.depth as i32));
+        }
+    }
+
+    /// Adds a dword to the first two of `wide`.
+    fn add_wide(&mut self, result: Reg, wide: Reg, dword: Reg) {
+        self.push(Opcode::SAddU32, &[result.dword(0)], &[wide.dword(0).into(), dword.into()]);
+        self.push(Opcode::SAddcU32, &[result.dword(1)], &[wide.dword(1).into(), Inline::ZERO.into()]);
+    }
+
+    /// From gfx9 on, `init` is an address. Before, it is an offset and then a size.
+    fn set_flat_scratch(&mut self, flat_scratch: Reg, init: Reg, wave_offset: Reg) {
+        if self.chip.family >= Family::Gfx9 {
+            return self.add_wide(flat_scratch, init, wave_offset);
+        }
+        let offset = init.dword(0);
+        self.copy(flat_scratch.dword(0), init.dword(1).into());
+        self.push(Opcode::SAddI32, &[offset], &[offset.into(), wave_offset.into()]);
+        self.push(Opcode::SLshrB32, &[flat_scratch.dword(1)], &[offset.into(), self.constant(FLAT_SCRATCH_SHIFT)]);
+    }
+
+    fn build_resource(&mut self, resource: Reg) {
+        self.items.extend([0, 1].map(|dword| Item::ScratchResource { into: resource.dword(dword), dword }));
+        let layout = match self.chip.family {
+            Family::Gfx6 | Family::Gfx7 => INTERLEAVED_LANES | DWORD_ELEMENTS | VALID_FORMAT,
+            Family::Gfx8 => INTERLEAVED_LANES | DWORD_ELEMENTS,
+            Family::Gfx9 => INTERLEAVED_LANES,
+        };
+        self.copy(resource.dword(2), self.constant(u32::MAX));
+        self.copy(resource.dword(3), self.constant(layout));
+    }
+
+    fn open_frame(&mut self) {
+        let frame = self.frame;
+        self.transfer_whole(Opcode::BufferStoreDword, &frame.saved_whole, self.whole_saves());
+        self.transfer(Opcode::BufferStoreDword, &frame.saved_vgprs, self.saves());
+        for (&sgpr, slot) in frame.saved_sgprs.iter().zip(frame.scalar_slots..) {
+            self.write_lane(slot, sgpr);
+        }
+        if frame.has_frame_pointer && frame.interface.realigns {
+            let past_saves = self.scaled((frame.saves.end + frame.alignment - 1) as i32);
+            let mask = self.scaled(-(frame.alignment as i32));
+            self.push(Opcode::SAddI32, &[FRAME_POINTER], &[STACK_POINTER.into(), past_saves]);
+            self.push(Opcode::SAndB32, &[FRAME_POINTER], &[FRAME_POINTER.into(), mask]);
+        } else if frame.has_frame_pointer {
+            self.copy(FRAME_POINTER, STACK_POINTER.into());
+        }
+        self.move_stack_pointer(frame.depth as i32);
+    }
+
+    pub(super) fn epilogue(&mut self) {
+        match self.function.convention {
+            Convention::Callable => self.close_frame(),
+            Convention::Shader { returns_value: true } => {}
+            Convention::Shader { returns_value: false } | Convention::Kernel(_) => self.push(Opcode::SEndpgm, &[], &[]),
+        }
+    }
+
+    fn close_frame(&mut self) {
+        let frame = self.frame;
+        self.move_stack_pointer(-(frame.depth as i32));
+        for (&sgpr, slot) in frame.saved_sgprs.iter().zip(frame.scalar_slots..) {
+            self.read_lane(sgpr, slot);
+        }
+        self.transfer(Opcode::BufferLoadDword, &frame.saved_vgprs, self.saves());
+        self.transfer_whole(Opcode::BufferLoadDword, &frame.saved_whole, self.whole_saves());
+        self.push(Opcode::SSetpcB64, &[], &[RETURN_ADDRESS.into()]);
+    }
+
+    fn move_stack_pointer(&mut self, bytes: i32) {
+        if bytes != 0 {
+            self.push(Opcode::SAddI32, &[STACK_POINTER], &[STACK_POINTER.into(), self.scaled(bytes)]);
+        }
+    }
+
+    fn saves(&self) -> Address {
+        Address { base: Some(STACK_POINTER), offset: self.frame.saves.start as i32 }
+    }
+
+    fn whole_saves(&self) -> Address {
+        self.saves().plus(4 * self.frame.saved_vgprs.len() as i32)
+    }
+
+    pub(super) fn call(&mut self, callee: FunctionId) {
+        let frame = self.frame;
+        let parking = frame.slot(frame.vector_slots);
+        self.transfer_whole(Opcode::BufferStoreDword, &frame.parked, parking);
+        if let Some(resource) = frame.interface.resource.filter(|&resource| resource != SCRATCH_RESOURCE) {
+            for half in [0, 2] {
+                self.copy(Reg::sgpr(SCRATCH_RESOURCE.first + half, 2), Reg::sgpr(resource.first + half, 2).into());
+            }
+        }
+        self.items.push(Item::Address { into: RETURN_ADDRESS, symbol: Symbol::Function(callee), offset: 0 });
+        self.push(Opcode::SSwappcB64, &[RETURN_ADDRESS], &[RETURN_ADDRESS.into()]);
+        self.transfer_whole(Opcode::BufferLoadDword, &frame.parked, parking);
+    }
+
+    /// Loads or stores the active lanes of VGPRs, in consecutive dwords.
+    fn transfer(&mut self, op: Opcode, vgprs: &[u16], start: Address) {
+        for (&vgpr, index) in vgprs.iter().zip(0..) {
+            self.spill(op, vgpr, start.plus(4 * index));
+        }
+    }
+
+    /// Like [`Self::transfer`], for every lane.
+    fn transfer_whole(&mut self, op: Opcode, vgprs: &[u16], start: Address) {
+        if !vgprs.is_empty() {
+            self.push(Opcode::SOrSaveexecB64, &[Reg::VCC], &[self.constant(u32::MAX)]);
+            self.transfer(op, vgprs, start);
+            self.copy(Reg::EXEC, Reg::VCC.into());
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Writes an allocation as machine instructions.
+
+mod linkage;
+mod moves;
+mod stack;
+
+use wavediff_ir::Symbol;
+use wavediff_isa::{Chip, Encoding, Inst, Opcode, Operand, Reg};
+
+use super::frame::Frame;
+use super::listing::{Line, Listing};
+use super::registers::{bank_of, file_of};
+use crate::mir::{self, AllocatedBlock, AllocatedFunction, Bank, Def, Function, Item, Op, Terminator, Use};
+
+pub(super) fn write(function: Function, listing: &Listing, frame: &Frame) -> AllocatedFunction {
+    let mut writer = Writer { function: &function, frame, chip: frame.interface.chip, items: Vec::new() };
+    let mut callees = Vec::new();
+    writer.prologue();
+    let blocks = function.blocks.iter().map(|(block, data)| {
+        writer.lines(&listing[block], &data.insts);
+        let returns = data.insts.last().is_some_and(|inst| inst.op == Op::Return);
+        if data.terminator == Terminator::Exit && !returns {
+            writer.push(Opcode::SEndpgm, &[], &[]);
+        }
+        callees.extend(data.insts.iter().filter_map(|inst| if let Op::Call(id) = inst.op { Some(id) } else { None }));
+        AllocatedBlock { items: std::mem::take(&mut writer.items), terminator: data.terminator }
+    });
+    let blocks = blocks.collect();
+    callees.sort_unstable();
+    callees.dedup();
+    let Function { id, convention, .. } = function;
+    AllocatedFunction { id, convention, blocks, launch: frame.interface.launch, frame_size: frame.size, callees }
+}
+
+struct Writer<'a> {
+    function: &'a Function,
+    frame: &'a Frame,
+    chip: Chip,
+    items: Vec<Item>,
+}
+
+impl Writer<'_> {
+    fn lines(&mut self, mut lines: &[Line], insts: &[mir::Inst]) {
+        self.items.reserve(lines.len());
+        while let [line, rest @ ..] = lines {
+            lines = rest;
+            if rest.first().is_some_and(|next| self.move_pair(line, next)) {
+                lines = &rest[1..];
+                continue;
+            }
+            match *line {
+                Line::Move { to, from } => self.move_dword(to, from),
+                Line::Swap(bank, a, b) => self.swap(self.reg(bank, a, 1), self.reg(bank, b, 1)),
+                Line::Inst { index, ref defs, ref uses } => self.inst(&insts[index], defs, uses),
+            }
+        }
+    }
+
+    fn inst(&mut self, inst: &mir::Inst, defs: &[Option<u16>], uses: &[Option<u16>]) {
+        let def = |index: usize| self.result(inst.defs[index], defs[index]);
+        let source = |index: usize| self.source(inst.uses[index], uses[index]);
+        match inst.op {
+            Op::Machine(op, encoding) | Op::Tied(op, encoding) => {
+                // Uses past the opcode's own are implicit.
+                let written = inst.uses.len() - usize::from(matches!(inst.op, Op::Tied(..)));
+                let defs = (0..inst.defs.len()).map(|index| def(index).into()).collect();
+                let srcs = (0..written.min(op.srcs().len())).map(source).collect();
+                self.items.push(Item::Inst(Inst { op, encoding, defs, srcs, mods: inst.mods }));
+            }
+            Op::StackAddress(area) => self.stack_address(def(0), self.frame.area(area).plus(inst.mods.offset)),
+            Op::Private(op, area) => {
+                let data = if inst.defs.is_empty() { source(1) } else { def(0).into() };
+                self.private(op, data, source(0), self.frame.area(area).plus(inst.mods.offset), inst.mods);
+            }
+            Op::GlobalAddress(global) => {
+                self.items.push(Item::Address { into: def(0), symbol: Symbol::Global(global), offset: inst.mods.offset });
+            }
+            Op::Call(callee) => self.call(callee),
+            Op::Return => self.epilogue(),
+            Op::Gather => unreachable!("a listing has moves in place of gathers"),
+        }
+    }
+
+    fn result(&self, def: Def, first: Option<u16>) -> Reg {
+        match def {
+            Def::Physical(reg) | Def::Pinned(_, reg) => reg,
+            Def::Temp(temp) => {
+                let data = self.function.temps[temp];
+                self.reg(data.bank, first.expect("every result has a register"), data.size)
+            }
+        }
+    }
+
+    fn source(&self, operand: Use, first: Option<u16>) -> Operand {
+        let (bank, count) = match operand {
+            Use::Physical(operand) => return operand,
+            Use::Undefined(_) => return Operand::Off,
+            Use::Slice(slice) => (self.function.temps[slice.temp].bank, slice.count),
+            Use::Pinned(slice, reg) => (bank_of(reg), slice.count),
+        };
+        self.reg(bank, first.expect("every use has a register"), count).into()
+    }
+
+    fn reg(&self, bank: Bank, first: u16, count: u8) -> Reg {
+        let start = if bank == Bank::WholeWave { self.frame.whole_wave.start } else { 0 };
+        Reg { file: file_of(bank), first: start + first, count }
+    }
+
+    fn constant(&self, bits: u32) -> Operand {
+        Operand::dword(self.chip, bits)
+    }
+
+    /// Adds an instruction in its shortest encoding.
+    fn push(&mut self, op: Opcode, defs: &[Reg], srcs: &[Operand]) {
+        let is_short = self.chip.has_encoding(op, Encoding::E32);
+        let encoding = if is_short { Encoding::E32 } else { op.widest_encoding(self.chip) };
+        let defs = defs.iter().map(|&reg| reg.into()).collect();
+        let srcs = srcs.iter().copied().collect();
+        self.items.push(Item::Inst(Inst { op, encoding, defs, srcs, mods: Default::default() }));
+    }
+}

@@ -1,0 +1,210 @@
+//! How a function starts, and which registers its convention and the limits leave to its values.
+
+use wavediff_isa::{Chip, Features, File, Format, Reg};
+
+use super::program::Program;
+use super::registers::{
+    FILE_SIZE, FRAME_POINTER, RETURN_ADDRESS, RegisterFile, RegisterSet, SCRATCH_RESOURCE, STACK_POINTER,
+    is_callee_saved, run,
+};
+use crate::error::{Error, Result};
+use crate::mir::{Bank, Convention, Function, Input, LaunchState, Op, Temp};
+use crate::options::Options;
+
+/// The stack pointer is a multiple of this many bytes.
+pub(super) const STACK_ALIGNMENT: u32 = 16;
+/// With VCC and `flat_scratch`, this many SGPRs fit on every chip.
+const MAX_SGPRS: u16 = 100;
+/// The waves of a work-group share this many register files.
+const SIMDS_PER_UNIT: u32 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Entry {
+    Kernel,
+    Callable,
+    Shader,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Interface {
+    pub(super) chip: Chip,
+    pub(super) entry: Entry,
+    pub(super) launch: LaunchState,
+    /// Where each input arrives.
+    pub(super) inputs: Vec<(Temp, Reg)>,
+    pub(super) has_calls: bool,
+    pub(super) has_scratch: bool,
+    /// Whether the locals need more alignment than the stack pointer has.
+    pub(super) realigns: bool,
+    /// The buffer resource for private memory, unless the chip needs none.
+    pub(super) resource: Option<Reg>,
+    /// Where a kernel or shader learns which part of the scratch memory is its wave's.
+    pub(super) wave_offset: Option<Reg>,
+    pub(super) flat_scratch_init: Option<Reg>,
+    /// An SGPR that holds no value, for swaps and for offsets that an instruction cannot hold.
+    pub(super) spare: Reg,
+    /// The SGPRs that no value may take.
+    pub(super) reserved: RegisterSet,
+    /// The VGPRs that leave room for a whole work-group.
+    group_vgprs: u16,
+}
+
+impl Interface {
+    /// `spills` says that VGPRs are known to go to scratch.
+    pub(super) fn new(function: &Function, chip: Chip, spills: bool) -> Self {
+        let (mut has_calls, mut has_private, mut has_flat) = (false, false, false);
+        for inst in function.blocks.values().flat_map(|block| &block.insts) {
+            match inst.op {
+                Op::Call(_) => has_calls = true,
+                Op::Private(..) | Op::StackAddress(_) => has_private = true,
+                Op::Machine(opcode, _) | Op::Tied(opcode, _) => has_flat |= opcode.format() == Format::Flat,
+                Op::Gather | Op::GlobalAddress(_) | Op::Return => {}
+            }
+        }
+        let entry = match function.convention {
+            Convention::Kernel(_) => Entry::Kernel,
+            Convention::Callable => Entry::Callable,
+            Convention::Shader { .. } => Entry::Shader,
+        };
+        let has_scratch = entry == Entry::Callable || has_calls || has_private || spills;
+        let needs_resource = has_scratch && !chip.has_feature(Features::ARCHITECTED_SCRATCH);
+        let mut interface = Self {
+            chip,
+            entry,
+            launch: LaunchState::default(),
+            inputs: Vec::with_capacity(function.inputs.len()),
+            has_calls,
+            has_scratch,
+            realigns: entry == Entry::Callable && function.locals_align > STACK_ALIGNMENT,
+            resource: needs_resource.then_some(SCRATCH_RESOURCE),
+            wave_offset: None,
+            flat_scratch_init: None,
+            spare: Reg::sgpr(0, 1),
+            reserved: RegisterSet::default(),
+            group_vgprs: group_vgprs(chip, function.max_group_size),
+        };
+        for &(temp, input) in &function.inputs {
+            if let Input::Reg(reg) = input {
+                interface.inputs.push((temp, reg));
+            }
+        }
+        match entry {
+            Entry::Kernel => interface.launch_kernel(function, has_calls || has_flat && has_private),
+            Entry::Shader if needs_resource => {
+                let scalars = interface.inputs.iter().filter(|(_, reg)| reg.file == File::Sgpr);
+                let end = scalars.map(|(_, reg)| run(reg.first, reg.count).end).max();
+                interface.wave_offset = Some(Reg::sgpr(end.unwrap_or(0), 1));
+            }
+            Entry::Shader | Entry::Callable => {}
+        }
+        interface
+    }
+
+    /// Numbers the kernel's SGPRs in the hardware's order.
+    fn launch_kernel(&mut self, function: &Function, reaches_private_by_flat: bool) {
+        let mut next = self.resource.map_or(0, |resource| u16::from(resource.count));
+        let mut take = |wanted: bool, count: u8| {
+            wanted.then(|| {
+                next += u16::from(count);
+                Reg::sgpr(next - u16::from(count), count)
+            })
+        };
+        let asks = |wanted: Input| function.inputs.iter().any(|&(_, input)| input == wanted);
+        let needs_flat = reaches_private_by_flat && self.resource.is_some() && self.chip.flat_scratch().is_some();
+        let pointers = [Input::DispatchPtr, Input::QueuePtr, Input::KernargPtr].map(|input| take(asks(input), 2));
+        self.flat_scratch_init = take(needs_flat, 2);
+        let group_ids = [0, 1, 2].map(|dimension| take(asks(Input::GroupId(dimension)), 1));
+        self.wave_offset = take(self.resource.is_some(), 1);
+        self.inputs.extend(function.inputs.iter().filter_map(|&(temp, input)| {
+            let reg = match input {
+                Input::Reg(_) => None,
+                Input::DispatchPtr => pointers[0],
+                Input::QueuePtr => pointers[1],
+                Input::KernargPtr => pointers[2],
+                Input::GroupId(dimension) => group_ids[usize::from(dimension)],
+            };
+            Some((temp, reg?))
+        }));
+        let [dispatch_ptr, queue_ptr, kernarg_ptr] = pointers.map(|reg| reg.is_some());
+        self.launch = LaunchState {
+            scratch_resource: self.resource.is_some(),
+            dispatch_ptr,
+            queue_ptr,
+            kernarg_ptr,
+            flat_scratch_init: needs_flat,
+            group_ids: group_ids.map(|reg| reg.is_some()),
+            scratch: self.has_scratch,
+        };
+    }
+
+    /// Whether a callable function's frame may have to be addressed from somewhere other than the stack pointer.
+    pub(super) fn may_need_frame_pointer(&self) -> bool {
+        self.entry == Entry::Callable && (self.has_calls || self.realigns)
+    }
+
+    /// Also sets the reserved and spare registers. Fixed registers are in use anyway, so they count even past the cap.
+    pub(super) fn scalar_file(&mut self, program: &Program, options: &Options) -> Result<RegisterFile> {
+        let fixed = program.fixed_registers(Bank::Scalar);
+        if let (Entry::Shader, Some(wave_offset)) = (self.entry, self.wave_offset) {
+            self.resource = Some(self.shader_resource(fixed, wave_offset)?);
+        }
+        let has_stack = self.has_calls || self.entry == Entry::Callable;
+        let stack = [RETURN_ADDRESS, STACK_POINTER].into_iter().filter(|_| has_stack);
+        let frame_pointer = self.may_need_frame_pointer().then_some(FRAME_POINTER);
+        self.reserved = stack.chain(self.resource).chain(frame_pointer).flat_map(|r| run(r.first, r.count)).collect();
+        if let Some(register) = fixed.iter().find(|&register| self.reserved.contains(register)) {
+            return Err(Error::Unsupported(format!("an argument or result in s{register}, which the stack needs,")));
+        }
+
+        let limit = options.max_sgprs.map_or(MAX_SGPRS, |cap| cap.min(MAX_SGPRS));
+        let is_idle = |&register: &u16| {
+            let needs_saving = self.entry == Entry::Callable && is_callee_saved(Bank::Scalar, register);
+            !fixed.contains(register) && !self.reserved.contains(register) && !needs_saving
+        };
+        let spare = (0..limit).rev().chain(limit..MAX_SGPRS).find(is_idle).ok_or_else(all_sgprs_fixed)?;
+        self.spare = Reg::sgpr(spare, 1);
+        self.reserved.insert(spare);
+        let mut allowed = fixed;
+        allowed.extend((0..limit).filter(|&register| !self.reserved.contains(register)));
+        allowed.extend(run(Reg::VCC.first, Reg::VCC.count));
+        let file = RegisterFile::new(Bank::Scalar, allowed, self.entry == Entry::Callable);
+        Ok(RegisterFile { spare: Some(spare), ..file })
+    }
+
+    /// A shader builds its resource clear of its arguments and results, where calls leave it alone.
+    fn shader_resource(&self, fixed: RegisterSet, wave_offset: Reg) -> Result<Reg> {
+        let is_idle = |register| {
+            let survives = register > FRAME_POINTER.first && is_callee_saved(Bank::Scalar, register);
+            !fixed.contains(register) && register != wave_offset.first && (survives || !self.has_calls)
+        };
+        let first = (0..MAX_SGPRS).step_by(4).find(|&first| run(first, 4).all(is_idle));
+        first.map(|first| Reg::sgpr(first, 4)).ok_or_else(all_sgprs_fixed)
+    }
+
+    /// These are numbered apart, and get real registers when those of the other VGPRs are known.
+    pub(super) fn whole_wave_file(&self) -> RegisterFile {
+        RegisterFile::new(Bank::WholeWave, (0..FILE_SIZE).collect(), false)
+    }
+
+    pub(super) fn vector_limit(&self, options: &Options) -> u16 {
+        options.max_vgprs.map_or(self.group_vgprs, |cap| cap.min(self.group_vgprs))
+    }
+
+    /// Leaves room under the limit for `whole_registers`, whose inactive lanes matter.
+    pub(super) fn vector_file(&self, program: &Program, options: &Options, whole_registers: u16) -> RegisterFile {
+        let mut allowed = program.fixed_registers(Bank::Vector);
+        allowed.extend(0..self.vector_limit(options).saturating_sub(whole_registers));
+        RegisterFile::new(Bank::Vector, allowed, self.entry == Entry::Callable)
+    }
+}
+
+fn all_sgprs_fixed() -> Error {
+    Error::Refused("arguments and results leave too few SGPRs".to_owned())
+}
+
+fn group_vgprs(chip: Chip, group_size: u32) -> u16 {
+    let file = if chip.has_feature(Features::UNIFIED_AGPRS) { chip.vgprs + chip.agprs } else { chip.vgprs };
+    let waves = group_size.div_ceil(chip.wave_size).div_ceil(SIMDS_PER_UNIT).max(1);
+    let share = (u32::from(file) / waves) as u16;
+    (share - share % chip.vgpr_granule).min(chip.vgprs)
+}

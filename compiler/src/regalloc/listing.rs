@@ -1,0 +1,97 @@
+//! An allocation as plain data: where each instruction finds its operands, and the moves in between.
+//!
+//! It names no value, so the checker can judge it without trusting anything that the allocator believes.
+
+use cranelift_entity::PrimaryMap;
+use smallvec::SmallVec;
+
+use super::assign::{Decisions, Point};
+use super::program::{Action, Program, Source, Step};
+use super::split::is_tied;
+use crate::mir::{Bank, Block, Def, Function, Use};
+
+/// A place for one dword. Each bank numbers its registers and its spill slots from 0; those of `Scalar` and `Vector`
+/// are the hardware's registers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Location {
+    Register(Bank, u16),
+    Slot(Bank, u32),
+}
+
+/// What a move reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Content {
+    Of(Location),
+    Constant(u32),
+    /// Anything will do, so the move needs no code.
+    Undefined,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Line {
+    /// A move to a slot is from a register of its bank, and one from a slot is to such a register.
+    Move { to: Location, from: Content },
+    /// Exchanges two vector registers.
+    Swap(Bank, u16, u16),
+    /// The block's instruction at `index`, with the first register of each operand that is not physical.
+    Inst { index: usize, defs: SmallVec<[Option<u16>; 2]>, uses: SmallVec<[Option<u16>; 4]> },
+}
+
+/// Every instruction but the `Gather`s appears once, in its order.
+pub(super) type Listing = PrimaryMap<Block, Vec<Line>>;
+
+/// Puts the lines that the banks add among the function's own.
+pub(super) fn assemble(function: &Function, program: &Program, decisions: Decisions) -> Listing {
+    let Decisions { registers, mut lines } = decisions;
+    lines.sort_by_key(|&(point, _)| point);
+    let mut added = lines.into_iter().peekable();
+    let mut listing = Listing::with_capacity(program.blocks.len());
+    for (block, data) in &program.blocks {
+        let mut lines = Vec::with_capacity(data.steps.len());
+        for step in data.steps.clone() {
+            let mut added_at = |after, lines: &mut Vec<Line>| {
+                while let Some((_, line)) = added.next_if(|&(point, _)| point == Point { step, after }) {
+                    lines.push(line);
+                }
+            };
+            added_at(false, &mut lines);
+            lines.extend(own_line(function, program, block, &program.steps[step], &registers));
+            added_at(true, &mut lines);
+        }
+        listing.push(lines);
+    }
+    listing
+}
+
+fn own_line(
+    function: &Function,
+    program: &Program,
+    block: Block,
+    step: &Step,
+    registers: &[Option<u16>],
+) -> Option<Line> {
+    let location = |index: usize| Some(Location::Register(program.operands[index].bank, registers[index]?));
+    match step.action {
+        Action::Start | Action::End => None,
+        Action::Copy(value) => {
+            let to = location(step.defs.start)?;
+            let from = match program.values[value].copy_of? {
+                Source::Value(_) => Content::Of(location(step.uses.start)?),
+                Source::Constant(bits) => Content::Constant(bits),
+                Source::Undefined => Content::Undefined,
+            };
+            (from != Content::Of(to)).then_some(Line::Move { to, from })
+        }
+        Action::Inst { index, .. } => {
+            let inst = &function.blocks[block].insts[index];
+            let mut chosen = registers[step.uses.start..step.defs.end].iter().copied();
+            let mut next = |is_physical: bool| if is_physical { None } else { chosen.next().flatten() };
+            let is_physical = |(position, operand): (_, &Use)| {
+                matches!(operand, Use::Physical(_) | Use::Undefined(_)) && !is_tied(inst, position)
+            };
+            let uses = inst.uses.iter().enumerate().map(is_physical).map(&mut next).collect();
+            let defs = inst.defs.iter().map(|def| next(matches!(def, Def::Physical(_)))).collect();
+            Some(Line::Inst { index, defs, uses })
+        }
+    }
+}

@@ -1,0 +1,335 @@
+//! Chooses for each value one register for its whole life, so that few copies remain.
+//!
+//! Values whose registers should be a set distance apart form a web: the dwords of a tuple, then the two ends of each
+//! copy, PHI edge and tie, where they do not interfere. Webs that a fixed operand attracts go there, and the rest take
+//! the first registers that are free for them. A web that fits nowhere gets none.
+//!
+//! The plan is advice. [`super::assign`] is correct under any plan, and adds nothing to one that is complete.
+
+use std::cmp::Reverse;
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use smallvec::SmallVec;
+use wavediff_isa::{Chip, Reg};
+
+use super::liveness::{Liveness, Phase, Segment};
+use super::program::{Action, Constraint, Operand, Program, Value};
+use super::registers::{FILE_SIZE, RegisterFile, file_of};
+
+/// Joining two webs compares their members in pairs, so webs stop at this many for each register of their width.
+const MAX_WEB_DEPTH: usize = 128;
+/// Tuples that overlap in part may form a web this wide. Wider ones would cost more registers than they save copies.
+const MAX_STAGGERED_WIDTH: i32 = 4;
+
+pub(super) struct Plan {
+    pub(super) registers: SecondaryMap<Value, Option<u16>>,
+    /// For a copy that shares its source's register, the value that stands for both.
+    replacements: SecondaryMap<Value, Option<Value>>,
+    /// Where some value without a register is live.
+    pub(super) crowded: Vec<Segment>,
+}
+
+impl Plan {
+    pub(super) fn new(program: &Program, liveness: &Liveness, file: &RegisterFile, chip: Chip) -> Self {
+        let mut planner = Planner {
+            program,
+            liveness,
+            file,
+            webs: Vec::new(),
+            seats: SecondaryMap::with_capacity(program.values.len()),
+            registers: SecondaryMap::with_capacity(program.values.len()),
+            taken: Vec::new(),
+        };
+        planner.form_tuples(chip);
+        let mut wishes = planner.fix_operands();
+        wishes.sort_by_key(|wish| Reverse(wish.weight));
+        wishes.iter().for_each(|wish| planner.grant(wish));
+        planner.offer_vcc();
+        let crowded = planner.place_the_rest();
+        Self { replacements: planner.replacements(), registers: planner.registers, crowded }
+    }
+
+    pub(super) fn resolve(&self, value: Value) -> Value {
+        self.replacements[value].unwrap_or(value)
+    }
+
+    /// Whether the step is a copy that needs no code.
+    pub(super) fn removes(&self, action: Action) -> bool {
+        matches!(action, Action::Copy(value) if self.replacements[value].is_some())
+    }
+}
+
+/// Values at offsets from 0 up to `width`. The register at offset 0 must be `phase` modulo `alignment`.
+#[derive(Default)]
+struct Web {
+    members: SmallVec<[Value; 4]>,
+    width: i32,
+    alignment: i32,
+    phase: i32,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Seat {
+    web: usize,
+    offset: i32,
+}
+
+#[derive(Clone, Copy)]
+enum Target {
+    Value(Value),
+    Register(u16),
+}
+
+/// A copy is saved if the value shares its register with the target.
+struct Wish {
+    value: Value,
+    target: Target,
+    /// The depth of loops, then the number of dwords that stand or fall together.
+    weight: (u32, u8),
+}
+
+struct Planner<'a> {
+    program: &'a Program,
+    liveness: &'a Liveness,
+    file: &'a RegisterFile,
+    webs: Vec<Web>,
+    seats: SecondaryMap<Value, Seat>,
+    registers: SecondaryMap<Value, Option<u16>>,
+    /// For each register up to the highest in use, when it is.
+    taken: Vec<Vec<Segment>>,
+}
+
+impl Planner<'_> {
+    /// Makes a web of each run of values that operands hold together.
+    fn form_tuples(&mut self, chip: Chip) {
+        let bank = self.file.bank;
+        let mut follows = vec![false; self.program.values.len()];
+        let mut alignments = vec![1; self.program.values.len()];
+        let is_tuple = |operand: &&Operand| {
+            operand.bank == bank && operand.count > 1 && matches!(operand.constraint, Constraint::Any | Constraint::Early)
+        };
+        for operand in self.program.operands.iter().filter(is_tuple) {
+            operand.values().skip(1).for_each(|value| follows[value.index()] = true);
+            let alignment = &mut alignments[operand.first.index()];
+            *alignment = i32::from(chip.alignment(file_of(bank), operand.count)).max(*alignment);
+        }
+        for value in self.program.values.keys().filter(|&value| !self.liveness.segments[value].is_empty()) {
+            if !follows[value.index()] || self.webs.is_empty() {
+                self.webs.push(Web { alignment: 1, ..Web::default() });
+            }
+            let index = self.webs.len() - 1;
+            let web = &mut self.webs[index];
+            self.seats[value] = Seat { web: index, offset: web.width };
+            if alignments[value.index()] > web.alignment {
+                web.alignment = alignments[value.index()];
+                web.phase = (-web.width).rem_euclid(web.alignment);
+            }
+            web.members.push(value);
+            web.width += 1;
+        }
+    }
+
+    /// Takes the registers that fixed operands and calls need, and lists what would save a copy.
+    fn fix_operands(&mut self) -> Vec<Wish> {
+        let (program, bank) = (self.program, self.file.bank);
+        let mut wishes = Vec::new();
+        for (_, block) in program.blocks_of(bank) {
+            for phi in program.phis_of(block, bank) {
+                for (&input, &from) in phi.inputs.iter().zip(block.predecessors(bank)) {
+                    let weight = (program.blocks[from].loop_depth, self.width(phi.value).min(self.width(input)));
+                    wishes.push(Wish { value: phi.value, target: Target::Value(input), weight });
+                }
+            }
+            for index in block.steps.clone() {
+                self.fix_step(index, block.loop_depth, &mut wishes);
+            }
+        }
+        wishes
+    }
+
+    fn fix_step(&mut self, index: usize, depth: u32, wishes: &mut Vec<Wish>) {
+        let (program, file) = (self.program, self.file);
+        let step = &program.steps[index];
+        if let Action::Copy(value) = step.action {
+            if let Some(source) = program.copied_value(value) {
+                let weight = (depth, self.width(value).min(self.width(source)));
+                wishes.push(Wish { value, target: Target::Value(source), weight });
+            }
+            return;
+        }
+        for (_, operand) in program.operands_of(&step.uses, file.bank) {
+            for (dword, value) in (0..).zip(operand.values()) {
+                let target = match operand.constraint {
+                    Constraint::Fixed(first) => {
+                        let register = first + u16::from(dword);
+                        self.take(register, Segment::at(index, Phase::Read, self.liveness.origin(value)));
+                        Target::Register(register)
+                    }
+                    Constraint::Tied if dword < program.operands[step.defs.start].count => {
+                        Target::Value(program.operands[step.defs.start].first.plus(dword))
+                    }
+                    _ => break,
+                };
+                wishes.push(Wish { value, target, weight: (depth, self.width(value).min(operand.count)) });
+            }
+        }
+        if step.is_call() {
+            file.caller_saved().for_each(|register| self.take(register, Segment::at(index, Phase::Clobber, None)));
+        }
+        for (_, operand) in program.operands_of(&step.defs, file.bank) {
+            if let Constraint::Fixed(first) = operand.constraint {
+                operand.values().zip(first..).for_each(|(value, register)| self.place_at(value, register));
+            }
+        }
+    }
+
+    fn width(&self, value: Value) -> u8 {
+        self.webs[self.seats[value].web].width as u8
+    }
+
+    fn grant(&mut self, wish: &Wish) {
+        match (self.registers[wish.value], wish.target) {
+            (None, Target::Register(register)) => self.place_at(wish.value, register),
+            (Some(_), Target::Register(_)) => {}
+            (own, Target::Value(other)) => match (own, self.registers[other]) {
+                (None, None) => self.join(self.seats[wish.value], self.seats[other]),
+                (None, Some(register)) => self.place_at(wish.value, register),
+                (Some(register), None) => self.place_at(other, register),
+                (Some(_), Some(_)) => {}
+            },
+        }
+    }
+
+    /// Short lives come first, since more of them fit.
+    fn offer_vcc(&mut self) {
+        let masks = self.program.values.iter().filter(|(_, data)| data.prefers_vcc).map(|(value, _)| value);
+        let life = |value| {
+            let segments = &self.liveness.segments[value];
+            Some((segments.last()?.end - segments.first()?.start, value))
+        };
+        let mut masks: Vec<_> = masks.filter_map(life).collect();
+        masks.sort_unstable();
+        for (_, value) in masks {
+            if self.registers[value].is_none() {
+                self.place_at(value, Reg::VCC.first);
+            }
+        }
+    }
+
+    /// Makes one web of two, with these seats on one register, if that is possible and wise.
+    fn join(&mut self, a: Seat, b: Seat) {
+        // The web that starts lower keeps its offsets.
+        let (lower, upper) = if a.offset >= b.offset { (a, b) } else { (b, a) };
+        let shift = lower.offset - upper.offset;
+        let (kept, added) = (&self.webs[lower.web], &self.webs[upper.web]);
+        let width = kept.width.max(added.width + shift);
+        let added_phase = (added.phase - shift).rem_euclid(added.alignment);
+        let interferes = |&value: &Value| {
+            let offset = self.seats[value].offset + shift;
+            let mut rivals = kept.members.iter().filter(|&&rival| self.seats[rival].offset == offset);
+            rivals.any(|&rival| self.interfere(value, rival))
+        };
+        if lower.web == upper.web
+            || width > kept.width.max(added.width).max(MAX_STAGGERED_WIDTH)
+            || kept.members.len() + added.members.len() > MAX_WEB_DEPTH * width as usize
+            || (kept.phase - added_phase) % kept.alignment.min(added.alignment) != 0
+            || added.members.iter().any(interferes)
+        {
+            return;
+        }
+        let added = std::mem::take(&mut self.webs[upper.web]);
+        for &value in &added.members {
+            self.seats[value] = Seat { web: lower.web, offset: self.seats[value].offset + shift };
+        }
+        let kept = &mut self.webs[lower.web];
+        kept.members.extend(added.members);
+        kept.width = width;
+        if added.alignment > kept.alignment {
+            (kept.alignment, kept.phase) = (added.alignment, added_phase);
+        }
+    }
+
+    fn interfere(&self, a: Value, b: Value) -> bool {
+        let (a, b) = (&self.liveness.segments[a], &self.liveness.segments[b]);
+        let (few, many) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+        few.iter().any(|segment| segment.conflicts(many))
+    }
+
+    /// Places the value's web so that the value is in this register, if it fits there.
+    fn place_at(&mut self, value: Value, register: u16) {
+        let seat = self.seats[value];
+        if let Ok(first) = u16::try_from(i32::from(register) - seat.offset)
+            && self.fits(seat.web, first, true)
+        {
+            self.place(seat.web, first);
+        }
+    }
+
+    /// With `shares`, a register may also hold the same bits under another name.
+    fn fits(&self, web: usize, first: u16, shares: bool) -> bool {
+        let web = &self.webs[web];
+        i32::from(first) & (web.alignment - 1) == web.phase
+            && web.members.iter().all(|&value| {
+                let register = first + self.seats[value].offset as u16;
+                let is_free = |taken: &Vec<Segment>| {
+                    let mut segments = self.liveness.segments[value].iter();
+                    !segments.any(|&own| Segment { origin: own.origin.filter(|_| shares), ..own }.conflicts(taken))
+                };
+                self.file.allowed.contains(register) && self.taken.get(usize::from(register)).is_none_or(is_free)
+            })
+    }
+
+    fn place(&mut self, web: usize, first: u16) {
+        for value in std::mem::take(&mut self.webs[web].members) {
+            let register = first + self.seats[value].offset as u16;
+            self.registers[value] = Some(register);
+            self.liveness.segments[value].iter().for_each(|&segment| self.take(register, segment));
+        }
+    }
+
+    fn take(&mut self, register: u16, segment: Segment) {
+        debug_assert!(register < FILE_SIZE);
+        let index = usize::from(register);
+        if self.taken.len() <= index {
+            self.taken.resize(index + 1, Vec::new());
+        }
+        segment.insert_into(&mut self.taken[index]);
+    }
+
+    /// Wide webs come first, since narrow ones can fill the gaps. Returns the lives of those that fit nowhere.
+    fn place_the_rest(&mut self) -> Vec<Segment> {
+        let key = |(index, web): (usize, &Web)| {
+            let start = web.members.iter().map(|&value| self.liveness.segments[value][0].start).min()?;
+            Some((Reverse(web.width), start, index))
+        };
+        let mut waiting: Vec<_> = self.webs.iter().enumerate().filter_map(key).collect();
+        waiting.sort_unstable();
+        let mut homeless = Vec::new();
+        for (_, _, web) in waiting {
+            match self.file.order.iter().find(|&&first| self.fits(web, first, false)) {
+                Some(&first) => self.place(web, first),
+                None => homeless.extend(self.webs[web].members.iter().flat_map(|&v| &self.liveness.segments[v])),
+            }
+        }
+        homeless.sort_unstable_by_key(|segment: &Segment| segment.start);
+        let mut crowded = Vec::new();
+        homeless.into_iter().for_each(|segment| segment.insert_into(&mut crowded));
+        crowded
+    }
+
+    fn replacements(&self) -> SecondaryMap<Value, Option<Value>> {
+        let mut replacements = SecondaryMap::new();
+        for step in &self.program.steps {
+            if let Action::Copy(value) = step.action
+                && self.program.values[value].bank == self.file.bank
+                && let Some(source) = self.program.copied_value(value)
+                && self.registers[value] == self.registers[source]
+                && (self.registers[value].is_some() || self.seats[value] == self.seats[source])
+            {
+                let earlier: Option<Value> = replacements[source];
+                replacements[value] = earlier.or(Some(source));
+            }
+        }
+        replacements
+    }
+}

@@ -1,0 +1,120 @@
+//! Sets of registers, and what LLVM's calling convention says about each register.
+
+use std::ops::{BitOr, Range};
+
+use wavediff_isa::{File, Reg};
+
+use crate::mir::Bank;
+
+/// No register file is larger.
+pub(super) const FILE_SIZE: u16 = 256;
+
+pub(super) const SCRATCH_RESOURCE: Reg = Reg::sgpr(0, 4);
+pub(super) const RETURN_ADDRESS: Reg = Reg::sgpr(30, 2);
+pub(super) const STACK_POINTER: Reg = Reg::sgpr(32, 1);
+pub(super) const FRAME_POINTER: Reg = Reg::sgpr(33, 1);
+
+/// Whether a function leaves this register as it found it. Past the arguments, runs of eight take turns.
+pub(super) fn is_callee_saved(bank: Bank, register: u16) -> bool {
+    match bank {
+        Bank::Scalar => (30..106).contains(&register) && (register < 32 || register & 8 == 0 || register >= 96),
+        Bank::Vector => register >= 40 && register & 8 != 0,
+        Bank::WholeWave => false,
+    }
+}
+
+pub(super) fn file_of(bank: Bank) -> File {
+    if bank == Bank::Scalar { File::Sgpr } else { File::Vgpr }
+}
+
+pub(super) fn bank_of(reg: Reg) -> Bank {
+    if reg.file == File::Sgpr { Bank::Scalar } else { Bank::Vector }
+}
+
+pub(super) fn run(first: u16, count: u8) -> Range<u16> {
+    first..first + u16::from(count)
+}
+
+/// Registers of one file, by number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct RegisterSet([u64; FILE_SIZE as usize / 64]);
+
+impl RegisterSet {
+    pub(super) fn contains(&self, register: u16) -> bool {
+        self.0.get(usize::from(register / 64)).is_some_and(|word| word >> (register % 64) & 1 != 0)
+    }
+
+    pub(super) fn insert(&mut self, register: u16) {
+        self.0[usize::from(register / 64)] |= 1 << (register % 64);
+    }
+
+    pub(super) fn remove(&mut self, register: u16) {
+        self.0[usize::from(register / 64)] &= !(1 << (register % 64));
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// The members, from the lowest.
+    pub(super) fn iter(mut self) -> impl Iterator<Item = u16> {
+        std::iter::from_fn(move || {
+            let index = self.0.iter().position(|&word| word != 0)?;
+            let register = index as u16 * 64 + self.0[index].trailing_zeros() as u16;
+            self.remove(register);
+            Some(register)
+        })
+    }
+}
+
+impl BitOr for RegisterSet {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(std::array::from_fn(|index| self.0[index] | other.0[index]))
+    }
+}
+
+impl Extend<u16> for RegisterSet {
+    fn extend<I: IntoIterator<Item = u16>>(&mut self, registers: I) {
+        registers.into_iter().for_each(|register| self.insert(register));
+    }
+}
+
+impl FromIterator<u16> for RegisterSet {
+    fn from_iter<I: IntoIterator<Item = u16>>(registers: I) -> Self {
+        let mut set = Self::default();
+        set.extend(registers);
+        set
+    }
+}
+
+/// The registers that one bank's values may take.
+#[derive(Clone, Debug)]
+pub(super) struct RegisterFile {
+    pub(super) bank: Bank,
+    /// Those that any value may take, best first.
+    pub(super) order: Vec<u16>,
+    /// These, and those that a value gets only by asking.
+    pub(super) allowed: RegisterSet,
+    /// A register that no value takes, for a bank that cannot swap in place.
+    pub(super) spare: Option<u16>,
+}
+
+impl RegisterFile {
+    pub(super) fn new(bank: Bank, allowed: RegisterSet, avoids_callee_saved: bool) -> Self {
+        let on_request = |register| bank == Bank::Scalar && register >= Reg::VCC.first;
+        let costly = |register| avoids_callee_saved && is_callee_saved(bank, register);
+        let mut order = Vec::with_capacity(allowed.len());
+        order.extend(allowed.iter().filter(|&register| !on_request(register) && !costly(register)));
+        if avoids_callee_saved {
+            order.extend(allowed.iter().filter(|&register| costly(register)));
+        }
+        Self { bank, order, allowed, spare: None }
+    }
+
+    /// The registers that a call overwrites.
+    pub(super) fn caller_saved(&self) -> impl Iterator<Item = u16> {
+        self.allowed.iter().filter(|&register| !is_callee_saved(self.bank, register))
+    }
+}
