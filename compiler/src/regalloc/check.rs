@@ -36,7 +36,8 @@ pub(super) fn check(
     reserved: &[(Bank, u16)],
     chip: Chip,
 ) -> Result<()> {
-    let mut checker = Checker { function, reserved, chip, gathered: SecondaryMap::new(), contents: Contents::default() };
+    let mut checker =
+        Checker { function, reserved, chip, gathered: SecondaryMap::new(), contents: Contents::default() };
     checker.name_gathers();
     let mut starts: [SecondaryMap<Block, Option<Contents>>; 2] = Default::default();
     for &(temp, reg) in inputs {

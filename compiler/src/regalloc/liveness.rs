@@ -148,7 +148,7 @@ impl Liveness {
                 }
             }
         }
-        let copied = if let Action::Copy(value) = step.action { program.copied_value(value) } else { None };
+        let copied = if let Action::Copy(value) = step.action { program.copied_value(value, bank) } else { None };
         for (_, operand) in program.operands_of(&step.defs, bank) {
             let phase = if operand.constraint == Constraint::Early { Phase::Read } else { Phase::Write };
             for value in operand.values() {

@@ -21,6 +21,8 @@ mod plan;
 mod program;
 mod registers;
 mod split;
+#[cfg(test)]
+mod tests;
 
 use self::assign::{Decisions, assign};
 use self::frame::{Frame, Usages};

@@ -106,7 +106,9 @@ impl Planner<'_> {
         let mut follows = vec![false; self.program.values.len()];
         let mut alignments = vec![1; self.program.values.len()];
         let is_tuple = |operand: &&Operand| {
-            operand.bank == bank && operand.count > 1 && matches!(operand.constraint, Constraint::Any | Constraint::Early)
+            operand.bank == bank
+                && operand.count > 1
+                && matches!(operand.constraint, Constraint::Any | Constraint::Early)
         };
         for operand in self.program.operands.iter().filter(is_tuple) {
             operand.values().skip(1).for_each(|value| follows[value.index()] = true);
@@ -151,7 +153,7 @@ impl Planner<'_> {
         let (program, file) = (self.program, self.file);
         let step = &program.steps[index];
         if let Action::Copy(value) = step.action {
-            if let Some(source) = program.copied_value(value) {
+            if let Some(source) = program.copied_value(value, file.bank) {
                 let weight = (depth, self.width(value).min(self.width(source)));
                 wishes.push(Wish { value, target: Target::Value(source), weight });
             }
@@ -321,8 +323,7 @@ impl Planner<'_> {
         let mut replacements = SecondaryMap::new();
         for step in &self.program.steps {
             if let Action::Copy(value) = step.action
-                && self.program.values[value].bank == self.file.bank
-                && let Some(source) = self.program.copied_value(value)
+                && let Some(source) = self.program.copied_value(value, self.file.bank)
                 && self.registers[value] == self.registers[source]
                 && (self.registers[value].is_some() || self.seats[value] == self.seats[source])
             {

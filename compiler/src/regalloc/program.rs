@@ -153,10 +153,12 @@ impl Program {
         self.operands_of(range, bank).flat_map(|(_, operand)| operand.values())
     }
 
-    /// The value that this one copies, if that is in the same bank.
-    pub(super) fn copied_value(&self, value: Value) -> Option<Value> {
+    /// The value that this one copies, if both are in `bank`.
+    pub(super) fn copied_value(&self, value: Value, bank: Bank) -> Option<Value> {
         match self.values[value].copy_of {
-            Some(Source::Value(source)) if self.values[source].bank == self.values[value].bank => Some(source),
+            Some(Source::Value(source)) if self.values[source].bank == bank && self.values[value].bank == bank => {
+                Some(source)
+            }
             _ => None,
         }
     }

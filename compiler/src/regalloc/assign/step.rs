@@ -127,7 +127,8 @@ impl Walk<'_> {
     }
 
     fn lay_out_result(&mut self, index: usize, operand: Operand, layout: &mut Layout) -> Option<()> {
-        let source = self.program.copied_value(operand.first).and_then(|value| self.home(self.plan.resolve(value)));
+        let source =
+            self.program.copied_value(operand.first, self.bank).and_then(|value| self.home(self.plan.resolve(value)));
         let cost = |register, _| {
             let is_read = operand.constraint == Constraint::Early && layout.read.contains(register);
             let content = if layout.read.contains(register) { self.wanted(register) } else { self.holder(register) };

@@ -73,7 +73,11 @@ impl Writer<'_> {
                 self.private(op, data, source(0), self.frame.area(area).plus(inst.mods.offset), inst.mods);
             }
             Op::GlobalAddress(global) => {
-                self.items.push(Item::Address { into: def(0), symbol: Symbol::Global(global), offset: inst.mods.offset });
+                self.items.push(Item::Address {
+                    into: def(0),
+                    symbol: Symbol::Global(global),
+                    offset: inst.mods.offset,
+                });
             }
             Op::Call(callee) => self.call(callee),
             Op::Return => self.epilogue(),
