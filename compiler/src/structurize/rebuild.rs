@@ -193,7 +193,7 @@ impl Rebuilder<'_> {
         data.terminator_line = source.terminator_line;
 
         let children = std::mem::take(&mut self.nesting.children[block]);
-        let is_divergent = self.divergent[block];
+        let is_divergent = self.divergent[block] && matches!(source.terminator, Terminator::Branch { .. });
         let is_arm = |child: &Block| is_divergent && self.nesting.is_arm[*child];
         let arms: SmallVec<[Block; 2]> = children.iter().copied().filter(is_arm).collect();
         self.tasks.extend(children.iter().rev().filter(|child| !arms.contains(child)).map(|&it| Task::Enter(it)));
