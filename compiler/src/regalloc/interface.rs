@@ -81,7 +81,7 @@ impl Interface {
             flat_scratch_init: None,
             spare: Reg::sgpr(0, 1),
             reserved: RegisterSet::default(),
-            group_vgprs: group_vgprs(chip, 1024),
+            group_vgprs: group_vgprs(chip, function.max_group_size),
         };
         for &(temp, input) in &function.inputs {
             if let Input::Reg(reg) = input {

@@ -5,7 +5,7 @@ mod moves;
 mod stack;
 
 use wavediff_ir::Symbol;
-use wavediff_isa::{Chip, Encoding, Inst, Opcode, Operand, Reg};
+use wavediff_isa::{Chip, Encoding, Inst, Opcode, Operand, Reg, Type};
 
 use super::frame::Frame;
 use super::listing::{Line, Listing};
@@ -63,7 +63,9 @@ impl Writer<'_> {
             Op::Machine(op, encoding) | Op::Tied(op, encoding) => {
                 // Uses past the opcode's own are implicit.
                 let written = inst.uses.len() - usize::from(matches!(inst.op, Op::Tied(..)));
-                let defs = (0..inst.defs.len()).map(|index| def(index).into()).collect();
+                // A tied result may be wider than what is written, as for a compare-and-swap.
+                let narrowed = |(index, ty): (_, &Type)| Reg { count: def(index).count.min(ty.dwords()), ..def(index) };
+                let defs = (0..inst.defs.len()).zip(op.defs()).map(|result| narrowed(result).into()).collect();
                 let srcs = (0..written.min(op.srcs().len())).map(source).collect();
                 self.items.push(Item::Inst(Inst { op, encoding, defs, srcs, mods: inst.mods }));
             }

@@ -37,17 +37,7 @@ pub(super) struct Builder {
 
 impl Builder {
     pub(super) fn new(chip: Chip, convention: Convention) -> Self {
-        let function = Function {
-            id: FunctionId::new(0),
-            convention,
-            temps: PrimaryMap::new(),
-            blocks: PrimaryMap::new(),
-            inputs: Vec::new(),
-            locals_size: 0,
-            locals_align: 4,
-            incoming_size: 0,
-            outgoing_size: 0,
-        };
+        let function = Function { convention, blocks: PrimaryMap::new(), ..Function::new(FunctionId::new(0), 256) };
         let mut builder = Self { function, chip };
         builder.start_block(true, 0);
         builder
