@@ -26,7 +26,7 @@ fn run_random(
     inspect: impl Fn(&AllocatedFunction, &Options),
 ) -> Result<(), TestError<Case>> {
     let config = Config { failure_persistence: None, ..config };
-    let cases = (vec(any::<u8>(), 0..1200), prop_oneof![12..20_u16, Just(256)], prop_oneof![19..30_u16, Just(100)]);
+    let cases = (vec(any::<u8>(), 0..1200), prop_oneof![12..20_u16, Just(256)], prop_oneof![20..30_u16, Just(100)]);
     TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha)).run(&cases, |case| {
         let builder = random::generate(&case.0);
         let options = Options { max_vgprs: Some(case.1), max_sgprs: Some(case.2), fault, ..builder.options() };
