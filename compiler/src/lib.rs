@@ -12,6 +12,8 @@ mod passes;
 mod regalloc;
 mod select;
 mod structurize;
+#[cfg(test)]
+mod testing;
 mod translate;
 mod words;
 

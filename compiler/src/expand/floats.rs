@@ -16,6 +16,14 @@ pub(super) fn divide_approximately(e: &mut Expander<'_>, inst: &Inst) -> Value {
     if inst.args[0] == e.constant(inst.ty, 1.0) { reciprocal } else { e.fmul(inst.args[0], reciprocal) }
 }
 
+/// Divides to within 2.5 ULP. Only mantissas meet the reciprocal, which neither takes nor gives denormals.
+pub(super) fn divide_coarsely(e: &mut Expander<'_>, inst: &Inst) -> Value {
+    let [[dividend, up], [divisor, down]] = [0, 1].map(|index| split(e, inst.args[index], 32));
+    let reciprocal = e.call(Rcp, &[divisor]);
+    let (quotient, exponent) = (e.fmul(dividend, reciprocal), e.sub(up, down));
+    e.ldexp(quotient, exponent)
+}
+
 /// Takes away the largest power-of-two multiple of the divisor that fits, until none does. Each step is exact.
 pub(super) fn remainder(e: &mut Expander<'_>, inst: &Inst) -> Value {
     let [dividend, divisor] = [0, 1].map(|index| e.builder.freeze(inst.args[index]));
@@ -97,6 +105,12 @@ pub(super) fn sqrt(e: &mut Expander<'_>, inst: &Inst) -> Value {
     let (value, is_double) = (inst.args[0], inst.ty == Type::F64);
     if inst.flags.contains(Flags::APPROXIMATE) && !is_double {
         return e.call(NativeSqrt, &[value]);
+    }
+    if inst.ty == Type::F16 {
+        let single = e.convert(value, Type::F32);
+        let estimate = e.call(NativeSqrt, &[single]);
+        let root = round_root(e, single, estimate);
+        return e.convert(root, Type::F16);
     }
     // A small operand is scaled up, so that neither it nor a residual is denormal.
     let scale = if is_double { 512 } else { 64 };

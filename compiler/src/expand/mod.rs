@@ -10,7 +10,8 @@
 //!   `atomicrmw` on floats, and `nand`, `usub_cond` and `usub_sat`. A 64-bit one through a flat pointer, which the
 //!   hardware drops if it reaches private memory, runs only where it does not.
 //! - **Floats:** `frem`; `round`; `minimum` and `maximum`; `sqrt`; `exp`, `exp2`, `log`, `log2`, `log10`, `sin` and
-//!   `cos`; `frexp`; `ldexp` by anything but an `i32`; `fdiv` of `half`, and of `float` under `afn`; `floor`, `ceil`,
+//!   `cos`; `frexp`; `ldexp` by anything but an `i32`; `fdiv` of `half`, and of `float` under `afn` or an `!fpmath` of 2.5 or more;
+//!   `floor`, `ceil`,
 //!   `trunc` and `rint` of `double` where the chip lacks them.
 //! - **Conversions:** between `double` and `half`; between floats and integers of more than 32 bits; saturating ones.
 //! - **Narrow floats:** all arithmetic, comparisons and conversions of `bfloat`, and of `half` on a chip without
@@ -30,6 +31,8 @@ mod memory;
 mod narrow_floats;
 mod reductions;
 mod rules;
+#[cfg(test)]
+mod tests;
 mod transcendentals;
 
 use cranelift_entity::SecondaryMap;

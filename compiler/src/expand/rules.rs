@@ -109,8 +109,11 @@ fn float_rule(function: &Function, inst: &Inst, chip: Chip) -> Option<Rule> {
         Op::Binary(BinaryOp::FDiv) if is_approximate && !is_lacking && kind != FloatKind::Double => {
             floats::divide_approximately
         }
+        Op::Binary(BinaryOp::FDiv) if kind == FloatKind::Single && inst.flags.contains(Flags::COARSE_ACCURACY) => {
+            floats::divide_coarsely
+        }
         Op::Binary(BinaryOp::FDiv) if kind == FloatKind::Half && !is_approximate => narrow_floats::divide_halves,
-        Op::Intrinsic(Sqrt) if kind == FloatKind::Half && !is_lacking && is_approximate => floats::sqrt,
+        Op::Intrinsic(Sqrt) if kind == FloatKind::Half && !(is_lacking && is_approximate) => floats::sqrt,
         Op::Intrinsic(Sqrt) if is_narrow => narrow_floats::promote,
         Op::Binary(BinaryOp::FRem) if is_narrow => narrow_floats::promote,
         Op::Intrinsic(Exp | Exp2) if !is_lacking || kind == FloatKind::Half => transcendentals::exponential,

@@ -20,6 +20,8 @@ mod nesting;
 mod rebuild;
 mod regions;
 mod switches;
+#[cfg(test)]
+mod tests;
 mod tidy;
 
 use cranelift_entity::SecondaryMap;
