@@ -1,6 +1,6 @@
 //! Holds IR passes to the interpreter, on modules whose function `@f` returns what it computes.
 
-use wavediff_interpreter::{Call, End, Expected, Interpreter, Memory, Region};
+use wavediff_interpreter::{Allowance, Call, End, Expected, Interpreter, Memory, Region};
 use wavediff_ir::{Function, FunctionId, Module};
 
 use crate::error::Result;
@@ -36,8 +36,13 @@ pub(crate) fn returned(module: &Module, call: &Call<'_>) -> std::result::Result<
     if outcome.end == End::Finished { Ok(outcome.returned) } else { Err(outcome.end) }
 }
 
-/// Whether `after` is certain to be an answer that `before` allows. A bit that has merely become unknown is wrong.
+/// Whether `after` is an answer that `before` allows. A bit that has merely become unknown is wrong, except where
+/// `before` may be a number or a NaN: the interpreter cannot follow that choice through bit operations.
 pub(crate) fn refines(before: &Expected, after: &Expected) -> bool {
+    let is_either = |it: &Allowance| matches!(it, Allowance::OneOf { values, nan: Some(_), .. } if !values.is_empty());
+    if before.allowances.iter().any(|(_, allowance)| is_either(allowance)) {
+        return before.compare_refinement(after).difference.is_none();
+    }
     let stays_known = before.known.iter().zip(&after.known).all(|(before, after)| before & !after == 0);
     before.compare_refinement(after).difference.is_none()
         && before.compare(&after.bytes).difference.is_none()

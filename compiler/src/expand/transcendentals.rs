@@ -4,7 +4,7 @@
 
 use std::f64::consts::{LN_2, LOG2_E, LOG10_2, TAU};
 
-use wavediff_ir::FloatPredicate::{Ogt, Olt};
+use wavediff_ir::FloatPredicate::{Olt, Ugt};
 use wavediff_ir::Intrinsic::*;
 use wavediff_ir::{DenormalKind, Flags, Inst, Type, Value};
 use wavediff_isa::Family;
@@ -55,13 +55,11 @@ fn accurate_exp(e: &mut Expander<'_>, value: Value) -> Value {
     let rest = e.fsub(product, whole);
     let rest = e.fadd(rest, lost);
     let mantissa = e.call(NativeExp2, &[rest]);
-    // A NaN converts to poison, but any exponent will do for it.
     let exponent = e.float_to_int(whole, Type::I32, true);
-    let exponent = e.builder.freeze(exponent);
     let result = e.ldexp(mantissa, exponent);
-    let (underflows, overflows) = (e.fcmp(Olt, value, -104.0), e.fcmp(Ogt, value, 89.0));
-    let result = e.select(underflows, 0.0, result);
-    e.select(overflows, f64::INFINITY, result)
+    let (underflows, overflows_or_is_nan) = (e.fcmp(Olt, value, -104.0), e.fcmp(Ugt, value, 89.0));
+    let (result, infinity_or_nan) = (e.select(underflows, 0.0, result), e.fadd(value, f64::INFINITY));
+    e.select(overflows_or_is_nan, infinity_or_nan, result)
 }
 
 pub(super) fn logarithm(e: &mut Expander<'_>, inst: &Inst) -> Value {

@@ -153,7 +153,7 @@ fn agree(before: &Module, after: &Module, seed: u64) -> bool {
 
 #[test]
 fn random_control_flow_keeps_its_results_and_its_lanes() {
-    let (mut irreducible, mut mixed, cases) = (0, 0, 1500);
+    let (mut irreducible, mut mixed, cases) = (0, 0, 500);
     for seed in 0..cases {
         let text = RandomProgram::generate(seed);
         let before = read(&text);

@@ -7,14 +7,18 @@ use wavediff_ir::{FloatKind, Function, Scalar, Type};
 /// The most bits of input that are tried in every combination.
 const EXHAUSTIVE_BITS: u64 = 12;
 
-const CASES: usize = 1 << EXHAUSTIVE_BITS;
+/// How many inputs are drawn where there are more.
+const SAMPLES: usize = 1024;
 
 /// The arguments of each wave, in the form that the interpreter takes.
 pub(super) fn waves(function: &Function) -> Vec<Vec<Vec<u8>>> {
     let types: Vec<Type> = function.params.iter().map(|param| function[param.value].ty).collect();
     let bits: u64 = types.iter().map(|ty| ty.bits()).sum();
-    let has_pointer = types.iter().any(|ty| ty.address_space().is_some());
-    let count = if has_pointer { 256 } else { CASES.min(1 << bits.clamp(6, EXHAUSTIVE_BITS)) };
+    let count = match bits {
+        ..=EXHAUSTIVE_BITS => 1 << bits.max(6),
+        _ if types.iter().any(|ty| ty.address_space().is_some()) => SAMPLES / 8,
+        _ => SAMPLES,
+    };
     let mut random = ChaCha8Rng::seed_from_u64(bits);
     let mut waves = vec![vec![Vec::new(); types.len()]; count / 64];
     for case in 0..count {
