@@ -227,7 +227,8 @@ fn common_shapes_get_few_blocks_and_phis() {
 fn deep_nesting_needs_no_deep_stack_and_few_blocks() {
     let depth = 5000;
     let level = |at: usize| format!("b{at}: br i1 %a, label %b{}, label %x\n", at + 1);
-    let body = format!("br label %b0\n{} b{depth}: br label %x  x: ret void", (0..depth).map(level).collect::<String>());
+    let body =
+        format!("br label %b0\n{} b{depth}: br label %x  x: ret void", (0..depth).map(level).collect::<String>());
     let (letters, phis) = outline(&body);
     assert_eq!((letters.len(), phis), (3 * depth + 1, 0));
 }
@@ -241,10 +242,7 @@ fn the_checker_names_each_broken_rule() {
         ("br label %s  j: ret void  s: br label %j", "out of order"),
         ("br i1 %a, label %t, label %e  t: ret void  e: ret void", "neither form"),
         ("br label %h  h: br i1 %u, label %l, label %x  x: ret void  l: br label %h", "gaps"),
-        (
-            "br label %h  h: br i1 %u, label %l, label %m  l: br label %h  m: br label %h",
-            "one preheader and one latch",
-        ),
+        ("br label %h  h: br i1 %u, label %l, label %m  l: br label %h  m: br label %h", "one preheader and one latch"),
         (
             "br label %h  h: %v = xor i1 %u, true  br i1 %a, label %l, label %x  l: br label %h
              x: %w = xor i1 %v, true  ret void",

@@ -84,7 +84,10 @@ fn shifts_and_saturation() {
         }
     }
     for (name, amount) in [("fshl", 0), ("fshl", 13), ("fshr", 6), ("fshr", 2)] {
-        check("gfx900", &function("i6", &["i6", "i6"], &format!("%r = call i6 @llvm.{name}(i6 %a, i6 %b, i6 {amount})")));
+        check(
+            "gfx900",
+            &function("i6", &["i6", "i6"], &format!("%r = call i6 @llvm.{name}(i6 %a, i6 %b, i6 {amount})")),
+        );
     }
     check("gfx803", &calling("sadd.sat", "i32", &["i32", "i32"]));
 }

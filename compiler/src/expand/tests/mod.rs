@@ -81,7 +81,8 @@ fn settle(module: &Module, direction: i128) -> Module {
             } else if inst.op == Op::Cast(CastOp::Bitcast) && builder.ty(inst.args[0]).is_float() {
                 let float = inst.args[0];
                 if !matches!(builder.function[float].op, Op::Param(_)) {
-                    let (is_nan, nan) = (builder.fcmp(FloatPredicate::Uno, float, float), builder.splat(builder.ty(float), -1));
+                    let (is_nan, nan) =
+                        (builder.fcmp(FloatPredicate::Uno, float, float), builder.splat(builder.ty(float), -1));
                     builder.function[value].args[0] = builder.select(is_nan, nan, float);
                 }
             }
