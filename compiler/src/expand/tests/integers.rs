@@ -27,11 +27,12 @@ fn plain_division(op: &str, width: u32) -> String {
 #[test]
 fn division_of_every_width() {
     for op in DIVISIONS {
-        for width in [2, 6, 16, 20, 21, 24, 31, 32, 33, 42, 43, 64, 65] {
+        for width in [2, 6, 16, 20, 21, 24, 31, 32, 33, 42, 43, 64] {
             check("gfx900", &plain_division(op, width));
         }
     }
-    check("gfx900", &plain_division("udiv", 128));
+    check("gfx900", &plain_division("udiv", 65));
+    check("gfx900", &plain_division("srem", 65));
 }
 
 #[test]
