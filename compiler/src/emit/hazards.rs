@@ -135,7 +135,7 @@ impl Hazards {
             Event::WroteVector => {
                 let crosses_lanes =
                     inst.encoding == Encoding::Dpp || swaps_lanes(op) || is_matrix(op) || moves_accumulator(op);
-                let reads_lane = op.flags().contains(Flags::ONE_LANE) && self.forwards_late();
+                let reads_lane = matches!(op, Opcode::VReadlaneB32 | Opcode::VReadfirstlaneB32) && self.forwards_late();
                 return longest([(crosses_lanes && is_read(), 2), (reads_lane && is_read(), 1)]);
             }
             Event::WideStore if format.is_vector_alu() && is_written() => return 1 + u8::from(self.forwards_late()),
