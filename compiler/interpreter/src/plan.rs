@@ -54,6 +54,8 @@ pub(crate) struct Step<'m> {
     pub(crate) args: SmallVec<[Slots; 3]>,
     pub(crate) is_used: bool,
     pub(crate) facts: Option<&'m ValueAttributes>,
+    /// The arguments that the call makes promises of, as (to, from): `args` names checked copies of them.
+    pub(crate) promised: Vec<(Slots, Slots, &'m ValueAttributes)>,
     /// The parts of what it loads or stores.
     pub(crate) layout: Option<Rc<[Part]>>,
     pub(crate) license: Option<Box<License>>,
@@ -252,11 +254,16 @@ impl<'m> Planner<'_, 'm> {
     fn step(&mut self, value: Value) -> Result<Step<'m>> {
         let (function, inst) = (self.function, &self.function[value]);
         let read = if matches!(inst.op, Op::Phi(_)) { &[] } else { &inst.args[..] };
-        let args: SmallVec<_> = read.iter().map(|&arg| self.slots(arg)).collect::<Result<_>>()?;
+        let mut args: SmallVec<[Slots; 3]> = read.iter().map(|&arg| self.slots(arg)).collect::<Result<_>>()?;
+        let mut promised = Vec::new();
+        for (arg, promises) in args.iter_mut().zip(function.argument_facts.get(&value).into_iter().flatten()) {
+            let copy = self.reserve(arg.ty)?;
+            promised.push((copy, std::mem::replace(arg, copy), promises));
+        }
         let result = self.slots(value)?;
         let accessed = inst.op.access().map(|_| args.get(1).unwrap_or(&result).ty);
         let layout = accessed.map(|ty| self.layouts.entry(ty).or_insert_with(|| parts_of(ty).into()).clone());
         let (site, facts) = (self.site(function.lines[value]), function.facts.get(&value));
-        Ok(Step { value, inst, site, result, args, is_used: true, facts, layout, license: None, whole_wave: None })
+        Ok(Step { value, inst, site, result, args, is_used: true, facts, promised, layout, license: None, whole_wave: None })
     }
 }

@@ -149,6 +149,7 @@ impl<'m> Run<'_, 'm> {
         args: &[Operand],
     ) -> Result {
         let (length, mut longest) = (&args[2].parts[0], 0);
+        let align = step.facts.and_then(|facts| facts.align).unwrap_or(1);
         for lane in lanes_of(frame.active) {
             let stop = || Stop::not_fixed(length.get(lane), UndefinedKind::PoisonAddress, "a length", lane);
             let size = length.get(lane).fixed().ok_or_else(stop)?;
@@ -156,7 +157,7 @@ impl<'m> Run<'_, 'm> {
                 continue;
             }
             let (lanes, size) = (1 << lane, usize::try_from(size).unwrap_or(usize::MAX));
-            let to = self.target(args[0], lanes, size, 1)?;
+            let to = self.target(args[0], lanes, size, align)?;
             longest = longest.max(size as u64 / BYTES_PER_STEP);
             if longest > self.dispatch.options.steps - self.wave.steps {
                 return Err(Stop::StepLimit);
@@ -165,7 +166,7 @@ impl<'m> Run<'_, 'm> {
             if intrinsic == Intrinsic::MemSet {
                 (0..size).for_each(|byte| self.bytes.put(byte * 8, 8, args[1].parts[0].get(lane)));
             } else {
-                let from = self.target(args[1], lanes, size, 1)?;
+                let from = self.target(args[1], lanes, size, align)?;
                 if intrinsic == Intrinsic::MemCpy && from.overlaps_in_part(to, size as u64) {
                     return Err(Stop::Undefined(UndefinedKind::OverlappingCopy, lane));
                 }

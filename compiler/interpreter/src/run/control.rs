@@ -153,6 +153,10 @@ impl<'m> Run<'_, 'm> {
             }
             while let Some(step) = block.steps.get(frame.next) {
                 (frame.next, self.site) = (frame.next + 1, step.site);
+                for &(to, from, promises) in &step.promised {
+                    to.range().zip(from.range()).for_each(|(to, from)| frame.copy(to, from, u64::MAX, 0));
+                    self.check_attributes(promises, to.ty, &mut frame.columns[to.range()], frame.active)?;
+                }
                 match step.inst.op {
                     Op::Call(callee) => return Ok(Interruption::Call(self.call(frame, step, callee)?)),
                     Op::Intrinsic(Intrinsic::Barrier) => {
