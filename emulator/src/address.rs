@@ -20,11 +20,23 @@ pub(crate) const IMAGE_LIMIT: u64 = 1 << 38;
 pub(crate) const EXTERNALS: u64 = 0x7100_0000_0000;
 pub(crate) const EXTERNAL_STRIDE: u64 = 1 << 28;
 
-/// The memory behind the running wave's scratch.
+/// What the runtime provides.
+pub(crate) const DISPATCH_PACKET: u64 = 0x7d00_0000_0000;
+pub(crate) const QUEUE: u64 = 0x7d00_0001_0000;
+pub(crate) const KERNEL_ARGUMENTS: u64 = 0x7d00_0002_0000;
+
+/// Where a called function returns to.
+pub(crate) const RETURN: u64 = 0x7d80_0000_1000;
+
+/// The memory behind scratch, of which the running wave's part starts at `WAVE_OFFSET`.
 pub(crate) const SCRATCH: u64 = 0x7e00_0000_0000;
+pub(crate) const WAVE_OFFSET: u32 = 0x0400_0000;
+
+/// The most scratch that the hardware can give a lane.
+pub(crate) const SCRATCH_LIMIT: u32 = 128 << 10;
 
 /// The last word of the scratch buffer's resource: lane ids added, 64 lanes interleaved, 32-bit elements.
-pub(crate) const SCRATCH_RESOURCE_FLAGS: u32 = 0x00e8_f000;
+const SCRATCH_RESOURCE_FLAGS: u32 = 0x00e8_f000;
 
 /// The buffer resource that reaches scratch, with swizzling on.
 pub(crate) const SCRATCH_RESOURCE: [u32; 4] =

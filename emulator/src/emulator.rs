@@ -1,10 +1,21 @@
 //! The entry points: launch a kernel, call a function, read what they left.
 
-use crate::{Call, End, Function, Kernel, LANES, Lanes, Launch, Memory, Outcome};
+use crate::machine::{Machine, Shared};
+use crate::wave::Wave;
+use crate::{Call, End, Function, Kernel, Lanes, Launch, Memory, Observer, Options, Outcome, start};
 
 /// A machine that runs one launch or call at a time. Keep one for many runs: it reuses its allocations.
-#[derive(Default)]
-pub struct Emulator {}
+pub struct Emulator {
+    /// Never empty. A call uses the first.
+    waves: Vec<Wave>,
+    shared: Shared,
+}
+
+impl Default for Emulator {
+    fn default() -> Self {
+        Self { waves: vec![Wave::default()], shared: Shared::default() }
+    }
+}
 
 impl Emulator {
     /// A machine that has run nothing.
@@ -13,33 +24,74 @@ impl Emulator {
     }
 
     /// Runs every work-group of a kernel from the code object that `memory` was made for.
-    pub fn launch(&mut self, _kernel: &Kernel, _launch: &Launch<'_>, _memory: &mut Memory) -> Outcome {
-        not_yet()
+    pub fn launch(&mut self, kernel: &Kernel, launch: &Launch<'_>, memory: &mut Memory) -> Outcome {
+        self.launch_observed(kernel, launch, memory, None)
+    }
+
+    /// Like [`Emulator::launch`], showing each instruction to an observer.
+    pub fn launch_observed(
+        &mut self,
+        kernel: &Kernel,
+        launch: &Launch<'_>,
+        memory: &mut Memory,
+        observer: Option<&mut dyn Observer>,
+    ) -> Outcome {
+        self.run(launch.options, memory, observer, |machine, waves| start::launch(machine, waves, kernel, launch))
     }
 
     /// Runs a function or shader on one wave, and checks what the convention says must survive.
-    pub fn call(&mut self, _function: &Function, _call: &Call<'_>, _memory: &mut Memory) -> Outcome {
-        not_yet()
+    pub fn call(&mut self, function: &Function, call: &Call<'_>, memory: &mut Memory) -> Outcome {
+        self.call_observed(function, call, memory, None)
     }
 
-    /// An SGPR after a call.
-    pub fn sgpr(&self, _index: u8) -> u32 {
-        0
+    /// Like [`Emulator::call`], showing each instruction to an observer.
+    pub fn call_observed(
+        &mut self,
+        function: &Function,
+        call: &Call<'_>,
+        memory: &mut Memory,
+        observer: Option<&mut dyn Observer>,
+    ) -> Outcome {
+        self.run(call.options, memory, observer, |machine, waves| start::call(machine, &mut waves[0], function, call))
+    }
+
+    fn run(
+        &mut self,
+        options: Options,
+        memory: &mut Memory,
+        observer: Option<&mut dyn Observer>,
+        start: impl FnOnce(&mut Machine<'_>, &mut Vec<Wave>) -> Result<(), End>,
+    ) -> Outcome {
+        let program = memory.code().program.clone();
+        let observer = observer.map(|observer| observer as &mut dyn Observer);
+        let mut machine = Machine::new(&program, memory, &mut self.shared, options, observer);
+        let result = start(&mut machine, &mut self.waves);
+        machine.outcome(result)
+    }
+
+    /// A scalar register after a call, by hardware number.
+    ///
+    /// # Panics
+    /// If `index` is 128 or more.
+    pub fn sgpr(&self, index: u8) -> u32 {
+        self.waves[0].sgprs[usize::from(index)]
     }
 
     /// A VGPR after a call.
-    pub fn vgpr(&self, _index: u8) -> Lanes {
-        [0; LANES]
+    pub fn vgpr(&self, index: u8) -> Lanes {
+        self.waves[0].peek(index.into())
     }
 
     /// Reads a lane's private memory after a call.
-    pub fn read_private(&self, _lane: usize, _address: u32, _bytes: &mut [u8]) {}
+    ///
+    /// # Panics
+    /// If there is no such lane.
+    pub fn read_private(&self, lane: usize, address: u32, bytes: &mut [u8]) {
+        self.waves[0].scratch[lane].peek(address, bytes);
+    }
 
     /// Reads LDS as the call, or the launch's last work-group, left it.
-    pub fn read_lds(&self, _address: u32, _bytes: &mut [u8]) {}
-}
-
-fn not_yet() -> Outcome {
-    let end = End::Unsupported("execution".into());
-    Outcome { end, executed: 0, approximate: false, garbage_reads: Default::default() }
+    pub fn read_lds(&self, address: u32, bytes: &mut [u8]) {
+        self.shared.lds.peek(address, bytes);
+    }
 }

@@ -3,7 +3,11 @@
 //! Correct code reads garbage and then discards it, so a read alone is no fault. Garbage is a function of a seed and
 //! a place. If results change with the seed, [`blame_garbage`] bisects over the reads to find one that matters.
 
-use crate::{Fault, Outcome};
+use wavediff_isa::Reg;
+
+use crate::bits::lanes_where;
+use crate::wave::{Wave, row_of};
+use crate::{Fault, LANES, Lanes, Outcome};
 
 /// The source of the values that nothing has written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +27,8 @@ struct Probe {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Reads {
     count: u64,
+    /// What the running instruction has read that was replaced.
+    replaced: Option<String>,
     /// The last read that saw the other seed's values.
     last_replaced: Option<Box<Fault>>,
 }
@@ -31,6 +37,93 @@ impl Garbage {
     /// Garbage that is the same for the same seed, on any machine.
     pub fn seeded(seed: u64) -> Self {
         Self { seed, probe: None }
+    }
+
+    #[inline]
+    pub(crate) fn at(self, place: Place) -> u32 {
+        // M0 limits LDS addresses on older chips, where a large value would hide that nothing has set it.
+        let mask = if place == Place::sgpr(Reg::M0.first.into()) { 3 } else { u32::MAX };
+        let mut word = (place.0 ^ self.seed as u32).wrapping_add(1).wrapping_mul(0x9e37_79b1);
+        word = (word ^ word >> 15 ^ (self.seed >> 32) as u32).wrapping_mul(0x85eb_ca6b);
+        (word ^ word >> 13) & mask
+    }
+
+    pub(crate) fn row(self, row: usize) -> Lanes {
+        std::array::from_fn(|lane| self.at(Place::lane(row, lane)))
+    }
+
+    pub(crate) fn is_probing(self) -> bool {
+        self.probe.is_some()
+    }
+
+    /// The garbage that a probing run puts in place of this one.
+    pub(crate) fn replacement(self) -> Self {
+        Self::seeded(self.probe.map_or(self.seed, |probe| probe.other_seed))
+    }
+}
+
+/// A dword of registers, LDS or scratch. Each has a number of its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Place(u32);
+
+impl Place {
+    pub(crate) const LDS: Self = Self(1 << 16);
+    /// What a scalar load finds in place of bytes that a vector store has changed.
+    pub(crate) const STALE: Self = Self(1 << 19);
+
+    pub(crate) fn lane(row: usize, lane: usize) -> Self {
+        Self((row * LANES + lane) as u32)
+    }
+
+    pub(crate) fn sgpr(index: usize) -> Self {
+        Self(0xf000 + index as u32)
+    }
+
+    pub(crate) fn scratch(lane: usize) -> Self {
+        Self((lane as u32 + 1) << 20)
+    }
+
+    pub(crate) fn plus(self, dwords: usize) -> Self {
+        Self(self.0 + dwords as u32)
+    }
+}
+
+impl Reads {
+    /// In a probing run, counts a read of garbage and says whether it is to see the replacement.
+    pub(crate) fn note(&mut self, garbage: Garbage, what: impl FnOnce() -> String) -> bool {
+        let Some(probe) = garbage.probe else { return false };
+        self.count += 1;
+        if self.count <= probe.reads {
+            self.replaced = Some(what());
+        }
+        self.count <= probe.reads
+    }
+
+    /// Notes the registers of `reg` that still hold their garbage, in the lanes of `mask`.
+    pub(crate) fn probe_registers(&mut self, wave: &mut Wave, reg: Reg, mask: u64, name: impl Fn(Reg) -> String) {
+        let garbage = wave.garbage;
+        for reg in (0..reg.count).map(|index| reg.dword(index)) {
+            let what = || format!("{} is read before it is written", name(reg));
+            if let Some(row) = row_of(reg) {
+                let unwritten = mask & lanes_where(|lane| wave.rows[row][lane] == garbage.at(Place::lane(row, lane)));
+                if unwritten != 0 && self.note(garbage, what) {
+                    wave.write_row(row, &garbage.replacement().row(row), unwritten);
+                }
+            } else {
+                let (value, place) = (&mut wave.sgprs[usize::from(reg.first)], Place::sgpr(reg.first.into()));
+                // M0 has too little garbage to be told from a value.
+                if reg != Reg::M0 && *value == garbage.at(place) && self.note(garbage, what) {
+                    *value = garbage.replacement().at(place);
+                }
+            }
+        }
+    }
+
+    /// Ends an instruction. `blame` makes the fault that accuses it.
+    pub(crate) fn settle(&mut self, blame: impl FnOnce(String) -> Fault) {
+        if let Some(what) = self.replaced.take() {
+            self.last_replaced = Some(Box::new(blame(what)));
+        }
     }
 }
 

@@ -8,19 +8,33 @@
 //! [launch]: Emulator::launch
 //! [call]: Emulator::call
 
+mod access;
 mod address;
+mod bits;
 mod emulator;
+mod fidelity;
+mod float;
 mod garbage;
 mod loader;
+mod machine;
 mod memory;
+mod observer;
 mod options;
 mod outcome;
+mod program;
+mod rules;
+mod scalar;
+mod start;
+mod vector;
+mod wave;
 
 pub use address::{LDS_APERTURE, PRIVATE_APERTURE, RESERVED};
 pub use emulator::Emulator;
+pub use fidelity::{Fidelity, fidelity};
 pub use garbage::{Garbage, blame_garbage};
 pub use loader::{Argument, CodeObject, Function, Kernel, LoadError, Symbol};
 pub use memory::{Memory, PAGE_BYTES, Region};
+pub use observer::{Event, Observer};
 pub use options::{Approximation, Call, Convention, Denormals, FloatMode, Launch, LdsContents, Options, Rounding};
 pub use outcome::{End, Fault, Outcome, Rule, Site};
 

@@ -11,11 +11,14 @@ pub struct Options {
     pub garbage: Garbage,
     /// Which of their allowed results approximate instructions give.
     pub approximation: Approximation,
+    /// Whether to fault on LDS races. Machine code does not mark atomic loads and stores, so a program whose waves
+    /// share LDS through them needs this off.
+    pub lds_races: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { steps: 10_000_000, garbage: Garbage::seeded(0), approximation: Approximation::Nearest }
+        Self { steps: 10_000_000, garbage: Garbage::seeded(0), approximation: Approximation::Nearest, lds_races: true }
     }
 }
 
@@ -193,5 +196,13 @@ impl FloatMode {
             dx10_clamp: bit(8),
             ieee: bit(9),
         }
+    }
+
+    /// Bits 0 to 9 of the MODE register.
+    pub(crate) fn bits(self) -> u32 {
+        let Self { denormals_f32: single, denormals_f16_f64: others, .. } = self;
+        let flags = [single.inputs, single.outputs, others.inputs, others.outputs, self.dx10_clamp, self.ieee];
+        let flags = flags.into_iter().rev().fold(0, |bits, flag| bits << 1 | u32::from(flag));
+        flags << 4 | (self.rounding_f16_f64 as u32) << 2 | self.rounding_f32 as u32
     }
 }

@@ -111,9 +111,13 @@ impl<'a> Loader<'a> {
         for symbol in table.iter().filter(|symbol| symbol.st_name(LE) != 0 && symbol.st_type() != elf::STT_FILE) {
             let name = String::from_utf8_lossy(table.symbol_name(LE, symbol)?);
             if !self.image.symbols.contains_key(&*name) {
+                let is_function = symbol.st_type() == elf::STT_FUNC;
                 let placed = self.defined_address(symbol);
                 let address = placed.unwrap_or_else(|| self.external_address(&name, symbol));
                 let symbol = Symbol { address, bytes: symbol.st_size(LE), defined: placed.is_some() };
+                if is_function && symbol.defined {
+                    self.image.functions.push((symbol, name.to_string()));
+                }
                 self.image.symbols.insert(name.into_owned(), symbol);
             }
         }

@@ -8,10 +8,12 @@ mod kernel;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use wavediff_isa::Chip;
 
 pub use kernel::{Argument, Kernel};
 
 use crate::Region;
+use crate::program::Program;
 
 /// Why a code object, or an entry in it, cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -50,6 +52,8 @@ pub struct Symbol {
 pub struct Function {
     /// The address of its first instruction.
     pub address: u64,
+    /// The size of its code.
+    pub bytes: u64,
     /// The number of instructions in its code.
     pub instructions: u32,
     /// One more than the highest VGPR that its code names.
@@ -84,6 +88,7 @@ struct Image {
     /// Disjoint, by rising address.
     segments: Vec<Segment>,
     symbols: FxHashMap<String, Symbol>,
+    functions: Vec<(Symbol, String)>,
     metadata: FxHashMap<String, kernel::Metadata>,
     os_abi: u8,
     abi_version: u8,
@@ -91,15 +96,59 @@ struct Image {
 }
 
 /// A loaded code object. Clones are cheap and share the decoded code.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct CodeObject {
     image: Arc<Image>,
+    pub(crate) program: Arc<Program>,
 }
 
 impl CodeObject {
     /// Loads a relocatable or linked object, for the chip that its header names.
     pub fn load(bytes: &[u8]) -> Result<Self, LoadError> {
-        Ok(Self { image: Arc::new(elf::read(bytes)?) })
+        let image = elf::read(bytes)?;
+        let lacking = || LoadError::Unsupported(format!("the chip with ELF machine number {:#x}", image.flags & 0xff));
+        let chip = Chip::from_elf_flags(image.flags).ok_or_else(lacking)?;
+        Ok(Self::new(image, chip))
+    }
+
+    /// Loads an object for `chip`, whatever its header says. llc compiles a function for its `target-cpu` attribute,
+    /// and writes `-mcpu` in the header.
+    pub fn load_for(bytes: &[u8], chip: Chip) -> Result<Self, LoadError> {
+        Ok(Self::new(elf::read(bytes)?, chip))
+    }
+
+    /// An object that holds nothing but the machine code of one function.
+    pub fn from_code(name: &str, code: &[u8], chip: Chip) -> Self {
+        let region = Region { start: crate::address::IMAGE, bytes: code.len() as u64, writable: false };
+        let symbol = Symbol { address: region.start, bytes: region.bytes, defined: true };
+        let image = Image {
+            segments: vec![Segment { region, executable: true, data: code.to_vec() }],
+            symbols: [(name.to_owned(), symbol)].into_iter().collect(),
+            functions: vec![(symbol, name.to_owned())],
+            ..Image::default()
+        };
+        Self::new(image, chip)
+    }
+
+    fn new(mut image: Image, chip: Chip) -> Self {
+        let program = Program::new(chip, &image.segments, std::mem::take(&mut image.functions));
+        Self { image: Arc::new(image), program: Arc::new(program) }
+    }
+
+    /// The chip that runs the code.
+    pub fn chip(&self) -> Chip {
+        self.program.chip
+    }
+
+    /// Whether hidden arguments have the layout of code object version 5 and later.
+    pub(crate) fn has_fixed_hidden_arguments(&self) -> bool {
+        self.image.os_abi != kernel::OS_HSA || self.image.abi_version >= 3
+    }
+
+    /// The symbol at `address` that the object uses and does not define.
+    pub(crate) fn undefined_symbol_at(&self, address: u64) -> Option<&str> {
+        let mut symbols = self.image.symbols.iter();
+        symbols.find(|(_, symbol)| !symbol.defined && symbol.address == address).map(|(name, _)| name.as_str())
     }
 
     /// Looks up a symbol. Globals with `private` linkage have none.
@@ -111,7 +160,10 @@ impl CodeObject {
     pub fn function(&self, name: &str) -> Result<Function, LoadError> {
         let symbol =
             self.symbol(name).filter(|symbol| symbol.defined).ok_or_else(|| LoadError::Missing(name.into()))?;
-        Ok(Function { address: symbol.address, instructions: 0, vgprs: 0 })
+        let routine = self.program.find(symbol.address).filter(|_| symbol.bytes != 0);
+        let instructions = routine.map_or(&[][..], |position| self.program.routine(position).instructions());
+        let vgprs = instructions.iter().map(|step| step.registers.vgprs).max().unwrap_or(0).into();
+        Ok(Function { address: symbol.address, bytes: symbol.bytes, instructions: instructions.len() as u32, vgprs })
     }
 
     /// Looks up a kernel, by its name without `.kd`.

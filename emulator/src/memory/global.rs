@@ -51,6 +51,7 @@ impl ByteSet {
         self.0.iter().zip(other.0).fold(0, |missing, (have, want)| missing | want & !have) == 0
     }
 
+    #[inline]
     fn has(self, byte: usize) -> bool {
         self.0[byte / 64] >> (byte % 64) & 1 != 0
     }
@@ -82,6 +83,8 @@ pub struct Memory {
     fill: Fill,
     pages: Vec<Page>,
     index: FxHashMap<u64, usize>,
+    /// The page used last, which the next lane is likely to use too.
+    recent: usize,
 }
 
 impl Memory {
@@ -91,7 +94,7 @@ impl Memory {
     /// zeroed bytes.
     pub fn new(code: &CodeObject, fill: impl Fn(u64, &mut [u8]) + Send + 'static) -> Self {
         let (regions, pages, index) = Default::default();
-        Self { code: code.clone(), regions, fill: Box::new(fill), pages, index }
+        Self { code: code.clone(), regions, fill: Box::new(fill), pages, index, recent: 0 }
     }
 
     /// Does what [`Memory::new`] does, and keeps the allocations.
@@ -138,8 +141,10 @@ impl Memory {
     #[inline]
     fn page(&mut self, address: u64) -> &mut Page {
         let address = address & !(PAGE_BYTES as u64 - 1);
-        let index = self.index.get(&address).copied().unwrap_or_else(|| self.add_page(address));
-        &mut self.pages[index]
+        if self.pages.get(self.recent).is_none_or(|page| page.address != address) {
+            self.recent = self.index.get(&address).copied().unwrap_or_else(|| self.add_page(address));
+        }
+        &mut self.pages[self.recent]
     }
 
     #[cold]
@@ -166,25 +171,61 @@ impl Memory {
         self.pages.len() - 1
     }
 
+    pub(crate) fn code(&self) -> &CodeObject {
+        &self.code
+    }
+
+    /// Puts read-only data of the runtime's in place.
+    pub(crate) fn provide(&mut self, address: u64, bytes: &[u8]) {
+        self.write(address, bytes);
+        for (at, part) in split_at_pages(address, bytes.len()) {
+            let start = at as usize % PAGE_BYTES;
+            self.page(at).readable.add(ByteSet::span(start, start + part.len()));
+        }
+    }
+
     /// A load by the code. It may run past an allocation's end inside a naturally aligned block, as widened loads do.
+    #[inline]
     pub(crate) fn load(&mut self, address: u64, bytes: &mut [u8]) -> Result<(), Rule> {
         let block = bytes.len().next_power_of_two();
         for (at, part) in split_at_pages(address, bytes.len()) {
             let (page, start) = (self.page(at), at as usize % PAGE_BYTES);
             let end = start + part.len();
             let last_block = ((end - 1) & !(block - 1)).max(start);
-            if !page.readable.covers(ByteSet::span(start, end))
-                && !(page.readable.has(start) && page.readable.has(last_block))
-            {
+            if !(page.readable.has(start) && page.readable.has(last_block)) {
                 return Err(Rule::OutOfBounds);
             }
             bytes[part].copy_from_slice(&page.bytes[start..end]);
         }
         Ok(())
     }
+
+    #[inline]
+    pub(crate) fn store(&mut self, address: u64, bytes: &[u8]) -> Result<(), Rule> {
+        for (at, part) in split_at_pages(address, bytes.len()) {
+            let (page, start) = (self.page(at), at as usize % PAGE_BYTES);
+            let span = ByteSet::span(start, start + part.len());
+            if !page.writable.covers(span) {
+                return Err(if page.readable.covers(span) { Rule::ReadOnly } else { Rule::OutOfBounds });
+            }
+            page.written.add(span);
+            page.bytes[start..][..part.len()].copy_from_slice(&bytes[part]);
+        }
+        Ok(())
+    }
+
+    /// A bit for each of up to 64 bytes, set if the code has stored to it.
+    pub(crate) fn stored(&mut self, address: u64, length: usize) -> u64 {
+        split_at_pages(address, length).fold(0, |mask, (at, part)| {
+            let (written, start) = (self.page(at).written, at as usize % PAGE_BYTES);
+            let bytes = part.enumerate().take_while(|_| written != ByteSet::default());
+            bytes.fold(mask, |mask, (offset, index)| mask | u64::from(written.has(start + offset)) << index)
+        })
+    }
 }
 
 /// Cuts an access at page boundaries: the address of each part, and its place among the access's bytes.
+#[inline]
 fn split_at_pages(address: u64, length: usize) -> impl Iterator<Item = (u64, std::ops::Range<usize>)> {
     let mut done = 0;
     std::iter::from_fn(move || {

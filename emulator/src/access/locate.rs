@@ -1,0 +1,189 @@
+//! Address arithmetic: from an instruction's operands to the memory and address that each lane reaches.
+//!
+//! The hardware interleaves the lanes' scratch dword by dword. The emulator keeps each lane's apart, so it checks that
+//! the resource or the `flat_scratch` register points into the wave's scratch and works back to a private address.
+
+use std::fmt;
+
+use wavediff_isa::{Family, Features, Format, Inst, Operand, Type};
+
+use super::Locations;
+use crate::address::{LDS_APERTURE, PRIVATE_APERTURE, SCRATCH, WAVE_OFFSET};
+use crate::bits::lanes;
+use crate::machine::{Machine, Run, fault, lane_fault, unsupported};
+use crate::wave::{M0, Scalar, Wave, row_of};
+use crate::{LANES, Rule};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Space {
+    Global,
+    Lds,
+    Private,
+}
+
+impl Space {
+    pub(super) fn name(self) -> &'static str {
+        ["global", "LDS", "scratch"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Location {
+    pub(super) address: u64,
+    pub(super) space: Space,
+    /// How many bytes are moved: fewer than the opcode says if a buffer ends first.
+    pub(super) bytes: u8,
+}
+
+impl Location {
+    pub(super) const NOWHERE: Self = Self { address: 0, space: Space::Global, bytes: 0 };
+
+    /// Addresses in LDS and scratch wrap at 32 bits.
+    fn new(space: Space, address: u64, bytes: u8) -> Self {
+        Self { address: if space == Space::Global { address } else { u64::from(address as u32) }, space, bytes }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} address {:#x}", self.space.name(), self.address)
+    }
+}
+
+/// The fields of a buffer resource that untyped accesses use.
+pub(super) struct Resource {
+    pub(super) base: u64,
+    pub(super) stride: u32,
+    pub(super) records: u32,
+    swizzled: bool,
+    adds_lane: bool,
+}
+
+impl Resource {
+    pub(super) fn read(wave: &Wave, operand: Operand) -> Self {
+        let first = operand.reg().map_or(0, |reg| reg.first.into());
+        let [low, high, records, flags] = std::array::from_fn(|index| wave.sgprs[first + index]);
+        let base = u64::from(low) | u64::from(high & 0xffff) << 32;
+        Self { base, stride: high >> 16 & 0x3fff, records, swizzled: high >> 31 != 0, adds_lane: flags >> 23 & 1 != 0 }
+    }
+}
+
+/// A lane's vector address: 0, 32 or 64 bits.
+#[inline]
+fn vector_address(wave: &Wave, operand: Operand, lane: usize) -> u64 {
+    let Some((first, count)) = operand.reg().and_then(|reg| Some((row_of(reg)?, reg.count))) else { return 0 };
+    u64::from(wave.rows[first][lane]) | if count > 1 { u64::from(wave.rows[first + 1][lane]) << 32 } else { 0 }
+}
+
+/// The private address at which a wave-level address in the scratch memory starts.
+fn private_base(address: u64, what: &str) -> Run<u64> {
+    let offset = u32::try_from(address.wrapping_sub(SCRATCH)).map(|offset| offset.wrapping_sub(WAVE_OFFSET) as i32);
+    match offset {
+        Ok(offset) if offset % (4 * LANES as i32) == 0 => Ok((offset / LANES as i32) as u64),
+        _ => fault(Rule::OutOfBounds, format!("{what} points to {address:#x}, not to a slot of the wave's scratch")),
+    }
+}
+
+impl Machine<'_> {
+    /// Fills in the active lanes' locations, for an access of `bytes` at the instruction's address plus `offset`.
+    pub(super) fn locate(&self, wave: &Wave, inst: &Inst, offset: i32, bytes: u8, locations: &mut Locations) -> Run {
+        let format = inst.op.format();
+        if wave.exec() == 0 {
+            return Ok(());
+        }
+        let scalar = || wave.read(Scalar::of(inst.srcs[1], Type::B64));
+        let (space, base) = match format {
+            Format::Mubuf => return self.locate_in_buffer(wave, inst, bytes, locations),
+            Format::Ds => (Space::Lds, 0),
+            Format::Scratch => (Space::Private, self.flat_scratch_base(wave)?.wrapping_add(scalar())),
+            _ => (Space::Global, scalar()),
+        };
+        for lane in lanes(wave.exec()) {
+            let address = vector_address(wave, inst.srcs[0], lane);
+            // The aperture is chosen before the offset is added.
+            let (space, base) = match address & !u64::from(u32::MAX) {
+                LDS_APERTURE if format == Format::Flat => (Space::Lds, 0),
+                PRIVATE_APERTURE if format == Format::Flat => (Space::Private, self.flat_scratch_base(wave)?),
+                _ => (space, base),
+            };
+            locations[lane] =
+                Location::new(space, base.wrapping_add(address).wrapping_add_signed(offset.into()), bytes);
+            if format == Format::Ds {
+                self.check_lds(wave, lane, address as u32, locations[lane])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The limits that older chips put on LDS addresses.
+    #[inline]
+    fn check_lds(&self, wave: &Wave, lane: usize, base: u32, location: Location) -> Run {
+        let has = |feature| self.chip.has_feature(feature);
+        if has(Features::LDS_NEEDS_M0) && location.address >= wave.read(M0) {
+            return lane_fault(
+                Rule::OutOfBounds,
+                lane,
+                format!("{location} is beyond the limit of {:#x} in m0", wave.read(M0)),
+            );
+        }
+        if !has(Features::LDS_NEGATIVE_BASE) && (base as i32) < 0 {
+            return lane_fault(
+                Rule::OutOfBounds,
+                lane,
+                format!("the chip checks the LDS base {base:#x} without its offset"),
+            );
+        }
+        if !has(Features::UNALIGNED_LDS) && !location.address.is_multiple_of(location.bytes.next_power_of_two().into())
+        {
+            return lane_fault(Rule::Misaligned, lane, format!("{} bytes at {location}", location.bytes));
+        }
+        Ok(())
+    }
+
+    fn flat_scratch_base(&self, wave: &Wave) -> Run<u64> {
+        let register = self.chip.flat_scratch().filter(|_| !self.chip.has_feature(Features::ARCHITECTED_SCRATCH));
+        let Some(register) = register else { return Ok(0) };
+        let value = wave.read(Scalar::of(register.into(), Type::B64));
+        // Before gfx9 the high dword is an offset in units of 256 bytes.
+        private_base(
+            if self.chip.family == Family::Gfx9 { value } else { SCRATCH + (value >> 32 << 8) },
+            "flat_scratch",
+        )
+    }
+
+    fn locate_in_buffer(&self, wave: &Wave, inst: &Inst, bytes: u8, locations: &mut Locations) -> Run {
+        let (resource, mods) = (Resource::read(wave, inst.srcs[1]), &inst.mods);
+        let base = resource.base + u64::from(wave.read(Scalar::of(inst.srcs[2], Type::B32)) as u32);
+        let is_scratch = resource.swizzled && resource.adds_lane && !mods.idxen && !mods.addr64;
+        let private = is_scratch.then(|| private_base(base, "the scratch resource")).transpose()?;
+        if !is_scratch && (resource.swizzled || resource.adds_lane) {
+            return unsupported("swizzled buffers other than scratch");
+        }
+        for lane in lanes(wave.exec()) {
+            let address = vector_address(wave, inst.srcs[0], lane);
+            let (index, offset) =
+                if mods.idxen { (address as u32, (address >> 32) as u32) } else { (0, address as u32) };
+            let offset = offset.wrapping_add_signed(mods.offset);
+            locations[lane] = match private {
+                Some(start) => Location::new(Space::Private, start.wrapping_add(offset.into()), bytes),
+                None if mods.addr64 => Location::new(
+                    Space::Global,
+                    base.wrapping_add(address).wrapping_add_signed(mods.offset.into()),
+                    bytes,
+                ),
+                None => {
+                    let position = index.wrapping_mul(resource.stride).wrapping_add(offset);
+                    let room = match resource.stride {
+                        0 => resource.records.saturating_sub(position),
+                        _ if index < resource.records => u32::MAX,
+                        _ => 0,
+                    };
+                    // Each dword is checked on its own.
+                    let moved = if room >= bytes.into() { bytes } else { room as u8 & !3 };
+                    Location::new(Space::Global, base + u64::from(position), moved)
+                }
+            };
+        }
+        Ok(())
+    }
+}

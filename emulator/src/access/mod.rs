@@ -1,0 +1,222 @@
+//! Memory instructions. A vector one first works out where each active lane's access goes, then makes the accesses
+//! one lane at a time, lowest first, whatever its format.
+
+mod atomic;
+mod locate;
+mod scalar;
+
+use wavediff_isa::{AtomicOp, Family, Format, Half, Inst, Kind, Opcode, Type};
+
+use self::locate::{Location, Space};
+use crate::bits::lanes;
+use crate::machine::{Machine, Run, lane_fault, unsupported};
+use crate::program::Step;
+use crate::rules::{Queue, Use};
+use crate::wave::{Wave, row_at};
+use crate::{LANES, Rule};
+
+/// The most that one lane moves.
+type Data = [[u8; 4]; 4];
+
+type Locations = [Location; LANES];
+
+/// Whether the emulator has this LDS or vector memory opcode. Cache controls do nothing, since there is no cache.
+pub(crate) fn is_supported(op: Opcode) -> bool {
+    op.kind() != Kind::Other || op.format() != Format::Ds
+}
+
+/// The operands that hold what is to be stored.
+fn data_operands(inst: &Inst) -> &[wavediff_isa::Operand] {
+    match inst.op.format() {
+        Format::Ds => &inst.srcs[1..],
+        Format::Mubuf => &inst.srcs[3..],
+        _ => &inst.srcs[2..],
+    }
+}
+
+/// A lane's value in `dwords` registers from `first`.
+fn gather(wave: &Wave, first: usize, dwords: usize, lane: usize) -> Data {
+    let mut data = Data::default();
+    data.iter_mut().zip(&wave.rows[first..first + dwords]).for_each(|(bytes, row)| *bytes = row[lane].to_le_bytes());
+    data
+}
+
+fn scatter(wave: &mut Wave, first: usize, dwords: usize, lane: usize, data: Data) {
+    wave.rows[first..first + dwords]
+        .iter_mut()
+        .zip(data)
+        .for_each(|(row, bytes)| row[lane] = u32::from_le_bytes(bytes));
+}
+
+fn as_number(data: Data) -> u64 {
+    u64::from(u32::from_le_bytes(data[0])) | u64::from(u32::from_le_bytes(data[1])) << 32
+}
+
+impl Machine<'_> {
+    pub(crate) fn vector_memory(&mut self, wave: &mut Wave, step: &Step) -> Run {
+        let inst = &step.inst;
+        let pair = |stride: u16| [inst.mods.offset, inst.mods.offset1.into()].map(|offset| offset * i32::from(stride));
+        let (bytes, offsets) = match inst.op.kind() {
+            Kind::Load { bytes, .. } | Kind::Store { bytes, .. } => (bytes, &[inst.mods.offset][..]),
+            Kind::LoadPair { bytes, stride } | Kind::StorePair { bytes, stride } => (bytes, &pair(stride)[..]),
+            Kind::Atomic { ty, .. } => (4 * ty.dwords(), &[inst.mods.offset][..]),
+            _ => {
+                wave.outstanding.issue(Queue::Vector, None);
+                return Ok(());
+            }
+        };
+        // Both addresses of a pair are worked out first, since a result may overwrite the address.
+        let mut parts = [[Location::NOWHERE; LANES]; 2];
+        for (locations, &offset) in parts.iter_mut().zip(offsets) {
+            self.locate(wave, inst, offset, bytes, locations)?;
+        }
+        for (part, locations) in parts.iter().enumerate().take(offsets.len()) {
+            match inst.op.kind() {
+                Kind::Atomic { op, ty, .. } => self.update_lanes(wave, inst, locations, op, ty)?,
+                _ if inst.defs.is_empty() => self.store_lanes(wave, inst, locations, bytes.into(), part)?,
+                _ => self.load_lanes(wave, inst, locations, bytes.into(), part)?,
+            }
+        }
+        self.count_operation(wave, inst, &parts[0]);
+        Ok(())
+    }
+
+    fn count_operation(&self, wave: &mut Wave, inst: &Inst, locations: &Locations) {
+        let result = inst.defs.first().and_then(|def| def.reg());
+        if inst.op.format() == Format::Ds {
+            return wave.outstanding.issue(Queue::Lds, result);
+        }
+        let in_lds = |lane: usize| locations[lane].space == Space::Lds;
+        let reaches_lds = inst.op.format() == Format::Flat && lanes(wave.exec()).any(in_lds);
+        if reaches_lds {
+            wave.outstanding.issue(Queue::Unordered, result);
+        }
+        if !reaches_lds || !lanes(wave.exec()).all(in_lds) {
+            wave.outstanding.issue(Queue::Vector, result);
+        }
+        if let (Family::Gfx6, [data]) = (self.chip.family, data_operands(inst)) {
+            wave.outstanding.issue(Queue::StoreData, data.reg());
+        }
+    }
+
+    fn load_lanes(&mut self, wave: &mut Wave, inst: &Inst, locations: &Locations, bytes: usize, part: usize) -> Run {
+        let (signed, half) =
+            if let Kind::Load { signed, half, .. } = inst.op.kind() { (signed, half) } else { (false, None) };
+        let dwords = bytes.div_ceil(4);
+        let first = row_at(inst.defs[0]) + part * dwords;
+        for lane in lanes(wave.exec()) {
+            let mut data = self.load(wave, lane, locations[lane], Use::Read)?;
+            if bytes < 4 {
+                let (unused, old) = (32 - 8 * bytes, wave.rows[first][lane]);
+                let value = u32::from_le_bytes(data[0]);
+                let value = if signed { ((value << unused) as i32 >> unused) as u32 } else { value };
+                data[0] = u32::to_le_bytes(match half {
+                    None => value,
+                    Some(Half::Low) => old & 0xffff_0000 | value & 0xffff,
+                    Some(Half::High) => old & 0xffff | value << 16,
+                });
+            }
+            scatter(wave, first, dwords, lane, data);
+        }
+        Ok(())
+    }
+
+    fn store_lanes(&mut self, wave: &mut Wave, inst: &Inst, locations: &Locations, bytes: usize, part: usize) -> Run {
+        let first = row_at(data_operands(inst)[part]);
+        let skipped = if matches!(inst.op.kind(), Kind::Store { high: true, .. }) { 2 } else { 0 };
+        for lane in lanes(wave.exec()) {
+            let (data, location) = (gather(wave, first, bytes.div_ceil(4), lane), locations[lane]);
+            let changes = self.store(wave, lane, location, &data.as_flattened()[skipped..])?;
+            self.check_race(wave, lane, location, Use::Write { changes })?;
+        }
+        Ok(())
+    }
+
+    fn update_lanes(&mut self, wave: &mut Wave, inst: &Inst, locations: &Locations, op: AtomicOp, ty: Type) -> Run {
+        let dwords = usize::from(ty.dwords());
+        // For a compare-and-swap, the new value and then the expected one.
+        let rows = match *data_operands(inst) {
+            [expected, new] if op == AtomicOp::CompareSwap => [row_at(new), row_at(expected)],
+            [first, second] => [row_at(first), row_at(second)],
+            ref data => [row_at(data[0]), row_at(data[0]) + if op == AtomicOp::CompareSwap { dwords } else { 0 }],
+        };
+        self.shared.races.synchronize(wave.number, !inst.defs.is_empty());
+        for lane in lanes(wave.exec()) {
+            let location = locations[lane];
+            if !location.address.is_multiple_of(4 * dwords as u64) {
+                return lane_fault(Rule::Misaligned, lane, format!("an atomic at {location}"));
+            }
+            let operands = rows.map(|first| as_number(gather(wave, first, dwords, lane)));
+            let old = self.load(wave, lane, location, Use::Atomic)?;
+            let denormals = atomic::denormals(op, ty, location.space, &wave.mode, self.chip);
+            self.store(
+                wave,
+                lane,
+                location,
+                &atomic::apply(op, ty, as_number(old), operands, denormals).to_le_bytes(),
+            )?;
+            if let Some(&result) = inst.defs.first() {
+                scatter(wave, row_at(result), dwords, lane, old);
+            }
+        }
+        Ok(())
+    }
+
+    /// Bytes that a buffer's range check turns away read as 0.
+    #[inline]
+    fn load(&mut self, wave: &mut Wave, lane: usize, location: Location, kind: Use) -> Run<Data> {
+        let mut data = Data::default();
+        let bytes = &mut data.as_flattened_mut()[..location.bytes.into()];
+        let result = match location.space {
+            Space::Global => self.memory.load(location.address, bytes),
+            Space::Lds | Space::Private => {
+                let local = if location.space == Space::Lds { &mut self.shared.lds } else { &mut wave.scratch[lane] };
+                if self.options.garbage.is_probing() {
+                    local.probe(location.address as u32, bytes.len(), &mut self.garbage_reads, location.space.name());
+                }
+                local.load(location.address as u32, bytes)
+            }
+        };
+        result.or_else(|rule| self.refuse(wave, lane, location, rule))?;
+        self.check_race(wave, lane, location, kind)?;
+        Ok(data)
+    }
+
+    /// Says whether LDS or scratch changed.
+    #[inline]
+    fn store(&mut self, wave: &mut Wave, lane: usize, location: Location, data: &[u8]) -> Run<bool> {
+        let bytes = &data[..location.bytes.into()];
+        let result = match location.space {
+            Space::Global => self.memory.store(location.address, bytes).map(|()| false),
+            Space::Lds => self.shared.lds.store(location.address as u32, bytes),
+            Space::Private => wave.scratch[lane].store(location.address as u32, bytes),
+        };
+        result.or_else(|rule| self.refuse(wave, lane, location, rule))
+    }
+
+    #[inline]
+    fn check_race(&mut self, wave: &Wave, lane: usize, location: Location, kind: Use) -> Run {
+        if location.space != Space::Lds {
+            return Ok(());
+        }
+        match self.shared.races.rival(wave.number, location.address as u32, location.bytes.into(), kind) {
+            Some(rival) => {
+                lane_fault(Rule::LdsRace, lane, format!("wave {rival} has used {location} since the last barrier"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    #[cold]
+    fn refuse<T>(&self, wave: &Wave, lane: usize, location: Location, rule: Rule) -> Run<T> {
+        let size = match location.space {
+            Space::Global => return lane_fault(rule, lane, format!("{} bytes at {location}", location.bytes)),
+            Space::Lds => self.shared.lds.size(),
+            Space::Private => wave.scratch[lane].size(),
+        };
+        if location.space == Space::Private && self.open_stack && crate::start::stack_overflows(wave, self.chip) {
+            return unsupported(format!("a stack beyond {size} bytes a lane"));
+        }
+        lane_fault(rule, lane, format!("{} bytes at {location}, where {size} are allocated", location.bytes))
+    }
+}

@@ -1,0 +1,58 @@
+//! Scalar loads, which go through a cache that does not see vector stores.
+
+use wavediff_isa::{Kind, Type};
+
+use super::locate::Resource;
+use crate::Rule;
+use crate::garbage::Place;
+use crate::machine::{Machine, Run, fault};
+use crate::program::Step;
+use crate::rules::Queue;
+use crate::wave::{Scalar, Wave};
+
+impl Machine<'_> {
+    pub(crate) fn scalar_memory(&mut self, wave: &mut Wave, step: &Step) -> Run {
+        let inst = &step.inst;
+        // Cache controls have no result, and the clocks read as the count of instructions.
+        let Some(result) = inst.defs.first().and_then(|def| def.reg()) else { return Ok(()) };
+        wave.outstanding.issue(Queue::Unordered, Some(result));
+        let Kind::Load { bytes, .. } = inst.op.kind() else {
+            wave.write(Scalar::of(result.into(), Type::B64), wave.executed);
+            return Ok(());
+        };
+        let offset = wave.read(Scalar::of(inst.srcs[1], Type::B32)).wrapping_add_signed(inst.mods.offset.into());
+        let (base, length) = if inst.op.srcs()[0] == Type::B128 {
+            let resource = Resource::read(wave, inst.srcs[0]);
+            let size = u64::from(resource.records) * u64::from(resource.stride.max(1));
+            (resource.base, size.saturating_sub(offset & !3).min(bytes.into()) as usize & !3)
+        } else {
+            (wave.read(Scalar::of(inst.srcs[0], Type::B64)), bytes.into())
+        };
+        let mut data = [[0; 4]; 16];
+        // The hardware ignores the low two bits.
+        self.load_through_cache(base.wrapping_add(offset) & !3, &mut data.as_flattened_mut()[..length])?;
+        wave.sgprs[result.numbers()].iter_mut().zip(data).for_each(|(sgpr, bytes)| *sgpr = u32::from_le_bytes(bytes));
+        Ok(())
+    }
+
+    fn load_through_cache(&mut self, address: u64, bytes: &mut [u8]) -> Run {
+        let length = bytes.len();
+        self.memory
+            .load(address, bytes)
+            .or_else(|rule| fault(rule, format!("{length} bytes at global address {address:#x}")))?;
+        let stale = self.memory.stored(address, length);
+        let detail = || {
+            format!("a vector store wrote global address {:#x}", address.wrapping_add(stale.trailing_zeros().into()))
+        };
+        if stale & 0xf == 0xf {
+            return fault(Rule::StaleScalarLoad, detail());
+        }
+        // Correct code widens loads over bytes that it then discards, so the other stale bytes are only garbage.
+        if stale != 0 {
+            let garbage = self.options.garbage;
+            let garbage = if self.garbage_reads.note(garbage, detail) { garbage.replacement() } else { garbage };
+            crate::bits::lanes(stale).for_each(|index| bytes[index] = garbage.at(Place::STALE.plus(index)) as u8);
+        }
+        Ok(())
+    }
+}

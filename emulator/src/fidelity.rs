@@ -1,0 +1,45 @@
+//! How faithfully each opcode is emulated, answered from the tables that run it.
+
+use wavediff_isa::{Chip, Element, Flags, Inst, Kind, Matrix, Opcode, Type};
+
+use crate::float::{Format, approximate};
+use crate::program::Action;
+use crate::vector;
+
+/// How close the emulator's result is to the hardware's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fidelity {
+    /// The documents fix the result, and the emulator gives it.
+    Exact,
+    /// The hardware's result may differ from the emulator's.
+    Approximate {
+        /// The documented distance from the exact result, in units in the last place, if there is one.
+        ulps: Option<f64>,
+    },
+    /// Running the opcode ends in [`End::Unsupported`](crate::End::Unsupported).
+    Missing,
+}
+
+/// How faithfully `op` is emulated, on any chip that has it.
+pub fn fidelity(op: Opcode) -> Fidelity {
+    use Opcode::*;
+    // A lanewise action cannot be made without operands.
+    let is_present = vector::is_lanewise(op) || Action::of(&Inst::new(op, &[], &[]), Chip::default()).is_some();
+    let sums_narrow_floats = matches!(op, VDot2F32F16 | VDot2cF32F16 | VDot2F32Bf16 | VDot2cF32Bf16)
+        || matches!(op.kind(), Kind::Matrix(Matrix { input: Element::F16 | Element::Bf16, .. }));
+    let has_no_bound =
+        matches!(op, VSinF16 | VSinF32 | VCosF16 | VCosF32 | VExpLegacyF32 | VLogLegacyF32 | SMemtime | SMemrealtime);
+    let format = match op.defs() {
+        [Type::F16] => Format::Half,
+        [Type::F64] => Format::Double,
+        _ => Format::Single,
+    };
+    match () {
+        () if !is_present => Fidelity::Missing,
+        () if sums_narrow_floats || has_no_bound => Fidelity::Approximate { ulps: None },
+        () if op.flags().contains(Flags::TRANSCENDENTAL) => {
+            Fidelity::Approximate { ulps: Some(approximate::bound(format)) }
+        }
+        () => Fidelity::Exact,
+    }
+}

@@ -1,0 +1,263 @@
+//! The loop that runs one wave: check an instruction against the hardware's rules, then carry it out.
+
+use wavediff_isa::{Chip, Flags, Reg};
+
+use crate::garbage::Reads;
+use crate::memory::Local;
+use crate::observer::{Event, Observer};
+use crate::program::{Action, Position, Program, Routine, Step};
+use crate::rules::LdsRaces;
+use crate::scalar::indexing;
+use crate::vector::{Staging, matrix};
+use crate::wave::{Status, Wave};
+use crate::{End, Fault, Memory, Options, Outcome, Rule};
+
+/// Why a run cannot go on. The instruction at fault is the wave's current one.
+#[derive(Clone, Debug)]
+pub(crate) enum Stop {
+    Fault { rule: Rule, detail: String, lane: Option<u32> },
+    Unsupported(String),
+    Undecodable(String),
+    Trap,
+    StepLimit,
+}
+
+pub(crate) type Run<T = ()> = Result<T, Box<Stop>>;
+
+#[cold]
+pub(crate) fn fault<T>(rule: Rule, detail: String) -> Run<T> {
+    Err(Box::new(Stop::Fault { rule, detail, lane: None }))
+}
+
+#[cold]
+pub(crate) fn lane_fault<T>(rule: Rule, lane: usize, detail: String) -> Run<T> {
+    Err(Box::new(Stop::Fault { rule, detail, lane: Some(lane as u32) }))
+}
+
+#[cold]
+pub(crate) fn unsupported<T>(what: impl Into<String>) -> Run<T> {
+    Err(Box::new(Stop::Unsupported(what.into())))
+}
+
+/// Where a wave goes after an instruction.
+pub(crate) enum Flow {
+    Next,
+    /// To a step of the same routine.
+    Branch(usize),
+    Jump(u64),
+    Barrier,
+    Finish,
+}
+
+/// What the waves of a group share, and what is kept from run to run.
+#[derive(Default)]
+pub(crate) struct Shared {
+    pub(crate) lds: Local,
+    pub(crate) races: LdsRaces,
+    staging: Staging,
+}
+
+/// One launch or call in progress.
+pub(crate) struct Machine<'a> {
+    pub(crate) chip: Chip,
+    pub(crate) memory: &'a mut Memory,
+    pub(crate) shared: &'a mut Shared,
+    pub(crate) options: Options,
+    pub(crate) group: [u32; 3],
+    /// The address at which a call is over.
+    pub(crate) exit: Option<u64>,
+    /// Nothing states how much stack the code needs, so running out is no fault of the code's.
+    pub(crate) open_stack: bool,
+    pub(crate) garbage_reads: Reads,
+    pub(crate) program: &'a Program,
+    observer: Option<&'a mut dyn Observer>,
+    executed: u64,
+    approximate: bool,
+}
+
+impl<'a> Machine<'a> {
+    pub(crate) fn new(
+        program: &'a Program,
+        memory: &'a mut Memory,
+        shared: &'a mut Shared,
+        options: Options,
+        observer: Option<&'a mut dyn Observer>,
+    ) -> Self {
+        let (group, exit, open_stack, garbage_reads, executed, approximate) = Default::default();
+        let chip = program.chip;
+        Self {
+            chip,
+            memory,
+            shared,
+            options,
+            group,
+            exit,
+            open_stack,
+            garbage_reads,
+            program,
+            observer,
+            executed,
+            approximate,
+        }
+    }
+
+    pub(crate) fn outcome(self, result: Result<(), End>) -> Outcome {
+        let end = result.err().unwrap_or(End::Finished);
+        Outcome { end, executed: self.executed, approximate: self.approximate, garbage_reads: self.garbage_reads }
+    }
+
+    /// Runs a wave until it ends, waits at a barrier or has run `slice` instructions.
+    pub(crate) fn run(&mut self, wave: &mut Wave, slice: u64) -> Result<(), End> {
+        let before = wave.executed;
+        let until = before.saturating_add(slice).min(self.options.steps);
+        let mut result = Ok(());
+        while result.is_ok() && wave.status == Status::Ready && wave.executed < until {
+            result = self.run_routine(wave, until);
+        }
+        if result.is_ok() && wave.status == Status::Ready && wave.executed >= self.options.steps {
+            result = Err(Box::new(Stop::StepLimit));
+        }
+        self.executed += wave.executed - before;
+        result.map_err(|stop| self.end(wave, *stop))
+    }
+
+    pub(crate) fn end(&self, wave: &Wave, stop: Stop) -> End {
+        let site = self.program.routine(wave.position).site(wave.position.step);
+        match stop {
+            Stop::Fault { rule, detail, lane } => {
+                End::Fault(Fault { rule, detail, site, group: self.group, wave: wave.number, lane })
+            }
+            Stop::Unsupported(what) => End::Unsupported(format!("{what}: {site}")),
+            Stop::Undecodable(what) => End::Unsupported(format!("{what} at {}+{:#x}", site.function, site.offset)),
+            Stop::Trap => End::Trap(site),
+            Stop::StepLimit => End::StepLimit,
+        }
+    }
+
+    fn run_routine(&mut self, wave: &mut Wave, until: u64) -> Run {
+        let routine = self.program.routine(wave.position);
+        let steps = routine.steps();
+        let watched = self.observer.is_some() || self.options.garbage.is_probing();
+        while wave.executed < until {
+            let step = &steps[wave.position.step];
+            self.check(wave, routine, step)?;
+            let flow = if watched { self.execute_watched(wave, routine, step)? } else { self.execute(wave, step)? };
+            wave.executed += 1;
+            match flow {
+                Flow::Next => wave.position.step += 1,
+                Flow::Branch(target) => wave.position.step = target,
+                Flow::Jump(address) => return self.jump(wave, address),
+                Flow::Barrier => {
+                    (wave.status, wave.position.step) = (Status::AtBarrier, wave.position.step + 1);
+                    break;
+                }
+                Flow::Finish => {
+                    wave.executed -= u64::from(matches!(step.action, Action::End));
+                    wave.status = Status::Done;
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn check(&self, wave: &mut Wave, routine: &Routine, step: &Step) -> Run {
+        if step.registers.exceeds(wave.filled) {
+            wave.provide(step.registers)?;
+        }
+        if wave.outstanding.blocks_registers() {
+            wave.outstanding.check(step, self.chip)?;
+        }
+        if step.hazardous || !wave.producers.is_empty() {
+            wave.producers.advance(routine.steps(), wave.position.step, self.chip)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn execute(&mut self, wave: &mut Wave, step: &Step) -> Run<Flow> {
+        match &step.action {
+            Action::Scalar(arithmetic) => arithmetic.run(wave),
+            Action::Vector(_) if wave.indexing => self.execute_indexed(wave, step)?,
+            Action::Vector(vector) => {
+                self.approximate |= vector.is_approximate();
+                vector.run(wave, &mut self.shared.staging, self.options.approximation)?;
+            }
+            Action::Control(control) => return control.run(wave, step, self.chip),
+            Action::Relative => self.execute_indexed(wave, step)?,
+            Action::CrossLane(handler) => {
+                handler(wave, &step.inst);
+                wave.outstanding.issue_cross_lane(step);
+            }
+            Action::Matrix(shape) => matrix::run(wave, &step.inst, *shape),
+            Action::ScalarMemory => self.scalar_memory(wave, step)?,
+            Action::VectorMemory => self.vector_memory(wave, step)?,
+            Action::End if self.exit == Some(step.address) => return Ok(Flow::Finish),
+            Action::End => return fault(Rule::BadJump, "control runs past the end of the function".into()),
+            Action::Stop(stop) => return Err(Box::new(stop.clone())),
+        }
+        Ok(Flow::Next)
+    }
+
+    /// Runs an instruction whose register numbers depend on M0, as the plain one that it amounts to.
+    #[cold]
+    fn execute_indexed(&mut self, wave: &mut Wave, step: &Step) -> Run {
+        wave.provide(wave.declared)?;
+        match indexing::resolve(&step.inst, wave).and_then(|inst| Action::of(&inst, self.chip)) {
+            Some(Action::Scalar(arithmetic)) => arithmetic.run(wave),
+            Some(Action::Vector(vector)) => vector.run(wave, &mut self.shared.staging, self.options.approximation)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn execute_watched(&mut self, wave: &mut Wave, routine: &Routine, step: &Step) -> Run<Flow> {
+        let (chip, group, Position { step: index, .. }) = (self.chip, self.group, wave.position);
+        if self.options.garbage.is_probing() {
+            let crosses_lanes =
+                step.inst.op.flags().contains(Flags::ONE_LANE) || matches!(step.action, Action::Matrix(_));
+            let lanes = if crosses_lanes { u64::MAX } else { wave.exec() };
+            let kept = if step.inst.reads_dst(chip) { &step.writes[..] } else { &[] };
+            for &reg in step.reads.iter().chain(kept) {
+                self.garbage_reads.probe_registers(wave, reg, lanes, |reg: Reg| reg.display(chip).to_string());
+            }
+        }
+        let is_instruction = !matches!(step.action, Action::End | Action::Stop(_));
+        if let Some(observer) = self.observer.as_mut().filter(|_| is_instruction) {
+            observer.before(&Event::new(&routine.name, step, group, wave));
+        }
+        let flow = self.execute(wave, step);
+        if let Some(observer) = self.observer.as_mut().filter(|_| is_instruction && flow.is_ok()) {
+            observer.after(&Event::new(&routine.name, step, group, wave));
+        }
+        let blame = |detail| Fault {
+            rule: Rule::Garbage,
+            detail,
+            site: routine.site(index),
+            group,
+            wave: wave.number,
+            lane: None,
+        };
+        self.garbage_reads.settle(blame);
+        flow
+    }
+
+    fn jump(&self, wave: &mut Wave, address: u64) -> Run {
+        // A jump through a register outlasts every wait state.
+        wave.producers.clear();
+        if self.exit == Some(address) {
+            wave.status = Status::Done;
+            return Ok(());
+        }
+        let Some(position) = self.program.find(address) else {
+            return match self.memory.code().undefined_symbol_at(address) {
+                Some(name) => unsupported(format!("a body for the external function `{name}`")),
+                None => fault(Rule::BadJump, format!("no instruction starts at {address:#x}")),
+            };
+        };
+        wave.position = position;
+        Ok(())
+    }
+}

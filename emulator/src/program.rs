@@ -1,0 +1,217 @@
+//! The code of a code object, decoded once.
+//!
+//! Executable sections are cut into routines at the edges of function symbols. A routine is decoded when first
+//! entered. Bytes that are no valid instruction become steps that stop the wave that reaches them.
+
+use std::sync::OnceLock;
+
+use smallvec::SmallVec;
+use wavediff_isa::{Chip, File, Flags, Format, Inst, Kind, Matrix, Opcode, Reg, decode, validate};
+
+use crate::loader::Segment;
+use crate::machine::Stop;
+use crate::scalar::{Arithmetic, Control};
+use crate::vector::{self, Vector};
+use crate::wave::{Counts, Wave};
+use crate::{Rule, Site, Symbol, access, rules};
+
+/// An instruction of a program.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Position {
+    pub(crate) routine: usize,
+    pub(crate) step: usize,
+}
+
+/// What running an instruction takes.
+pub(crate) enum Action {
+    Scalar(Arithmetic),
+    Control(Control),
+    Vector(Vector),
+    CrossLane(fn(&mut Wave, &Inst)),
+    Matrix(Matrix),
+    /// A move whose registers depend on M0.
+    Relative,
+    ScalarMemory,
+    VectorMemory,
+    /// Follows a routine's last instruction.
+    End,
+    Stop(Stop),
+}
+
+impl Action {
+    /// The action of a valid instruction, if the emulator has it.
+    pub(crate) fn of(inst: &Inst, chip: Chip) -> Option<Self> {
+        let op = inst.op;
+        if let Some(handler) = vector::cross_lane::handler(op) {
+            return Some(Self::CrossLane(handler));
+        }
+        match (op.format(), op.kind()) {
+            _ if crate::scalar::indexing::is_relative(op) => Some(Self::Relative),
+            (_, Kind::Matrix(matrix)) => Some(Self::Matrix(matrix)),
+            (Format::Smem, _) => Some(Self::ScalarMemory),
+            (format, _) if format.is_vector_alu() && op != Opcode::VNop => Vector::of(inst, chip).map(Self::Vector),
+            (format, _) if format.is_scalar() || op == Opcode::VNop => {
+                Control::of(op).map(Self::Control).or_else(|| Arithmetic::of(inst).map(Self::Scalar))
+            }
+            _ => access::is_supported(op).then_some(Self::VectorMemory),
+        }
+    }
+}
+
+pub(crate) struct Step {
+    pub(crate) action: Action,
+    /// The registers that must exist for it.
+    pub(crate) registers: Counts,
+    /// Some path reaches an instruction that needs more wait states after this one.
+    pub(crate) hazardous: bool,
+    /// For a branch that stays in the routine, the step that it goes to.
+    pub(crate) target: Option<usize>,
+    pub(crate) address: u64,
+    pub(crate) inst: Inst,
+    /// The registers that it names or implies, except EXEC and the old value of a result.
+    pub(crate) reads: SmallVec<[Reg; 4]>,
+    pub(crate) writes: SmallVec<[Reg; 2]>,
+}
+
+impl Step {
+    fn new(address: u64, inst: Inst, action: Action, chip: Chip) -> Self {
+        let flags = inst.op.flags_on(chip);
+        let implied = |flag, reg| flags.contains(flag).then_some(reg);
+        let sources = inst.srcs.iter().filter_map(|src| src.reg());
+        let reads: SmallVec<[Reg; 4]> =
+            sources.chain(implied(Flags::READS_VCC, Reg::VCC)).chain(implied(Flags::READS_M0, Reg::M0)).collect();
+        let results = inst.defs.iter().filter_map(|def| def.reg());
+        let writes: SmallVec<[Reg; 2]> = results.chain(implied(Flags::WRITES_EXEC, Reg::EXEC)).collect();
+        let count = |file: File, limit: u16| {
+            let regs = reads.iter().chain(&writes).filter(|reg| reg.file == file && reg.first < limit);
+            regs.map(|reg| reg.numbers().end as u16).max().unwrap_or(0)
+        };
+        let registers = Counts {
+            sgprs: count(File::Sgpr, chip.sgprs),
+            vgprs: count(File::Vgpr, chip.vgprs),
+            agprs: count(File::Agpr, chip.agprs),
+        };
+        Self { action, registers, hazardous: false, target: None, address, inst, reads, writes }
+    }
+
+    /// A step that is no instruction, and touches nothing.
+    fn marker(address: u64, action: Action, chip: Chip) -> Self {
+        Self::new(address, Inst::new(Opcode::SNop, &[], &[]), action, chip)
+    }
+
+    /// Decodes the start of `bytes`, and gives the length.
+    fn decode(address: u64, bytes: &[u8], chip: Chip) -> (Self, usize) {
+        let (inst, length) = match decode(chip, bytes) {
+            Ok(decoded) => decoded,
+            Err(error) => {
+                let word = bytes.iter().take(4).rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
+                let stop = Stop::Undecodable(format!("the instruction {word:#010x} ({error})"));
+                return (Self::marker(address, Action::Stop(stop), chip), 4);
+            }
+        };
+        let step = match validate(chip, &inst) {
+            Ok(()) => {
+                let action = Action::of(&inst, chip).unwrap_or(Action::Stop(Stop::Unsupported("this opcode".into())));
+                Self::new(address, inst, action, chip)
+            }
+            Err(invalid) => {
+                let stop = Stop::Fault { rule: Rule::IllegalInstruction, detail: invalid.to_string(), lane: None };
+                Self { inst, ..Self::marker(address, Action::Stop(stop), chip) }
+            }
+        };
+        (step, length)
+    }
+
+    /// Where a branch or `s_call_b64` goes.
+    pub(crate) fn branch_address(&self) -> u64 {
+        self.address.wrapping_add_signed(4 + 4 * i64::from(self.inst.mods.simm16 as i16))
+    }
+}
+
+pub(crate) struct Routine {
+    pub(crate) name: String,
+    start: u64,
+    code: Vec<u8>,
+    chip: Chip,
+    steps: OnceLock<Vec<Step>>,
+}
+
+impl Routine {
+    /// The instructions, then [`Action::End`].
+    pub(crate) fn steps(&self) -> &[Step] {
+        self.steps.get_or_init(|| {
+            let (mut steps, mut offset) = (Vec::with_capacity(self.code.len() / 4 + 1), 0);
+            while offset < self.code.len() {
+                let (step, length) = Step::decode(self.start + offset as u64, &self.code[offset..], self.chip);
+                steps.push(step);
+                offset += length;
+            }
+            steps.push(Step::marker(self.start + offset as u64, Action::End, self.chip));
+            for index in 0..steps.len() {
+                if matches!(steps[index].inst.op.kind(), Kind::Branch(_)) {
+                    steps[index].target = index_of(&steps, steps[index].branch_address());
+                }
+            }
+            rules::mark_hazards(&mut steps, self.chip);
+            steps
+        })
+    }
+
+    pub(crate) fn instructions(&self) -> &[Step] {
+        &self.steps()[..self.steps().len() - 1]
+    }
+
+    /// Describes a step. The end is described by the instruction before it.
+    pub(crate) fn site(&self, step: usize) -> Site {
+        let step = &self.steps()[step.min(self.instructions().len() - 1)];
+        let instruction = step.inst.display(self.chip).to_string();
+        Site { function: self.name.clone(), offset: step.address - self.start, address: step.address, instruction }
+    }
+}
+
+fn index_of(steps: &[Step], address: u64) -> Option<usize> {
+    steps.binary_search_by_key(&address, |step| step.address).ok()
+}
+
+pub(crate) struct Program {
+    pub(crate) chip: Chip,
+    /// Not empty and disjoint, by rising address.
+    routines: Vec<Routine>,
+}
+
+impl Program {
+    pub(crate) fn new(chip: Chip, segments: &[Segment], mut functions: Vec<(Symbol, String)>) -> Self {
+        functions.retain(|(symbol, _)| symbol.bytes != 0);
+        functions.sort_by_key(|(symbol, _)| symbol.address);
+        let mut routines = Vec::new();
+        for segment in segments.iter().filter(|segment| segment.executable) {
+            let (base, end) = (segment.region.start, segment.region.start + segment.data.len() as u64);
+            let mut done = base;
+            let mut cut = |at: u64, name: &str| {
+                let at = at.min(end);
+                if at > done {
+                    let code = segment.data[(done - base) as usize..(at - base) as usize].to_vec();
+                    routines.push(Routine { name: name.to_owned(), start: done, code, chip, steps: OnceLock::new() });
+                    done = at;
+                }
+            };
+            let first = functions.partition_point(|(symbol, _)| symbol.address < base);
+            for (symbol, name) in functions[first..].iter().take_while(|(symbol, _)| symbol.address < end) {
+                cut(symbol.address, "unnamed code");
+                cut(symbol.address.saturating_add(symbol.bytes), name);
+            }
+            cut(end, "unnamed code");
+        }
+        Self { chip, routines }
+    }
+
+    pub(crate) fn routine(&self, position: Position) -> &Routine {
+        &self.routines[position.routine]
+    }
+
+    /// The instruction that starts at `address`.
+    pub(crate) fn find(&self, address: u64) -> Option<Position> {
+        let routine = self.routines.partition_point(|routine| routine.start <= address).checked_sub(1)?;
+        Some(Position { routine, step: index_of(self.routines[routine].instructions(), address)? })
+    }
+}

@@ -1,0 +1,206 @@
+//! What each scalar ALU opcode computes.
+//!
+//! Operands arrive in 64 bits, sign-extended if their type is signed and zero-extended if not, so most opcodes of
+//! both widths share an arm. The result is cut to its width before SCC tests it.
+
+use wavediff_isa::{Condition, Flags, Format, Inst, Kind, Opcode, Reg, Type};
+
+use crate::bits::{first_bit_from_top, first_sign_change, lowest_bit};
+use crate::wave::{Scalar, Wave};
+
+#[derive(Clone, Copy)]
+enum Function {
+    /// SCC, if the opcode writes it, says that the result is not 0.
+    Value(fn(u64, u64) -> u64),
+    /// Takes SCC and gives it.
+    WithScc(fn(u64, u64, bool) -> (u64, bool)),
+    Compare(Condition),
+}
+
+#[derive(Clone, Copy)]
+struct Source {
+    scalar: Scalar,
+    /// The high bits that are not part of the value.
+    unused: u32,
+    signed: bool,
+}
+
+impl Source {
+    fn new(scalar: Scalar, ty: Type) -> Self {
+        Self { scalar, unused: 64 - ty.bits(), signed: ty.is_signed() }
+    }
+
+    #[inline]
+    fn read(self, wave: &Wave) -> u64 {
+        let top = wave.read(self.scalar) << self.unused;
+        if self.signed { (top as i64 >> self.unused) as u64 } else { top >> self.unused }
+    }
+}
+
+pub(crate) struct Arithmetic {
+    function: Function,
+    sources: [Source; 2],
+    result: Scalar,
+    result_mask: u64,
+    writes_scc: bool,
+    /// The result goes to EXEC, whose old value is the second source.
+    writes_exec: bool,
+    /// The result's register gets the old EXEC.
+    saves_exec: bool,
+}
+
+impl Arithmetic {
+    pub(crate) fn of(inst: &Inst) -> Option<Self> {
+        let (op, flags) = (inst.op, inst.op.flags());
+        let function = match op.kind() {
+            Kind::Compare { condition, .. } => Function::Compare(condition),
+            _ => value(op).map(Function::Value).or_else(|| with_scc(op).map(Function::WithScc))?,
+        };
+        let ty = op.defs().first().or(op.srcs().first()).copied()?;
+        let result = inst.defs.first().map_or(Scalar::Constant(0), |&def| Scalar::of(def, ty));
+        let immediate = if ty.is_signed() { inst.mods.simm16 as i16 as u64 } else { inst.mods.simm16.into() };
+        let writes_exec = flags.contains(Flags::WRITES_EXEC);
+        let implied = [
+            (op.format() == Format::Sopk).then_some(Scalar::Constant(immediate)),
+            flags.contains(Flags::READS_DST).then_some(result),
+            writes_exec.then_some(Scalar::of(Reg::EXEC.into(), ty)),
+        ];
+        let named = inst.srcs.iter().zip(op.srcs()).map(|(&src, &ty)| Source::new(Scalar::of(src, ty), ty));
+        let mut sources = named.chain(implied.into_iter().flatten().map(|scalar| Source::new(scalar, ty)));
+        Some(Self {
+            function,
+            sources: std::array::from_fn(|_| sources.next().unwrap_or(Source::new(Scalar::Constant(0), ty))),
+            result,
+            result_mask: u64::MAX >> (64 - ty.bits()),
+            writes_scc: flags.contains(Flags::WRITES_SCC),
+            writes_exec,
+            saves_exec: writes_exec && !matches!(op, Opcode::SAndn1WrexecB64 | Opcode::SAndn2WrexecB64),
+        })
+    }
+
+    #[inline]
+    pub(crate) fn run(&self, wave: &mut Wave) {
+        let (a, b) = (self.sources[0].read(wave), self.sources[1].read(wave));
+        let (result, scc) = match self.function {
+            Function::Value(function) => {
+                let result = function(a, b) & self.result_mask;
+                (result, result != 0)
+            }
+            Function::WithScc(function) => function(a, b, wave.scc),
+            // The only 64-bit compares are for equality, so signed order serves all.
+            Function::Compare(condition) => (0, condition.holds(Some((a as i64).cmp(&(b as i64))))),
+        };
+        wave.write(self.result, if self.saves_exec { b } else { result });
+        if self.writes_exec {
+            wave.set_exec(result);
+        }
+        if self.writes_scc {
+            wave.scc = scc;
+        }
+    }
+}
+
+fn value(op: Opcode) -> Option<fn(u64, u64) -> u64> {
+    use Opcode::*;
+    Some(match op {
+        SMovB32 | SMovB64 | SMovkI32 => |a, _| a,
+        SNotB32 | SNotB64 => |a, _| !a,
+        SAndB32 | SAndB64 | SAndSaveexecB64 => |a, b| a & b,
+        SOrB32 | SOrB64 | SOrSaveexecB64 => |a, b| a | b,
+        SXorB32 | SXorB64 | SXorSaveexecB64 => |a, b| a ^ b,
+        SAndn2B32 | SAndn2B64 | SAndn2SaveexecB64 | SAndn2WrexecB64 => |a, b| a & !b,
+        SOrn2B32 | SOrn2B64 | SOrn2SaveexecB64 => |a, b| a | !b,
+        SAndn1SaveexecB64 | SAndn1WrexecB64 => |a, b| !a & b,
+        SOrn1SaveexecB64 => |a, b| !a | b,
+        SNandB32 | SNandB64 | SNandSaveexecB64 => |a, b| !(a & b),
+        SNorB32 | SNorB64 | SNorSaveexecB64 => |a, b| !(a | b),
+        SXnorB32 | SXnorB64 | SXnorSaveexecB64 => |a, b| !(a ^ b),
+        SLshlB32 => |a, count| a << (count & 31),
+        SLshlB64 => |a, count| a << (count & 63),
+        SLshrB32 => |a, count| a >> (count & 31),
+        SLshrB64 => |a, count| a >> (count & 63),
+        SAshrI32 => |a, count| (a as i64 >> (count & 31)) as u64,
+        SAshrI64 => |a, count| (a as i64 >> (count & 63)) as u64,
+        SBfmB32 => |width, offset| ((1 << (width & 31)) - 1) << (offset & 31),
+        SBfmB64 => |width, offset| ((1 << (width & 63)) - 1) << (offset & 63),
+        SBfeU32 => |a, field| low_bits(a >> (field & 31), field, false),
+        SBfeU64 => |a, field| low_bits(a >> (field & 63), field, false),
+        SBfeI32 => |a, field| low_bits((a as i64 >> (field & 31)) as u64, field, true),
+        SBfeI64 => |a, field| low_bits((a as i64 >> (field & 63)) as u64, field, true),
+        SMulI32 | SMulkI32 => u64::wrapping_mul,
+        SMulHiU32 | SMulHiI32 => |a, b| a.wrapping_mul(b) >> 32,
+        SAbsI32 => |a, _| (a as i64).unsigned_abs(),
+        SAbsdiffI32 => |a, b| (a.wrapping_sub(b) as i32).unsigned_abs().into(),
+        SPackLlB32B16 => |a, b| a & 0xffff | b << 16,
+        SPackLhB32B16 => |a, b| a & 0xffff | b & 0xffff_0000,
+        SPackHhB32B16 => |a, b| a >> 16 | b & 0xffff_0000,
+        SSextI32I8 => |a, _| a as i8 as u64,
+        SSextI32I16 => |a, _| a as i16 as u64,
+        SBrevB32 => |a, _| a.reverse_bits() >> 32,
+        SBrevB64 => |a, _| a.reverse_bits(),
+        SBcnt0I32B32 => |a, _| (a as u32).count_zeros().into(),
+        SBcnt0I32B64 => |a, _| a.count_zeros().into(),
+        SBcnt1I32B32 | SBcnt1I32B64 => |a, _| a.count_ones().into(),
+        SFf0I32B32 => |a, _| lowest_bit((!a as u32).into()).into(),
+        SFf0I32B64 => |a, _| lowest_bit(!a).into(),
+        SFf1I32B32 | SFf1I32B64 => |a, _| lowest_bit(a).into(),
+        SFlbitI32B32 => |a, _| first_bit_from_top(a, 32).into(),
+        SFlbitI32B64 => |a, _| first_bit_from_top(a, 64).into(),
+        SFlbitI32 => |a, _| first_sign_change(a as i64, 32).into(),
+        SFlbitI32I64 => |a, _| first_sign_change(a as i64, 64).into(),
+        SBitset0B32 => |bit, old| old & !(1 << (bit & 31)),
+        SBitset0B64 => |bit, old| old & !(1 << (bit & 63)),
+        SBitset1B32 => |bit, old| old | 1 << (bit & 31),
+        SBitset1B64 => |bit, old| old | 1 << (bit & 63),
+        SWqmB32 | SWqmB64 => |a, _| occupied_quads(a).map(|quad| 0xf << (4 * quad)).sum(),
+        SQuadmaskB32 | SQuadmaskB64 => |a, _| occupied_quads(a).map(|quad| 1 << quad).sum(),
+        SBitreplicateB64B32 => |a, _| crate::bits::lanes(a).map(|bit| 3 << (2 * bit)).sum(),
+        _ => return None,
+    })
+}
+
+type WithScc = fn(u64, u64, bool) -> (u64, bool);
+
+fn with_scc(op: Opcode) -> Option<WithScc> {
+    use Opcode::*;
+    fn carrying(exact: u64) -> (u64, bool) {
+        (exact, exact >> 32 != 0)
+    }
+    fn overflowing(exact: u64) -> (u64, bool) {
+        (exact, exact as i32 as u64 != exact)
+    }
+    fn choosing(a: u64, b: u64, take_a: bool) -> (u64, bool) {
+        (if take_a { a } else { b }, take_a)
+    }
+    Some(match op {
+        SAddU32 => |a, b, _| carrying(a + b),
+        SAddcU32 => |a, b, carry| carrying(a + b + u64::from(carry)),
+        SSubU32 => |a, b, _| carrying(a.wrapping_sub(b)),
+        SSubbU32 => |a, b, borrow| carrying(a.wrapping_sub(b + u64::from(borrow))),
+        SAddI32 | SAddkI32 => |a, b, _| overflowing(a.wrapping_add(b)),
+        SSubI32 => |a, b, _| overflowing(a.wrapping_sub(b)),
+        SLshl1AddU32 => |a, b, _| carrying((a << 1) + b),
+        SLshl2AddU32 => |a, b, _| carrying((a << 2) + b),
+        SLshl3AddU32 => |a, b, _| carrying((a << 3) + b),
+        SLshl4AddU32 => |a, b, _| carrying((a << 4) + b),
+        SMinI32 | SMinU32 => |a, b, _| choosing(a, b, (a as i64) < b as i64),
+        SMaxI32 | SMaxU32 => |a, b, _| choosing(a, b, a as i64 > b as i64),
+        SCselectB32 | SCselectB64 | SCmovB32 | SCmovB64 | SCmovkI32 => choosing,
+        SBitcmp0B32 => |a, bit, _| (0, a >> (bit & 31) & 1 == 0),
+        SBitcmp0B64 => |a, bit, _| (0, a >> (bit & 63) & 1 == 0),
+        SBitcmp1B32 => |a, bit, _| (0, a >> (bit & 31) & 1 != 0),
+        SBitcmp1B64 => |a, bit, _| (0, a >> (bit & 63) & 1 != 0),
+        _ => return None,
+    })
+}
+
+/// As many low bits of `value` as bits 16 to 22 of `field` say, extended.
+fn low_bits(value: u64, field: u64, signed: bool) -> u64 {
+    let unused = 64_u32.saturating_sub(field as u32 >> 16 & 0x7f);
+    let top = value.unbounded_shl(unused);
+    if signed { (top as i64).unbounded_shr(unused) as u64 } else { top.unbounded_shr(unused) }
+}
+
+fn occupied_quads(mask: u64) -> impl Iterator<Item = u32> {
+    (0..16).filter(move |quad| mask >> (4 * quad) & 0xf != 0)
+}

@@ -1,0 +1,124 @@
+//! Program control: branches, calls, waits, barriers, and the hardware registers.
+
+use wavediff_isa::{Branch, Chip, Features, Kind, Opcode, Type, WaitCounts};
+
+use crate::FloatMode;
+use crate::address::{LDS_APERTURE, PRIVATE_APERTURE};
+use crate::machine::{Flow, Run, Stop, unsupported};
+use crate::program::Step;
+use crate::wave::{M0, Scalar, VCC, Wave};
+
+/// The trap that `llvm.debugtrap` raises, after which the wave goes on.
+const DEBUG_TRAP: u16 = 3;
+
+const MODE: u16 = 1;
+const APERTURE_BASES: u16 = 15;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Control {
+    Branch(Branch),
+    Other(fn(&mut Wave, &Step, Chip) -> Run<Flow>),
+}
+
+impl Control {
+    pub(crate) fn of(op: Opcode) -> Option<Self> {
+        use Opcode::*;
+        if let Kind::Branch(when) = op.kind() {
+            return Some(Self::Branch(when));
+        }
+        Some(Self::Other(match op {
+            SNop | VNop | SSleep | SWakeup | SSetprio | SIcacheInv | SIncperflevel | SDecperflevel | STtracedata => {
+                |_, _, _| Ok(Flow::Next)
+            }
+            SEndpgm => |_, _, _| Ok(Flow::Finish),
+            SBarrier => |_, _, _| Ok(Flow::Barrier),
+            STrap => |_, step, _| {
+                if step.inst.mods.simm16 == DEBUG_TRAP { Ok(Flow::Next) } else { Err(Box::new(Stop::Trap)) }
+            },
+            SWaitcnt => |wave, step, chip| {
+                wave.outstanding.wait(WaitCounts::unpack(chip, step.inst.mods.simm16));
+                Ok(Flow::Next)
+            },
+            SGetpcB64 => |wave, step, _| link(wave, step, Flow::Next),
+            SSetpcB64 => |wave, step, _| Ok(Flow::Jump(source(wave, step))),
+            SSwappcB64 => |wave, step, _| link(wave, step, Flow::Jump(source(wave, step))),
+            SCallB64 => |wave, step, _| link(wave, step, Flow::Jump(step.branch_address())),
+            SGetregB32 => get_register,
+            SSetregB32 | SSetregImm32B32 => set_register,
+            SSetGprIdxOn => |wave, step, _| {
+                wave.indexing = true;
+                set_m0(wave, 0xf0ff, source(wave, step) & 0xff | u64::from(step.inst.mods.simm16) << 12)
+            },
+            SSetGprIdxOff => |wave, _, _| {
+                wave.indexing = false;
+                Ok(Flow::Next)
+            },
+            SSetGprIdxIdx => |wave, step, _| set_m0(wave, 0xff, source(wave, step)),
+            SSetGprIdxMode => |wave, step, _| set_m0(wave, 0xf000, u64::from(step.inst.mods.simm16) << 12),
+            _ => return None,
+        }))
+    }
+
+    #[inline]
+    pub(crate) fn run(self, wave: &mut Wave, step: &Step, chip: Chip) -> Run<Flow> {
+        let taken = match self {
+            Self::Other(handler) => return handler(wave, step, chip),
+            Self::Branch(Branch::Always) => true,
+            Self::Branch(Branch::SccZero) => !wave.scc,
+            Self::Branch(Branch::SccNonZero) => wave.scc,
+            Self::Branch(Branch::VccZero) => wave.read(VCC) == 0,
+            Self::Branch(Branch::VccNonZero) => wave.read(VCC) != 0,
+            Self::Branch(Branch::ExecZero) => wave.exec() == 0,
+            Self::Branch(Branch::ExecNonZero) => wave.exec() != 0,
+        };
+        Ok(match step.target {
+            _ if !taken => Flow::Next,
+            Some(target) => Flow::Branch(target),
+            None => Flow::Jump(step.branch_address()),
+        })
+    }
+}
+
+fn source(wave: &Wave, step: &Step) -> u64 {
+    wave.read(Scalar::of(step.inst.srcs[0], step.inst.op.srcs()[0]))
+}
+
+/// Writes the address of the next instruction.
+fn link(wave: &mut Wave, step: &Step, flow: Flow) -> Run<Flow> {
+    wave.write(Scalar::of(step.inst.defs[0], Type::B64), step.address + 4);
+    Ok(flow)
+}
+
+fn set_m0(wave: &mut Wave, mask: u64, bits: u64) -> Run<Flow> {
+    wave.write(M0, wave.read(M0) & !mask | bits & mask);
+    Ok(Flow::Next)
+}
+
+/// The register that `s_getreg` or `s_setreg` names, and the offset and mask of its field.
+fn register_field(step: &Step) -> (u16, u16, u32) {
+    let immediate = step.inst.mods.simm16;
+    (immediate & 63, immediate >> 6 & 31, u32::MAX >> (31 - (immediate >> 11)))
+}
+
+fn get_register(wave: &mut Wave, step: &Step, chip: Chip) -> Run<Flow> {
+    let (register, offset, mask) = register_field(step);
+    let value = match register {
+        MODE => wave.mode.bits(),
+        APERTURE_BASES if chip.has_feature(Features::APERTURE_REGS) => {
+            (LDS_APERTURE >> 32 | PRIVATE_APERTURE >> 48) as u32
+        }
+        _ => return unsupported("this hardware register"),
+    };
+    wave.write(Scalar::of(step.inst.defs[0], Type::B32), (value >> offset & mask).into());
+    Ok(Flow::Next)
+}
+
+fn set_register(wave: &mut Wave, step: &Step, _: Chip) -> Run<Flow> {
+    let (register, offset, mask) = register_field(step);
+    let bits = wave.mode.bits() & !(mask << offset) | (source(wave, step) as u32 & mask) << offset;
+    wave.mode = FloatMode::from_bits(bits);
+    if register != MODE || wave.mode.bits() != bits {
+        return unsupported("hardware state beyond the float mode");
+    }
+    Ok(Flow::Next)
+}

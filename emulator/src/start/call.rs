@@ -1,0 +1,183 @@
+//! A call of a function or shader on one wave: the caller's side of LLVM's conventions, and what must survive.
+//!
+//! Only registers that every LLVM from 14 on preserves are checked.
+
+use wavediff_isa::{Chip, Family, Features, Format, Reg, Type};
+
+use super::launch::run_group;
+use super::runtime::{Dispatch, HIDDEN_BYTES, pack_ids, work_item_ids};
+use crate::address::{
+    DISPATCH_PACKET, KERNEL_ARGUMENTS, QUEUE, RETURN, SCRATCH, SCRATCH_LIMIT, SCRATCH_RESOURCE, WAVE_OFFSET,
+};
+use crate::bits::lanes;
+use crate::garbage::Place;
+use crate::machine::{Machine, Run, fault, lane_fault};
+use crate::wave::{Counts, FILE_ROWS, SCALARS, Scalar, Wave};
+use crate::{Call, Convention, End, Function, LANES, Lanes, Rule};
+
+const RETURN_ADDRESS: Scalar = Scalar::Pair(30);
+const STACK_POINTER: usize = 32;
+const WORK_ITEM_IDS: u8 = 31;
+const STACK_ALIGNMENT: usize = 256;
+
+/// Whether the stack pointer has reached the end of the wave's scratch.
+pub(crate) fn stack_overflows(wave: &Wave, chip: Chip) -> bool {
+    let scale = if chip.has_feature(Features::ARCHITECTED_SCRATCH) { 1 } else { LANES as u32 };
+    wave.sgprs[STACK_POINTER] / scale + 4096 >= wave.scratch[0].size()
+}
+
+pub(crate) fn call(
+    machine: &mut Machine<'_>,
+    wave: &mut Wave,
+    function: &Function,
+    call: &Call<'_>,
+) -> Result<(), End> {
+    let (chip, garbage, is_shader) = (machine.chip, call.options.garbage, call.convention == Convention::Shader);
+    let dispatch = Dispatch::new(call.grid, call.block)?;
+    let longest = |lanes: &[Vec<u8>]| lanes.iter().map(Vec::len).max().unwrap_or(0);
+    let stack = (longest(call.private) + 1).next_multiple_of(STACK_ALIGNMENT);
+    if stack + longest(call.stack) > 2 * SCRATCH_LIMIT as usize
+        || call.sgprs.iter().any(|&(sgpr, _)| u16::from(sgpr) >= chip.sgprs)
+    {
+        return Err(End::Unsupported("room for the call's arguments".into()));
+    }
+    let (stack, lds_bytes) = (stack as u32, call.lds_bytes.min(chip.lds_bytes));
+    let all_registers = Counts { sgprs: chip.sgprs, vgprs: chip.vgprs, agprs: chip.agprs };
+    wave.reset(0, all_registers, stack + longest(call.stack) as u32 + SCRATCH_LIMIT, garbage);
+    wave.set_exec(call.exec);
+    wave.mode = call.mode;
+    for (scratch, bytes) in wave.scratch.iter_mut().zip(call.private) {
+        scratch.preset(0, bytes);
+    }
+    for (scratch, bytes) in wave.scratch.iter_mut().zip(call.stack) {
+        scratch.preset(stack, bytes);
+    }
+    machine.shared.lds.reset(lds_bytes, Place::LDS, garbage);
+    machine.shared.lds.preset(call.lds.address, call.lds.bytes);
+    machine.shared.races.enabled = false;
+    machine.open_stack = true;
+    machine.exit = Some(if is_shader { function.address.wrapping_add(function.bytes) } else { RETURN });
+
+    let mut hidden = [0; HIDDEN_BYTES];
+    if machine.memory.code().has_fixed_hidden_arguments() {
+        dispatch.put_hidden_block(&mut hidden);
+    }
+    dispatch.publish(machine.memory, &hidden, SCRATCH_LIMIT, lds_bytes);
+    let entry = machine.program.find(function.address).filter(|_| function.bytes != 0);
+    let code = entry.map_or(&[][..], |entry| machine.program.routine(entry).instructions());
+    let is_flat = chip.has_feature(Features::ARCHITECTED_SCRATCH)
+        || code.iter().any(|step| step.inst.op.format() == Format::Scratch);
+    give_inputs(wave, call, chip, if is_flat { stack } else { stack * LANES as u32 });
+    wave.position = match entry {
+        Some(entry) => entry,
+        None if is_shader => return Ok(()),
+        None => return Err(End::Unsupported("code for a function of no size".into())),
+    };
+
+    let before = Before { sgprs: wave.sgprs, ids: wave.peek(WORK_ITEM_IDS.into()), call };
+    run_group(machine, std::slice::from_mut(wave))?;
+    before.check(wave, machine).map_err(|stop| machine.end(wave, *stop))
+}
+
+fn give_inputs(wave: &mut Wave, call: &Call<'_>, chip: Chip, stack_pointer: u32) {
+    if call.convention == Convention::Shader {
+        wave.sgprs[call.sgprs.iter().map(|&(sgpr, _)| usize::from(sgpr) + 1).max().unwrap_or(0)] = WAVE_OFFSET;
+    } else {
+        wave.write(RETURN_ADDRESS, RETURN);
+        wave.sgprs[STACK_POINTER] = stack_pointer;
+        give_scratch(wave, chip);
+    }
+    if call.convention == Convention::Plain {
+        // Then come the dispatch id and the group's ids.
+        for (first, value) in [(4, DISPATCH_PACKET), (6, QUEUE), (8, KERNEL_ARGUMENTS), (10, 0), (12, 0), (13, 0)] {
+            wave.write(Scalar::Pair(first), value);
+        }
+        wave.preset(WORK_ITEM_IDS, &pack_ids(&work_item_ids(call.block, 0)), call.exec);
+    }
+    call.sgprs.iter().for_each(|&(sgpr, value)| wave.sgprs[usize::from(sgpr)] = value);
+    call.vgprs.iter().for_each(|(vgpr, values)| wave.preset(*vgpr, values, u64::MAX));
+}
+
+/// What a kernel's prologue would have set up.
+fn give_scratch(wave: &mut Wave, chip: Chip) {
+    if chip.has_feature(Features::ARCHITECTED_SCRATCH) {
+        return;
+    }
+    wave.sgprs[..4].copy_from_slice(&SCRATCH_RESOURCE);
+    wave.sgprs[0] += WAVE_OFFSET;
+    let (offset, size) = (u64::from(WAVE_OFFSET), u64::from(wave.scratch[0].size()));
+    let flat_scratch = if chip.family == Family::Gfx9 { SCRATCH + offset } else { offset >> 8 << 32 | size };
+    chip.flat_scratch().into_iter().for_each(|reg| wave.write(Scalar::of(reg.into(), Type::B64), flat_scratch));
+}
+
+/// The registers at the function's entry.
+struct Before<'a> {
+    sgprs: [u32; SCALARS],
+    ids: Lanes,
+    call: &'a Call<'a>,
+}
+
+impl Before<'_> {
+    fn check(&self, wave: &Wave, machine: &Machine<'_>) -> Run {
+        // A wave that ends has no caller to go back to.
+        let last = &machine.program.routine(wave.position).steps()[wave.position.step];
+        if last.inst.op == wavediff_isa::Opcode::SEndpgm {
+            return Ok(());
+        }
+        wave.outstanding.check_return(machine.chip)?;
+        if self.call.convention == Convention::Shader {
+            return Ok(());
+        }
+        if wave.exec() != self.call.exec {
+            return fault(
+                Rule::CallingConvention,
+                format!("exec was {:#x} and is now {:#x}", self.call.exec, wave.exec()),
+            );
+        }
+        // A probing run changes the garbage that the function saves and restores.
+        let other_garbage = wave.garbage.replacement();
+        let changed =
+            |&sgpr: &usize| ![self.sgprs[sgpr], other_garbage.at(Place::sgpr(sgpr))].contains(&wave.sgprs[sgpr]);
+        if let Some(sgpr) = (0..machine.chip.sgprs.into()).filter(|&sgpr| self.saves_sgpr(sgpr)).find(changed) {
+            let role = if sgpr == STACK_POINTER { "the stack pointer" } else { "callee-saved" };
+            return fault(Rule::CallingConvention, format!("s{sgpr} is {role} and has changed"));
+        }
+        let vgprs = (0..wave.filled.vgprs).map(|index| (Reg::vgpr(index, 1), usize::from(index)));
+        let agprs = (0..wave.filled.agprs).map(|index| (Reg::agpr(index, 1), FILE_ROWS + usize::from(index)));
+        for (reg, row) in vgprs.chain(agprs) {
+            let (kept, role) = match self.saves_row(row, machine.chip) {
+                true => (u64::MAX, "is callee-saved and has changed"),
+                false => (!self.call.exec, "has changed in an inactive lane"),
+            };
+            let before = if kept == 0 { continue } else { self.row(wave, row) };
+            let changed = |&lane: &usize| {
+                ![before[lane], other_garbage.at(Place::lane(row, lane))].contains(&wave.rows[row][lane])
+            };
+            if let Some(lane) = lanes(kept).find(changed) {
+                return lane_fault(Rule::CallingConvention, lane, format!("{} {role}", reg.display(machine.chip)));
+            }
+        }
+        Ok(())
+    }
+
+    fn row(&self, wave: &Wave, row: usize) -> Lanes {
+        let given = self.call.vgprs.iter().rev().find(|(vgpr, _)| usize::from(*vgpr) == row).map(|(_, values)| *values);
+        given.unwrap_or_else(|| if row == WORK_ITEM_IDS.into() { self.ids } else { wave.garbage.row(row) })
+    }
+
+    fn saves_sgpr(&self, sgpr: usize) -> bool {
+        match self.call.convention {
+            Convention::Gfx => matches!(sgpr, 4..30 | 32..35 | 64..),
+            _ => sgpr >= STACK_POINTER && sgpr % 16 < 8,
+        }
+    }
+
+    fn saves_row(&self, row: usize, chip: Chip) -> bool {
+        // `amdgpu_gfx` may return values in the first 136 registers.
+        let first = if self.call.convention == Convention::Gfx { 136 } else { 40 };
+        match row.checked_sub(FILE_ROWS) {
+            None => row >= first && row % 16 >= 8,
+            Some(agpr) => agpr >= 32 && chip.has_feature(Features::UNIFIED_AGPRS),
+        }
+    }
+}

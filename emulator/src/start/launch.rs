@@ -1,0 +1,172 @@
+//! A kernel launch. Every wave's first state comes from the kernel descriptor, as it does in the hardware.
+//!
+//! Groups run one after another. The waves of a group take turns, so that one may wait for another.
+
+use wavediff_isa::{Chip, Family, Features};
+
+use super::runtime::{Dispatch, HIDDEN_BYTES, pack_ids, put, work_item_ids};
+use crate::address::{DISPATCH_PACKET, KERNEL_ARGUMENTS, QUEUE, SCRATCH, SCRATCH_LIMIT, SCRATCH_RESOURCE, WAVE_OFFSET};
+use crate::garbage::Place;
+use crate::machine::Machine;
+use crate::wave::{Counts, Status, Wave};
+use crate::{End, FloatMode, Kernel, LANES, Launch};
+
+/// The instructions that a wave runs in one turn.
+const TURN: u64 = 4096;
+const MAX_ARGUMENT_BYTES: usize = 1 << 24;
+/// The code that loads arguments where the hardware cannot preload them.
+const PRELOAD_PROLOGUE_BYTES: u64 = 256;
+
+/// The fields of a kernel descriptor.
+struct Descriptor<'a>(&'a [u32; 16]);
+
+impl Descriptor<'_> {
+    /// `width` bits from bit `first` of the word at byte `byte`.
+    fn field(&self, byte: usize, first: u32, width: u32) -> u32 {
+        self.0[byte / 4] >> first & ((1 << width) - 1)
+    }
+
+    fn flag(&self, byte: usize, bit: u32) -> bool {
+        self.field(byte, bit, 1) != 0
+    }
+
+    fn mode(&self) -> FloatMode {
+        FloatMode::from_bits(self.field(48, 12, 8) | self.field(48, 21, 1) << 8 | self.field(48, 23, 1) << 9)
+    }
+
+    fn has_dynamic_stack(&self) -> bool {
+        self.flag(56, 11)
+    }
+
+    fn registers(&self, chip: Chip) -> Counts {
+        let sgprs = (self.field(48, 6, 4) as u16 + 1) * chip.sgpr_granule;
+        let total = (self.field(48, 0, 6) as u16 + 1) * chip.vgpr_granule;
+        let split = total.min((self.field(44, 0, 6) as u16 + 1) * 4);
+        let (vgprs, agprs) =
+            if chip.has_feature(Features::UNIFIED_AGPRS) { (split, total - split) } else { (total, total) };
+        Counts { sgprs: sgprs.min(chip.sgprs), vgprs: vgprs.min(chip.vgprs), agprs: agprs.min(chip.agprs) }
+    }
+
+    /// The dwords of the argument segment that are preloaded.
+    fn preloaded(&self, chip: Chip) -> std::ops::Range<usize> {
+        let (first, count) = (self.field(56, 23, 9) as usize, self.field(56, 16, 7) as usize);
+        if chip.has_feature(Features::KERNARG_PRELOAD) { first..first + count } else { 0..0 }
+    }
+
+    fn user_sgprs(&self, chip: Chip, arguments: &[u8], scratch_bytes: u32) -> Vec<u32> {
+        let pair = |value: u64| [value as u32, (value >> 32) as u32];
+        let flat_scratch = if chip.family == Family::Gfx9 { pair(SCRATCH) } else { [0, scratch_bytes] };
+        let inputs: [&[u32]; 7] = [
+            &SCRATCH_RESOURCE,
+            &pair(DISPATCH_PACKET),
+            &pair(QUEUE),
+            &pair(KERNEL_ARGUMENTS),
+            &[0, 0],
+            &flat_scratch,
+            &[scratch_bytes],
+        ];
+        let enabled = (0..).zip(inputs).filter(|(bit, _)| self.flag(56, *bit)).flat_map(|(_, words)| words).copied();
+        let preloaded =
+            self.preloaded(chip).map(|dword| arguments.as_chunks().0.get(dword).copied().unwrap_or_default());
+        enabled.chain(preloaded.map(u32::from_le_bytes)).take(self.user_sgpr_count()).collect()
+    }
+
+    fn user_sgpr_count(&self) -> usize {
+        self.field(52, 1, 5) as usize
+    }
+
+    fn system_sgprs(&self, chip: Chip, [x, y, z]: [u32; 3], wave: u32, waves: u32) -> impl Iterator<Item = u32> {
+        let group_info = u32::from(wave == 0) << 31 | waves;
+        let ids = (7..).zip([x, y, z, group_info]).filter(|(bit, _)| self.flag(52, *bit)).map(|(_, value)| value);
+        ids.chain((self.flag(52, 0) && !chip.has_feature(Features::ARCHITECTED_SCRATCH)).then_some(WAVE_OFFSET))
+    }
+
+    fn work_item_axes(&self) -> usize {
+        (self.field(52, 11, 2) as usize + 1).min(3)
+    }
+}
+
+pub(crate) fn launch(
+    machine: &mut Machine<'_>,
+    waves: &mut Vec<Wave>,
+    kernel: &Kernel,
+    launch: &Launch<'_>,
+) -> Result<(), End> {
+    let (chip, descriptor, garbage) = (machine.chip, Descriptor(&kernel.descriptor), launch.options.garbage);
+    let mut dispatch = Dispatch::new(launch.grid, launch.block)?;
+    dispatch.dynamic_lds = launch.dynamic_lds;
+    let lds_bytes = kernel.lds_bytes.saturating_add(launch.dynamic_lds);
+    if lds_bytes > chip.lds_bytes {
+        return Err(End::Unsupported(format!("{lds_bytes} bytes of LDS: {chip} has {}", chip.lds_bytes)));
+    }
+    if kernel.scratch_bytes > 2 * SCRATCH_LIMIT || kernel.argument_bytes as usize > MAX_ARGUMENT_BYTES {
+        return Err(End::Unsupported("room for the kernel's scratch or arguments".into()));
+    }
+    machine.open_stack = descriptor.has_dynamic_stack();
+    let scratch_bytes =
+        kernel.scratch_bytes.next_multiple_of(4).max(if machine.open_stack { SCRATCH_LIMIT } else { 0 });
+    let skipped = if descriptor.preloaded(chip).is_empty() { 0 } else { PRELOAD_PROLOGUE_BYTES };
+    let entry = machine.program.find(kernel.function.address.wrapping_add(skipped));
+    let entry = entry.ok_or_else(|| End::Unsupported("code at the kernel's entry".into()))?;
+
+    let arguments = argument_segment(kernel, launch, &dispatch, machine.memory.code().has_fixed_hidden_arguments());
+    dispatch.publish(machine.memory, &arguments, kernel.scratch_bytes, lds_bytes);
+    let user_sgprs = descriptor.user_sgprs(chip, &arguments, scratch_bytes);
+    for (group, size) in dispatch.groups() {
+        let items: u32 = size.iter().product();
+        let count = items.div_ceil(LANES as u32);
+        waves.resize_with(waves.len().max(count as usize), Wave::default);
+        for (number, wave) in (0..count).zip(waves.iter_mut()) {
+            wave.reset(number, descriptor.registers(chip), scratch_bytes, garbage);
+            (wave.position, wave.mode) = (entry, descriptor.mode());
+            wave.set_exec(!u64::MAX.unbounded_shl(items - number * LANES as u32));
+            wave.sgprs[..user_sgprs.len()].copy_from_slice(&user_sgprs);
+            let system = wave.sgprs[descriptor.user_sgpr_count()..].iter_mut();
+            system.zip(descriptor.system_sgprs(chip, group, number, count)).for_each(|(sgpr, value)| *sgpr = value);
+            give_ids(wave, &work_item_ids(size, number)[..descriptor.work_item_axes()], chip);
+        }
+        machine.group = group;
+        machine.shared.lds.reset(lds_bytes, Place::LDS, garbage);
+        machine.shared.lds.preset(launch.lds.address, launch.lds.bytes);
+        machine.shared.races.enabled = launch.options.lds_races && count > 1;
+        run_group(machine, &mut waves[..count as usize])?;
+    }
+    Ok(())
+}
+
+fn give_ids(wave: &mut Wave, ids: &[crate::Lanes], chip: Chip) {
+    if chip.has_feature(Features::PACKED_WORKITEM_IDS) {
+        return wave.preset(0, &pack_ids(ids), wave.exec());
+    }
+    (0..).zip(ids).for_each(|(vgpr, ids)| wave.preset(vgpr, ids, wave.exec()));
+}
+
+fn argument_segment(kernel: &Kernel, launch: &Launch<'_>, dispatch: &Dispatch, has_fixed_layout: bool) -> Vec<u8> {
+    // Merged and widened loads read past the last argument, which the runtime's allocation allows.
+    let mut segment = launch.arguments.to_vec();
+    segment.resize(segment.len().max(kernel.argument_bytes as usize) + HIDDEN_BYTES, 0);
+    if kernel.hidden_arguments.is_empty() && has_fixed_layout {
+        let explicit_ends = kernel.arguments.iter().map(|argument| argument.offset as usize + argument.bytes as usize);
+        let start = explicit_ends.max().unwrap_or(launch.arguments.len()).next_multiple_of(8);
+        dispatch.put_hidden_block(segment.get_mut(start..).unwrap_or_default());
+    }
+    let values = dispatch.hidden_arguments();
+    for argument in &kernel.hidden_arguments {
+        if let Some(hidden) = values.iter().find(|hidden| hidden.kind == argument.kind) {
+            put(&mut segment, argument.offset as usize, hidden.bytes, hidden.value);
+        }
+    }
+    segment
+}
+
+/// Runs the waves to their ends. A barrier opens when every wave that has not ended is at it.
+pub(super) fn run_group(machine: &mut Machine<'_>, waves: &mut [Wave]) -> Result<(), End> {
+    while waves.iter().any(|wave| wave.status != Status::Done) {
+        machine.shared.races.barrier();
+        waves.iter_mut().filter(|wave| wave.status == Status::AtBarrier).for_each(|wave| wave.status = Status::Ready);
+        while waves.iter().any(|wave| wave.status == Status::Ready) {
+            waves.iter_mut().try_for_each(|wave| machine.run(wave, TURN))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,8 @@
+//! How waves start: as the work-groups of a kernel launch, or as one call.
+
+mod call;
+mod launch;
+mod runtime;
+
+pub(crate) use call::{call, stack_overflows};
+pub(crate) use launch::launch;

@@ -1,0 +1,262 @@
+//! What each floating-point vector opcode computes in one lane, when rounding to nearest with denormals kept.
+
+use half::{bf16, f16};
+use wavediff_isa::{Chip, Features, Opcode};
+
+use super::lanewise::{Context, Flush, Input, Operation, Output, each};
+use crate::Rounding;
+use crate::float::approximate::{choose, cosine, reciprocal_root, sine};
+use crate::float::exact::{Exact, Formula};
+use crate::float::{Float, Format, divide, extreme, extreme3, fract, frexp, ldexp, mad, median};
+
+trait Lane: Float + Input + Output + 'static {}
+impl<F: Float + Input + Output + 'static> Lane for F {}
+
+/// The operation of `op`, if it is a floating-point one.
+pub(super) fn operation(op: Opcode, chip: Chip) -> Option<Operation> {
+    let flush = if chip.has_feature(Features::MIN_MAX_DENORM_MODE) { Flush::ByMode } else { Flush::Never };
+    let ordered = || Some(order(op)?.flushing(flush));
+    arithmetic(op).or_else(ordered).or_else(|| conversion(op)).or_else(|| parts(op)).or_else(|| approximate(op))
+}
+
+fn arithmetic(op: Opcode) -> Option<Operation> {
+    use Opcode::*;
+    const FUSED: Formula = Formula::Fused { power: 0 };
+    fn unfused(operation: Operation) -> Operation {
+        operation.flushing(Flush::Always).to_nearest_only()
+    }
+    /// The product of DirectX 9, where zero times anything is zero.
+    fn legacy_product(a: f32, b: f32) -> f32 {
+        if a == 0.0 || b == 0.0 { 0.0 } else { a * b }
+    }
+    fn dot2<H>(a: u32, b: u32, c: f32, widen: fn(H) -> f32, from_bits: fn(u16) -> H) -> f32 {
+        let product = |shift: u32| widen(from_bits((a >> shift) as u16)) * widen(from_bits((b >> shift) as u16));
+        c + product(0) + product(16)
+    }
+    Some(match op {
+        VAddF16 => each(|a: f16, b: f16| a + b).rounding_as(Formula::Sum),
+        VAddF32 => each(|a: f32, b: f32| a + b).rounding_as(Formula::Sum),
+        VAddF64 => each(|a: f64, b: f64| a + b).rounding_as(Formula::Sum),
+        VSubF16 => each(|a: f16, b: f16| a - b).rounding_as(Formula::Difference),
+        VSubF32 => each(|a: f32, b: f32| a - b).rounding_as(Formula::Difference),
+        VSubrevF16 => each(|a: f16, b: f16| b - a).rounding_as(Formula::ReverseDifference),
+        VSubrevF32 => each(|a: f32, b: f32| b - a).rounding_as(Formula::ReverseDifference),
+        VMulF16 => each(|a: f16, b: f16| a * b).rounding_as(Formula::Product),
+        VMulF32 => each(|a: f32, b: f32| a * b).rounding_as(Formula::Product),
+        VMulF64 => each(|a: f64, b: f64| a * b).rounding_as(Formula::Product),
+        VMulLegacyF32 => each(legacy_product).to_nearest_only(),
+        VFmaF16 | VFmaLegacyF16 => each(f16::fused).rounding_as(FUSED),
+        VFmaF32 | VFmacF32 | VFmamkF32 | VFmaakF32 | VFmaMixF32 => each(f32::fused).rounding_as(FUSED),
+        VFmaF64 | VFmacF64 => each(f64::fused).rounding_as(FUSED),
+        VMadF16 | VMadLegacyF16 | VMacF16 | VMadmkF16 | VMadakF16 => unfused(each(mad::<f16>)),
+        VMadF32 | VMacF32 | VMadmkF32 | VMadakF32 | VMadMixF32 => unfused(each(mad::<f32>)),
+        VMadLegacyF32 | VMacLegacyF32 => unfused(each(|a: f32, b: f32, c: f32| legacy_product(a, b).flushed() + c)),
+        VFmaMixloF16 | VFmaMixhiF16 => each(|a: f32, b: f32, c: f32| f16::from_f32(a.fused(b, c))).to_nearest_only(),
+        VMadMixloF16 | VMadMixhiF16 => {
+            each(|a: f32, b: f32, c: f32| f16::from_f32(mad(a.flushed(), b.flushed(), c.flushed()))).to_nearest_only()
+        }
+        VDot2F32F16 | VDot2cF32F16 => {
+            unfused(each(|a: u32, b: u32, c: f32| dot2(a, b, c, f16::to_f32, f16::from_bits)))
+        }
+        VDot2F32Bf16 | VDot2cF32Bf16 => {
+            unfused(each(|a: u32, b: u32, c: f32| dot2(a, b, c, bf16::to_f32, bf16::from_bits)))
+        }
+        VLdexpF16 => each(|a: f16, power: i16| ldexp(a, power.into())).rounding_as(Formula::Scaled),
+        VLdexpF32 => each(ldexp::<f32>).rounding_as(Formula::Scaled),
+        VLdexpF64 => each(ldexp::<f64>).rounding_as(Formula::Scaled),
+        VDivScaleF32 => each(divide::scale::<f32>),
+        VDivScaleF64 => each(divide::scale::<f64>),
+        VDivFmasF32 => each(divide::fmas::<f32>).flushing(Flush::ResultByMode).to_nearest_only(),
+        VDivFmasF64 => each(divide::fmas::<f64>).flushing(Flush::ResultByMode).to_nearest_only(),
+        VDivFixupF16 | VDivFixupLegacyF16 => each(divide::fixup::<f16>).picking_nans(),
+        VDivFixupF32 => each(divide::fixup::<f32>).picking_nans(),
+        VDivFixupF64 => each(divide::fixup::<f64>).picking_nans(),
+        VCubeidF32 => each(|x: f32, y: f32, z: f32| cube_face(x, y, z).id),
+        VCubescF32 => each(|x: f32, y: f32, z: f32| cube_face(x, y, z).s),
+        VCubetcF32 => each(|x: f32, y: f32, z: f32| cube_face(x, y, z).t),
+        VCubemaF32 => each(|x: f32, y: f32, z: f32| 2.0 * cube_face(x, y, z).major),
+        _ => return None,
+    })
+}
+
+fn order(op: Opcode) -> Option<Operation> {
+    use Opcode::*;
+    fn of_two<F: Lane>(greatest: bool) -> Operation {
+        each(move |a: F, b: F, context: Context| extreme(a, b, greatest, context.ieee)).picking_nans()
+    }
+    fn of_three<F: Lane>(greatest: bool) -> Operation {
+        each(move |a: F, b: F, c: F, context: Context| extreme3([a, b, c], greatest, context.ieee)).picking_nans()
+    }
+    fn middle<F: Lane>() -> Operation {
+        each(|a: F, b: F, c: F, context: Context| median([a, b, c], context.ieee)).picking_nans()
+    }
+    /// IEEE 754-2019's `minimum` and `maximum`, where a NaN wins.
+    fn with_nans<F: Lane>(greatest: bool) -> Operation {
+        each(move |a: F, b: F, c: F| {
+            [a, b, c].into_iter().find(|x| x.is_nan()).unwrap_or_else(|| extreme3([a, b, c], greatest, false))
+        })
+    }
+    Some(match op {
+        VMinF16 | VMaxF16 => of_two::<f16>(op == VMaxF16),
+        VMinF32 | VMaxF32 => of_two::<f32>(op == VMaxF32),
+        VMinF64 | VMaxF64 => of_two::<f64>(op == VMaxF64),
+        VMin3F16 | VMax3F16 => of_three::<f16>(op == VMax3F16),
+        VMin3F32 | VMax3F32 => of_three::<f32>(op == VMax3F32),
+        VMed3F16 => middle::<f16>(),
+        VMed3F32 => middle::<f32>(),
+        VMinimum3F32 | VMaximum3F32 => with_nans::<f32>(op == VMaximum3F32),
+        VPkMinimum3F16 | VPkMaximum3F16 => with_nans::<f16>(op == VPkMaximum3F16),
+        VMinLegacyF32 => each(|a: f32, b: f32| if a < b { a } else { b }).picking_nans(),
+        VMaxLegacyF32 => each(|a: f32, b: f32| if a >= b { a } else { b }).picking_nans(),
+        _ => return None,
+    })
+}
+
+/// Rust's casts from float to integer are the hardware's: they saturate, and turn NaN into 0.
+fn conversion(op: Opcode) -> Option<Operation> {
+    use Opcode::*;
+    fn pair(low: impl Into<u64>, high: impl Into<u64>) -> u32 {
+        (low.into() | high.into() << 16) as u32
+    }
+    fn signed_norm(value: impl Float) -> u16 {
+        (value.wide().clamp(-1.0, 1.0) * 32767.0).round_ties_even() as i16 as u16
+    }
+    fn unsigned_norm(value: impl Float) -> u16 {
+        (value.wide() * 65535.0).round_ties_even() as u16
+    }
+    fn half_toward_zero(value: f32) -> u64 {
+        Formula::Convert.round([Exact::float(Format::Single, value.bits()); 3], Format::Half, Rounding::TowardZero)
+    }
+    Some(match op {
+        VCvtF16F32 => each(f16::from_f32).rounding_as(Formula::Convert),
+        VCvtF32F16 => each(f16::to_f32),
+        VCvtF32F64 => each(f32::narrow).rounding_as(Formula::Convert),
+        VCvtF64F32 => each(f32::wide),
+        VCvtF32Bf16 => each(|a: u16| f32::from_bits(u32::from(a) << 16)).picking_nans(),
+        VCvtF16U16 => each(|a: u16| f16::from_f32(a.into())).rounding_as(Formula::Convert),
+        VCvtF16I16 => each(|a: i16| f16::from_f32(a.into())).rounding_as(Formula::Convert),
+        VCvtF32U32 => each(|a: u32| a as f32).rounding_as(Formula::Convert),
+        VCvtF32I32 => each(|a: i32| a as f32).rounding_as(Formula::Convert),
+        VCvtF64U32 => each(|a: u32| f64::from(a)),
+        VCvtF64I32 => each(|a: i32| f64::from(a)),
+        VCvtF32Ubyte0 => each(|a: u32| f32::from(a as u8)),
+        VCvtF32Ubyte1 => each(|a: u32| f32::from((a >> 8) as u8)),
+        VCvtF32Ubyte2 => each(|a: u32| f32::from((a >> 16) as u8)),
+        VCvtF32Ubyte3 => each(|a: u32| f32::from((a >> 24) as u8)),
+        VCvtOffF32I4 => each(|a: i32| (a << 28 >> 28) as f32 / 16.0),
+        VCvtU16F16 => each(|a: f16| a.to_f32() as u16),
+        VCvtI16F16 => each(|a: f16| a.to_f32() as i16),
+        VCvtU32F32 => each(|a: f32| a as u32),
+        VCvtI32F32 => each(|a: f32| a as i32),
+        VCvtU32F64 => each(|a: f64| a as u32),
+        VCvtI32F64 => each(|a: f64| a as i32),
+        VCvtFlrI32F32 => each(|a: f32| a.floor() as i32),
+        VCvtRpiI32F32 => each(|a: f32| (a + 0.5).floor() as i32),
+        VCvtNormI16F16 => each(|a: f16| signed_norm(a)),
+        VCvtNormU16F16 => each(|a: f16| unsigned_norm(a)),
+        VCvtPknormI16F16 => each(|a: f16, b: f16| pair(signed_norm(a), signed_norm(b))),
+        VCvtPknormI16F32 => each(|a: f32, b: f32| pair(signed_norm(a), signed_norm(b))),
+        VCvtPknormU16F16 => each(|a: f16, b: f16| pair(unsigned_norm(a), unsigned_norm(b))),
+        VCvtPknormU16F32 => each(|a: f32, b: f32| pair(unsigned_norm(a), unsigned_norm(b))),
+        VCvtPkrtzF16F32 => each(|a: f32, b: f32| pair(half_toward_zero(a), half_toward_zero(b))),
+        VCvtPkF16F32 => each(|a: f32, b: f32| pair(f16::from_f32(a).to_bits(), f16::from_f32(b).to_bits())),
+        VCvtPkBf16F32 => each(|a: f32, b: f32| pair(bf16::from_f32(a).to_bits(), bf16::from_f32(b).to_bits())),
+        VPackB32F16 => each(|a: f16, b: f16| pair(a.to_bits(), b.to_bits())),
+        VCvtPkU8F32 | VCvtPkaccumU8F32 => each(|a: f32, byte: u32, others: u32| {
+            let shift = 8 * (byte & 3);
+            others & !(0xff << shift) | u32::from(a.round_ties_even() as u8) << shift
+        }),
+        _ => return None,
+    })
+}
+
+/// Opcodes that take a number apart.
+fn parts(op: Opcode) -> Option<Operation> {
+    use Opcode::*;
+    fn whole<F: Lane>(round: impl Fn(f64) -> f64 + Send + Sync + 'static) -> Operation {
+        each(move |a: F| F::narrow(round(a.wide())))
+    }
+    Some(match op {
+        VTruncF16 => whole::<f16>(f64::trunc),
+        VTruncF32 => each(f32::trunc),
+        VTruncF64 => each(f64::trunc),
+        VCeilF16 => whole::<f16>(f64::ceil),
+        VCeilF32 => each(f32::ceil),
+        VCeilF64 => each(f64::ceil),
+        VFloorF16 => whole::<f16>(f64::floor),
+        VFloorF32 => each(f32::floor),
+        VFloorF64 => each(f64::floor),
+        VRndneF16 => whole::<f16>(f64::round_ties_even),
+        VRndneF32 => each(f32::round_ties_even),
+        VRndneF64 => each(f64::round_ties_even),
+        VFractF16 => each(fract::<f16>),
+        VFractF32 => each(fract::<f32>),
+        VFractF64 => each(fract::<f64>),
+        VFrexpMantF16 => each(|a: f16| frexp(a).0),
+        VFrexpMantF32 => each(|a: f32| frexp(a).0),
+        VFrexpMantF64 => each(|a: f64| frexp(a).0),
+        VFrexpExpI16F16 => each(|a: f16| frexp(a).1 as i16),
+        VFrexpExpI32F32 => each(|a: f32| frexp(a).1),
+        VFrexpExpI32F64 => each(|a: f64| frexp(a).1),
+        _ => return None,
+    })
+}
+
+fn approximate(op: Opcode) -> Option<Operation> {
+    use Opcode::*;
+    fn near<F: Lane>(exact: fn(f64) -> f64) -> Operation {
+        each(move |a: F, context: Context| choose::<F>(exact(a.wide()), context.approximation))
+    }
+    /// The single-precision unit has no denormals, whatever the mode.
+    fn single(exact: fn(f64) -> f64) -> Operation {
+        near::<f32>(exact).flushing(Flush::Always)
+    }
+    fn infinity_to(limit: f64, value: f64) -> f64 {
+        if value.is_infinite() { limit.copysign(value) } else { value }
+    }
+    Some(match op {
+        VRcpF16 => near::<f16>(f64::recip),
+        VRcpF32 | VRcpIflagF32 => single(f64::recip),
+        VRcpF64 => near::<f64>(f64::recip),
+        VRsqF16 => near::<f16>(reciprocal_root),
+        VRsqF32 => single(reciprocal_root),
+        VRsqF64 => near::<f64>(reciprocal_root),
+        VSqrtF16 => near::<f16>(f64::sqrt),
+        VSqrtF32 => single(f64::sqrt),
+        VSqrtF64 => near::<f64>(f64::sqrt),
+        VExpF16 => near::<f16>(libm::exp2),
+        VExpF32 | VExpLegacyF32 => single(libm::exp2),
+        VLogF16 => near::<f16>(libm::log2),
+        VLogF32 | VLogLegacyF32 => single(libm::log2),
+        VSinF16 => near::<f16>(sine),
+        VSinF32 => near::<f32>(sine),
+        VCosF16 => near::<f16>(cosine),
+        VCosF32 => near::<f32>(cosine),
+        VLogClampF32 => single(|a| infinity_to(f32::MAX.into(), libm::log2(a))),
+        VRcpClampF32 => single(|a| infinity_to(f32::MAX.into(), a.recip())),
+        VRsqClampF32 => single(|a| infinity_to(f32::MAX.into(), reciprocal_root(a))),
+        VRcpClampF64 => near::<f64>(|a| infinity_to(f64::MAX, a.recip())),
+        VRsqClampF64 => near::<f64>(|a| infinity_to(f64::MAX, reciprocal_root(a))),
+        VRcpLegacyF32 => single(|a| infinity_to(0.0, a.recip())),
+        VRsqLegacyF32 => single(|a| infinity_to(0.0, reciprocal_root(a))),
+        _ => return None,
+    })
+}
+
+/// The face of a cube map that a direction points at, and the coordinates on it.
+struct CubeFace {
+    id: f32,
+    s: f32,
+    t: f32,
+    major: f32,
+}
+
+fn cube_face(x: f32, y: f32, z: f32) -> CubeFace {
+    let mirrored = |major: f32, value: f32| if major < 0.0 { -value } else { value };
+    let (axis, s, t, major) = match () {
+        () if z.abs() >= x.abs() && z.abs() >= y.abs() => (2.0, mirrored(z, x), -y, z),
+        () if y.abs() >= x.abs() => (1.0, x, mirrored(y, z), y),
+        () => (0.0, mirrored(x, -z), -y, x),
+    };
+    CubeFace { id: 2.0 * axis + f32::from(major < 0.0), s, t, major }
+}

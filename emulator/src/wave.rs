@@ -1,0 +1,246 @@
+//! The state of one wave: its registers, its scratch and its outstanding operations.
+//!
+//! Vector registers get their garbage when an instruction first names them, so a small kernel pays for few.
+
+use std::ops::Range;
+
+use wavediff_isa::{File, Operand, Reg, State, Type};
+
+use crate::address::{LDS_APERTURE, PRIVATE_APERTURE};
+use crate::garbage::Place;
+use crate::machine::{Run, fault};
+use crate::memory::Local;
+use crate::program::Position;
+use crate::rules::{Outstanding, Producers};
+use crate::{FloatMode, Garbage, LANES, Lanes, Rule};
+
+/// The registers in each vector file.
+pub(crate) const FILE_ROWS: usize = 256;
+/// The scalar registers, special ones included.
+pub(crate) const SCALARS: usize = 128;
+
+pub(crate) const VCC: Scalar = Scalar::Pair(Reg::VCC.first as usize);
+pub(crate) const M0: Scalar = Scalar::Dword(Reg::M0.first as usize);
+const EXEC: usize = Reg::EXEC.first as usize;
+
+/// Where a vector register is in [`Wave::rows`].
+pub(crate) fn row_of(reg: Reg) -> Option<usize> {
+    match reg.file {
+        File::Sgpr => None,
+        File::Vgpr => Some(reg.first.into()),
+        File::Agpr => Some(FILE_ROWS + usize::from(reg.first)),
+    }
+}
+
+/// The row of an operand that validation has shown to be a vector register.
+pub(crate) fn row_at(operand: Operand) -> usize {
+    operand.reg().and_then(row_of).expect("a valid instruction has a vector register here")
+}
+
+/// All ones in the lanes whose bit is set, and zeros in the others.
+#[inline]
+pub(crate) fn spread(mask: u64) -> Lanes {
+    let halves = [mask as u32, (mask >> 32) as u32];
+    std::array::from_fn(|lane| (halves[lane / 32] >> (lane % 32) & 1).wrapping_neg())
+}
+
+/// A value that is the same in all lanes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Scalar {
+    Dword(usize),
+    Pair(usize),
+    Constant(u64),
+    State(State),
+}
+
+impl Scalar {
+    /// An operand that is not a vector register. One that is left out reads as 0.
+    pub(crate) fn of(operand: Operand, ty: Type) -> Self {
+        match operand {
+            Operand::Reg(reg) if reg.count == 1 => Self::Dword(reg.first.into()),
+            Operand::Reg(reg) => Self::Pair(reg.first.into()),
+            Operand::State(state) => Self::State(state),
+            _ => Self::Constant(operand.constant_bits(ty).unwrap_or(0)),
+        }
+    }
+}
+
+/// A number of registers in each file, counted from register 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Counts {
+    pub(crate) sgprs: u16,
+    pub(crate) vgprs: u16,
+    pub(crate) agprs: u16,
+}
+
+impl Counts {
+    #[inline]
+    pub(crate) fn exceeds(self, other: Self) -> bool {
+        (self.sgprs > other.sgprs) | (self.vgprs > other.vgprs) | (self.agprs > other.agprs)
+    }
+}
+
+/// Why a wave is not running.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Status {
+    #[default]
+    Ready,
+    AtBarrier,
+    Done,
+}
+
+pub(crate) struct Wave {
+    pub(crate) number: u32,
+    pub(crate) status: Status,
+    pub(crate) position: Position,
+    pub(crate) executed: u64,
+    /// By hardware number, so VCC, M0 and EXEC are here too.
+    pub(crate) sgprs: [u32; SCALARS],
+    pub(crate) scc: bool,
+    /// The VGPRs, the AGPRs, and a spare row so that every register has one after it.
+    pub(crate) rows: Vec<Lanes>,
+    /// The registers that the wave may use.
+    pub(crate) declared: Counts,
+    /// Those of them that hold a value, if only garbage.
+    pub(crate) filled: Counts,
+    pub(crate) mode: FloatMode,
+    /// Whether `s_set_gpr_idx_on` is in force.
+    pub(crate) indexing: bool,
+    pub(crate) outstanding: Outstanding,
+    pub(crate) producers: Producers,
+    /// Each lane's private memory.
+    pub(crate) scratch: Vec<Local>,
+    pub(crate) garbage: Garbage,
+}
+
+impl Default for Wave {
+    fn default() -> Self {
+        Self {
+            number: 0,
+            status: Status::Done,
+            position: Position::default(),
+            executed: 0,
+            sgprs: [0; SCALARS],
+            scc: false,
+            rows: vec![[0; LANES]; 2 * FILE_ROWS + 1],
+            declared: Counts::default(),
+            filled: Counts::default(),
+            mode: FloatMode::default(),
+            indexing: false,
+            outstanding: Outstanding::default(),
+            producers: Producers::default(),
+            scratch: (0..LANES).map(|_| Local::default()).collect(),
+            garbage: Garbage::seeded(0),
+        }
+    }
+}
+
+impl Wave {
+    /// Makes this a wave that has written nothing.
+    pub(crate) fn reset(&mut self, number: u32, declared: Counts, scratch_bytes: u32, garbage: Garbage) {
+        (self.number, self.status, self.executed, self.indexing) = (number, Status::Ready, 0, false);
+        (self.declared, self.filled) = (declared, Counts { sgprs: declared.sgprs, vgprs: 0, agprs: 0 });
+        self.garbage = garbage;
+        self.sgprs = std::array::from_fn(|index| garbage.at(Place::sgpr(index)));
+        self.scc = garbage.at(Place::sgpr(SCALARS)) & 1 != 0;
+        self.outstanding.clear();
+        self.producers.clear();
+        for (lane, scratch) in self.scratch.iter_mut().enumerate() {
+            scratch.reset(scratch_bytes, Place::scratch(lane), garbage);
+        }
+    }
+
+    /// Makes the first so many registers usable, if they are declared.
+    #[cold]
+    pub(crate) fn provide(&mut self, needed: Counts) -> Run {
+        let (have, declared) = (self.filled, self.declared);
+        let files = [
+            ('s', needed.sgprs, declared.sgprs),
+            ('v', needed.vgprs, declared.vgprs),
+            ('a', needed.agprs, declared.agprs),
+        ];
+        if let Some((letter, needed, declared)) = files.into_iter().find(|(_, needed, declared)| needed > declared) {
+            return fault(
+                Rule::UndeclaredRegister,
+                format!("{letter}{} is used and {declared} are declared", needed - 1),
+            );
+        }
+        self.fill(have.vgprs.into()..needed.vgprs.into());
+        self.fill(FILE_ROWS + usize::from(have.agprs)..FILE_ROWS + usize::from(needed.agprs));
+        (self.filled.vgprs, self.filled.agprs) = (have.vgprs.max(needed.vgprs), have.agprs.max(needed.agprs));
+        Ok(())
+    }
+
+    fn fill(&mut self, rows: Range<usize>) {
+        rows.for_each(|row| self.rows[row] = self.garbage.row(row));
+    }
+
+    /// Gives a VGPR its value at the start, in the lanes of `mask`.
+    pub(crate) fn preset(&mut self, vgpr: u8, values: &Lanes, mask: u64) {
+        let count = u16::from(vgpr) + 1;
+        self.fill(self.filled.vgprs.into()..count.into());
+        self.filled.vgprs = self.filled.vgprs.max(count);
+        self.write_row(vgpr.into(), values, mask);
+    }
+
+    /// A vector register, which no instruction need have named yet.
+    pub(crate) fn peek(&self, row: usize) -> Lanes {
+        let filled = if row < FILE_ROWS { self.filled.vgprs } else { self.filled.agprs };
+        if row % FILE_ROWS < filled.into() { self.rows[row] } else { self.garbage.row(row) }
+    }
+
+    #[inline]
+    pub(crate) fn exec(&self) -> u64 {
+        self.read(Scalar::Pair(EXEC))
+    }
+
+    #[inline]
+    pub(crate) fn set_exec(&mut self, mask: u64) {
+        self.write(Scalar::Pair(EXEC), mask);
+    }
+
+    #[inline]
+    pub(crate) fn read(&self, scalar: Scalar) -> u64 {
+        match scalar {
+            Scalar::Dword(index) => self.sgprs[index].into(),
+            Scalar::Pair(first) => u64::from(self.sgprs[first]) | u64::from(self.sgprs[first + 1]) << 32,
+            Scalar::Constant(bits) => bits,
+            Scalar::State(state) => self.state(state),
+        }
+    }
+
+    #[cold]
+    fn state(&self, state: State) -> u64 {
+        match state {
+            State::SharedBase => LDS_APERTURE,
+            State::SharedLimit => LDS_APERTURE + u64::from(u32::MAX),
+            State::PrivateBase => PRIVATE_APERTURE,
+            State::PrivateLimit => PRIVATE_APERTURE + u64::from(u32::MAX),
+            State::Vccz => (self.read(VCC) == 0).into(),
+            State::Execz => (self.exec() == 0).into(),
+            State::Scc => self.scc.into(),
+        }
+    }
+
+    /// Writes scalar registers. Anything else discards the value.
+    #[inline]
+    pub(crate) fn write(&mut self, scalar: Scalar, value: u64) {
+        match scalar {
+            Scalar::Dword(index) => self.sgprs[index] = value as u32,
+            Scalar::Pair(first) => (self.sgprs[first], self.sgprs[first + 1]) = (value as u32, (value >> 32) as u32),
+            Scalar::Constant(_) | Scalar::State(_) => {}
+        }
+    }
+
+    #[inline]
+    pub(crate) fn write_row(&mut self, row: usize, values: &Lanes, mask: u64) {
+        let row = &mut self.rows[row];
+        if mask == u64::MAX {
+            *row = *values;
+            return;
+        }
+        for ((old, new), written) in row.iter_mut().zip(values).zip(spread(mask)) {
+            *old = new & written | *old & !written;
+        }
+    }
+}
