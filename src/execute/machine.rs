@@ -150,7 +150,8 @@ impl<'a> Machine<'a> {
         steps: Option<u64>,
     ) -> Self {
         let Variation { garbage, approximation, padding } = variation;
-        let options = Options { steps: steps.unwrap_or(Options::default().steps), garbage, approximation };
+        let options =
+            Options { steps: steps.unwrap_or(Options::default().steps), garbage, approximation, ..Options::default() };
         let mut padding = Padding(padding.map(|seed| Dice::new(&[seed])));
         let mut memory = entry.fresh_memory(input);
         let lds_span = input.contents.span(Space::Lds);

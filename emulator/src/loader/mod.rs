@@ -102,6 +102,12 @@ pub struct CodeObject {
     pub(crate) program: Arc<Program>,
 }
 
+impl std::fmt::Debug for CodeObject {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("CodeObject").field("chip", &self.chip()).finish_non_exhaustive()
+    }
+}
+
 impl CodeObject {
     /// Loads a relocatable or linked object, for the chip that its header names.
     pub fn load(bytes: &[u8]) -> Result<Self, LoadError> {
