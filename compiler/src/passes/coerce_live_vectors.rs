@@ -104,6 +104,8 @@ struct Planner<'a> {
 impl Planner<'_> {
     /// Whether the value is computed element by element in a loop, and so would have to be packed on every trip.
     fn is_costly_to_pack(&self, value: Value) -> bool {
+        // The inputs of a broken PHI are slices.
+        let value = if let Op::Shuffle(_) = self.function[value].op { self.function[value].args[0] } else { value };
         matches!(self.function[value].op, Op::Binary(op) if !works_on_words(op))
             && self.uses.block_of(value).is_some_and(|block| self.loops.innermost(block).is_some())
     }

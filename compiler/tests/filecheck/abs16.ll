@@ -1,0 +1,72 @@
+; run: @uniform fires=abs16
+; check: s_sext_i32_i16 $(wide=s\d+), s0
+; nextln: s_abs_i32 s0, $wide
+; not: $(=[sv]_\w+_\w+)
+; run: @uniform disable=abs16 quiet=abs16
+; not: s_abs_i32
+; run: @uniform O0 quiet=abs16
+define amdgpu_ps i16 @uniform(i16 inreg %x) {
+  %abs = call i16 @llvm.abs.i16(i16 %x, i1 false)
+  ret i16 %abs
+}
+
+; run: @negated fires=abs16
+; check: s_sext_i32_i16 $(wide=s\d+), s0
+; nextln: s_abs_i32 $(abs=s\d+), $wide
+; nextln: s_sub_i32 s0, 0, $abs
+; not: $(=[sv]_\w+_\w+)
+define amdgpu_ps i16 @negated(i16 inreg %x) {
+  %abs = call i16 @llvm.abs.i16(i16 %x, i1 true)
+  %negated = sub i16 0, %abs
+  ret i16 %negated
+}
+
+; run: @divergent gfx803 gfx900 quiet=abs16
+; not: s_abs_i32
+; check: v_sub_u16$(=\w*) $(negated=v\d+), 0, v0
+; nextln: v_max_i16$(=\w*) v0, v0, $negated
+; run: @divergent gfx600 quiet=abs16
+; not: s_abs_i32
+; check: v_sub_i32$()
+; check: v_max_i32$()
+define i16 @divergent(i16 %x) {
+  %abs = call i16 @llvm.abs.i16(i16 %x, i1 false)
+  ret i16 %abs
+}
+
+; run: @feeds_divergent_code fires=abs16
+; check: s_abs_i32 $(abs=s\d+)
+; check: v_xor_b32$(=\w*) v0, $abs, v0
+define i16 @feeds_divergent_code(i16 inreg %x, i16 %y) {
+  %abs = call i16 @llvm.abs.i16(i16 %x, i1 false)
+  %mixed = xor i16 %abs, %y
+  ret i16 %mixed
+}
+
+; The register's high half holds the rest of %word.
+; run: @garbage_above fires=abs16
+; check: s_sext_i32_i16 $(wide=s\d+), s0
+; nextln: s_abs_i32 $(=s\d+), $wide
+define amdgpu_ps i16 @garbage_above(i32 inreg %word) {
+  %x = trunc i32 %word to i16
+  %abs = call i16 @llvm.abs.i16(i16 %x, i1 false)
+  ret i16 %abs
+}
+
+; run: @least pass=simplify
+; check: ret i16 -32768
+define i16 @least() {
+  %abs = call i16 @llvm.abs.i16(i16 -32768, i1 false)
+  ret i16 %abs
+}
+
+; run: @spelled_with_select fires=abs16
+; check: s_abs_i32
+define amdgpu_ps i16 @spelled_with_select(i16 inreg %x) {
+  %negated = sub i16 0, %x
+  %is_negative = icmp slt i16 %x, 0
+  %abs = select i1 %is_negative, i16 %negated, i16 %x
+  ret i16 %abs
+}
+
+declare i16 @llvm.abs.i16(i16, i1)

@@ -1,0 +1,118 @@
+; run: @stored pass=coerce-live-vectors
+; check: $(frozen=%\w+) = freeze <4 x i8> %loaded
+; nextln: $(word=%\w+) = bitcast <4 x i8> $frozen to i32
+; check: $(carried=%\w+) = phi i32 [ $word, %then ], [ 67305985, %entry ]
+; nextln: $(vector=%\w+) = bitcast i32 $carried to <4 x i8>
+; nextln: store <4 x i8> $vector
+; run: @stored fires=coerce-live-vectors
+; not: $(=v_(lsh|bfe|perm|or))
+; run: @stored disable=coerce-live-vectors quiet=coerce-live-vectors
+; check: $(=v_(lsh|bfe|perm|or))
+define void @stored(i1 %c, ptr addrspace(1) %p) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  %loaded = load <4 x i8>, ptr addrspace(1) %p
+  br label %join
+join:
+  %vector = phi <4 x i8> [ %loaded, %then ], [ <i8 1, i8 2, i8 3, i8 4>, %entry ]
+  store <4 x i8> %vector, ptr addrspace(1) %p
+  ret void
+}
+
+; run: @across_blocks pass=coerce-live-vectors
+; check: $(padded=%\w+) = shufflevector <7 x i8> %loaded
+; nextln: $(frozen=%\w+) = freeze <8 x i8> $padded
+; nextln: $(words=%\w+) = bitcast <8 x i8> $frozen to <2 x i32>
+; check: then:
+; nextln: bitcast <2 x i32> $words to <8 x i8>
+; nextln: $(vector=%\w+) = shufflevector <8 x i8>
+; nextln: store <7 x i8> $vector
+define void @across_blocks(i1 %c, ptr addrspace(1) %in, ptr addrspace(1) %out) {
+entry:
+  %loaded = load <7 x i8>, ptr addrspace(1) %in
+  br i1 %c, label %then, label %exit
+then:
+  store <7 x i8> %loaded, ptr addrspace(1) %out
+  br label %exit
+exit:
+  ret void
+}
+
+; The only user of the packed form is the addition in the PHI's own block, which needs SDWA to count.
+; run: @header_consumes gfx803 gfx900 pass=coerce-live-vectors
+; check: phi i32 [ 0, %entry ]
+; not: phi <
+; run: @header_consumes gfx600 quiet=coerce-live-vectors
+; run: @header_consumes gfx803 gfx900 fires=coerce-live-vectors
+; check: _load_dword
+; not: $(=v_(lsh|bfe|perm))
+; check: s_cbranch$()
+define i8 @header_consumes(ptr addrspace(1) %in, i32 inreg %n) {
+entry:
+  br label %loop
+loop:
+  %sum = phi <4 x i8> [ zeroinitializer, %entry ], [ %next, %loop ]
+  %i = phi i32 [ 0, %entry ], [ %step, %loop ]
+  %bytes = load volatile <4 x i8>, ptr addrspace(1) %in
+  %next = add <4 x i8> %sum, %bytes
+  %step = add i32 %i, 1
+  %again = icmp ult i32 %step, %n
+  br i1 %again, label %loop, label %exit
+exit:
+  %result = call i8 @llvm.vector.reduce.umax.v4i8(<4 x i8> %next)
+  ret i8 %result
+}
+
+; run: @through_shuffle pass=coerce-live-vectors
+; check: phi i32
+define void @through_shuffle(i1 %c, <4 x i8> %a, <4 x i8> %b, ptr addrspace(1) %out) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  br label %join
+join:
+  %vector = phi <4 x i8> [ %a, %then ], [ %b, %entry ]
+  %byte = extractelement <4 x i8> %vector, i32 3
+  %placed = insertelement <4 x i8> zeroinitializer, i8 %byte, i32 1
+  %shuffled = shufflevector <4 x i8> %placed, <4 x i8> %a, <4 x i32> <i32 1, i32 4, i32 5, i32 6>
+  store <4 x i8> %shuffled, ptr addrspace(1) %out
+  ret void
+}
+
+; run: @only_elements_used pass=coerce-live-vectors quiet=coerce-live-vectors
+define <4 x i32> @only_elements_used(i1 %c, <4 x i8> %a, <4 x i8> %b) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  br label %join
+join:
+  %vector = phi <4 x i8> [ %a, %then ], [ %b, %entry ]
+  %wide = zext <4 x i8> %vector to <4 x i32>
+  ret <4 x i32> %wide
+}
+
+; The product would be packed on every trip, so %carried stays, and with it the PHIs that follow from it.
+; run: @group_fails_whole pass=coerce-live-vectors quiet=coerce-live-vectors
+define void @group_fails_whole(<4 x i8> %in, i32 %n, i1 %c, ptr addrspace(1) %out) {
+entry:
+  br label %loop
+loop:
+  %carried = phi <4 x i8> [ %in, %entry ], [ %product, %loop ]
+  %i = phi i32 [ 0, %entry ], [ %step, %loop ]
+  %product = mul <4 x i8> %carried, %carried
+  %step = add i32 %i, 1
+  %again = icmp ult i32 %step, %n
+  br i1 %again, label %loop, label %after
+after:
+  %last = phi <4 x i8> [ %carried, %loop ]
+  br i1 %c, label %then, label %join
+then:
+  br label %join
+join:
+  %vector = phi <4 x i8> [ %last, %after ], [ zeroinitializer, %then ]
+  store <4 x i8> %vector, ptr addrspace(1) %out
+  ret void
+}
+
+declare i8 @llvm.vector.reduce.umax.v4i8(<4 x i8>)

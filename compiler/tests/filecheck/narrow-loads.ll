@@ -1,0 +1,191 @@
+; run: @low_byte pass=narrow-loads,simplify,dead-code
+; check: $(byte=%\w+) = load i8, ptr addrspace(1) %in, align 4
+; nextln: ret i8 $byte
+; run: @low_byte fires=narrow-loads
+; check: _load_ubyte
+; run: @low_byte disable=narrow-loads
+; check: _load_dword
+define i8 @low_byte(ptr addrspace(1) %in) {
+  %wide = load i32, ptr addrspace(1) %in, align 4
+  %result = trunc i32 %wide to i8
+  ret i8 %result
+}
+
+; run: @high_half pass=narrow-loads,simplify,dead-code
+; check: $(at=%\w+) = getelementptr i8, ptr addrspace(1) %in, i32 2
+; nextln: $(half=%\w+) = load i16, ptr addrspace(1) $at, align 2
+; nextln: sext i16 $half to i32
+; run: @high_half gfx600 gfx900
+; check: _load_sshort
+; sameln: offset:2
+define i32 @high_half(ptr addrspace(1) %in) {
+  %wide = load i32, ptr addrspace(1) %in, align 4
+  %result = ashr i32 %wide, 16
+  ret i32 %result
+}
+
+; run: @masked_byte pass=narrow-loads
+; check: getelementptr i8, ptr addrspace(1) %in, i32 5
+; nextln: load i8
+; sameln: align 1
+define i64 @masked_byte(ptr addrspace(1) %in) {
+  %wide = load i64, ptr addrspace(1) %in, align 8
+  %result = and i64 %wide, 280375465082880
+  ret i64 %result
+}
+
+; run: @one_bit pass=narrow-loads,simplify,dead-code
+; check: $(byte=%\w+) = load i8
+; nextln: trunc i8 $byte to i1
+define i1 @one_bit(ptr addrspace(1) %in) {
+  %wide = load i64, ptr addrspace(1) %in, align 8
+  %result = trunc i64 %wide to i1
+  ret i1 %result
+}
+
+; The promise held for the old high bits, and would not for zeros.
+; run: @promise_on_high_bits pass=narrow-loads fires=narrow-loads
+; not: nsw
+define i16 @promise_on_high_bits(ptr addrspace(1) %in) {
+  %wide = load i32, ptr addrspace(1) %in, align 4
+  %result = trunc nsw i32 %wide to i16
+  ret i16 %result
+}
+
+; run: @one_element gfx600 gfx900 fires=narrow-loads
+; check: _load_dword v0
+; sameln: offset:8
+define i32 @one_element(ptr addrspace(1) %in) {
+  %wide = load <4 x i32>, ptr addrspace(1) %in, align 16
+  %result = extractelement <4 x i32> %wide, i32 2
+  ret i32 %result
+}
+
+; run: @straddles_dwords quiet=narrow-loads
+define i32 @straddles_dwords(ptr addrspace(1) %in) {
+  %wide = load i64, ptr addrspace(1) %in, align 8
+  %middle = lshr i64 %wide, 16
+  %result = trunc i64 %middle to i32
+  ret i32 %result
+}
+
+; run: @also_used_whole quiet=narrow-loads
+define i32 @also_used_whole(ptr addrspace(1) %in) {
+  %wide = load i32, ptr addrspace(1) %in, align 4
+  %low = and i32 %wide, 255
+  %result = add i32 %wide, %low
+  ret i32 %result
+}
+
+; run: @volatile quiet=narrow-loads
+; check: _load_dword
+define i8 @volatile(ptr addrspace(1) %in) {
+  %wide = load volatile i32, ptr addrspace(1) %in, align 4
+  %result = trunc i32 %wide to i8
+  ret i8 %result
+}
+
+; run: @atomic quiet=narrow-loads
+; check: _load_dword
+define i8 @atomic(ptr addrspace(1) %in) {
+  %wide = load atomic i32, ptr addrspace(1) %in monotonic, align 4
+  %result = trunc i32 %wide to i8
+  ret i8 %result
+}
+
+; run: @uniform_dword_to_i16 quiet=narrow-loads
+; check: s_load_dword s$()
+; not: _load_u$()
+define amdgpu_kernel void @uniform_dword_to_i16(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %wide = load i32, ptr addrspace(1) %in, align 4
+  %result = trunc i32 %wide to i16
+  store i16 %result, ptr addrspace(1) %out
+  ret void
+}
+
+; run: @uniform_dword_to_i8 quiet=narrow-loads
+; check: s_load_dword s$()
+; not: _load_u$()
+define amdgpu_kernel void @uniform_dword_to_i8(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %wide = load i32, ptr addrspace(1) %in, align 4
+  %result = trunc i32 %wide to i8
+  store i8 %result, ptr addrspace(1) %out
+  ret void
+}
+
+; run: @uniform_dword_to_i1 quiet=narrow-loads
+; check: s_load_dword s$()
+; not: _load_u$()
+define amdgpu_kernel void @uniform_dword_to_i1(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %wide = load i32, ptr addrspace(1) %in, align 4
+  %result = trunc i32 %wide to i1
+  store i1 %result, ptr addrspace(1) %out
+  ret void
+}
+
+; run: @uniform_stops_at_a_dword pass=narrow-loads
+; check: getelementptr i8, ptr addrspace(1) %in, i32 4
+; nextln: load i32
+; sameln: align 4
+; run: @uniform_stops_at_a_dword fires=narrow-loads
+; check: s_load_dword s$()
+; not: _load_u$()
+define amdgpu_kernel void @uniform_stops_at_a_dword(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %wide = load i64, ptr addrspace(1) %in, align 8
+  %top = lshr i64 %wide, 48
+  %result = trunc i64 %top to i16
+  store i16 %result, ptr addrspace(1) %out
+  ret void
+}
+
+; run: @uniform_below_a_dword pass=narrow-loads
+; check: load i8
+define amdgpu_kernel void @uniform_below_a_dword(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %wide = load i16, ptr addrspace(1) %in, align 2
+  %result = trunc i16 %wide to i8
+  store i8 %result, ptr addrspace(1) %out
+  ret void
+}
+
+; run: @argument_i32_to_i8
+; not: _load_u$()
+; check: s_load_dword$()
+; not: _load_u$()
+define amdgpu_kernel void @argument_i32_to_i8(ptr addrspace(1) %out, i32 %wide) {
+  %result = trunc i32 %wide to i8
+  store i8 %result, ptr addrspace(1) %out
+  ret void
+}
+
+; run: @argument_i64_to_i1
+; not: _load_u$()
+; check: s_load_dword$()
+; not: _load_u$()
+define amdgpu_kernel void @argument_i64_to_i1(ptr addrspace(1) %out, i64 %wide) {
+  %result = trunc i64 %wide to i1
+  store i1 %result, ptr addrspace(1) %out
+  ret void
+}
+
+; run: @argument_high_half
+; not: _load_u$()
+; check: s_load_dword$()
+; not: _load_u$()
+define amdgpu_kernel void @argument_high_half(ptr addrspace(1) %out, i64 %wide) {
+  %top = lshr i64 %wide, 32
+  %result = trunc i64 %top to i16
+  store i16 %result, ptr addrspace(1) %out
+  ret void
+}
+
+; Of a 64-bit argument, only the dword that is used is loaded.
+; run: @argument_one_dword gfx803 gfx900
+; not: s_load_dwordx2
+; check: s_load_dword s$(=\d+), $(=s\[\d+:\d+\]), $(=(0x)?4)
+; not: s_load_dwordx2
+define amdgpu_kernel void @argument_one_dword(i64 %wide) {
+  %top = lshr i64 %wide, 32
+  %result = trunc i64 %top to i32
+  store i32 %result, ptr addrspace(3) null
+  ret void
+}

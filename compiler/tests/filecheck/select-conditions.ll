@@ -1,0 +1,91 @@
+; run: @both fires=select-conditions
+; check: v_cmp_$()
+; nextln: v_cmp_$()
+; nextln: s_and_b64
+; nextln: v_cndmask_b32$()
+; not: v_cndmask_b32$()
+; run: @both disable=select-conditions quiet=select-conditions
+; not: s_and_b64
+; check: v_cndmask_b32$()
+; check: v_cndmask_b32$()
+define i32 @both(i32 %a, i32 %b, i32 %c, i32 %x, i32 %y) {
+  %first = icmp slt i32 %a, %b
+  %second = icmp ugt i32 %a, %c
+  %condition = and i1 %first, %second
+  %result = select i1 %condition, i32 %x, i32 %y
+  ret i32 %result
+}
+
+; run: @either fires=select-conditions
+; check: v_cmp_$()
+; nextln: v_cmp_$()
+; nextln: s_or_b64
+; nextln: v_cndmask_b32$()
+; not: v_cndmask_b32$()
+define i32 @either(i32 %a, i32 %b, i32 %c, i32 %x, i32 %y) {
+  %first = icmp slt i32 %a, %b
+  %second = icmp ugt i32 %a, %c
+  %condition = or i1 %first, %second
+  %result = select i1 %condition, i32 %x, i32 %y
+  ret i32 %result
+}
+
+; run: @poison_safe fires=select-conditions
+; check: s_and_b64
+; nextln: v_cndmask_b32$()
+; not: v_cndmask_b32$()
+; run: @poison_safe pass=simplify quiet=simplify
+define i32 @poison_safe(i32 %a, i32 %amount, i32 %x, i32 %y) {
+  %in_range = icmp ult i32 %amount, 32
+  %shifted = shl i32 %a, %amount
+  %is_large = icmp sgt i32 %shifted, 7
+  %condition = select i1 %in_range, i1 %is_large, i1 false
+  %result = select i1 %condition, i32 %x, i32 %y
+  ret i32 %result
+}
+
+; run: @nested fires=select-conditions
+; check: s_and_b64
+; nextln: v_cndmask_b32$()
+; not: v_cndmask_b32$()
+define i32 @nested(i32 %a, i32 %b, i32 %c, i32 %x, i32 %y) {
+  %first = icmp slt i32 %a, %b
+  %second = icmp ugt i32 %a, %c
+  %inner = select i1 %second, i32 %x, i32 %y
+  %result = select i1 %first, i32 %inner, i32 %y
+  ret i32 %result
+}
+
+; run: @mixed fires=select-conditions
+; unordered: s_cmp_$()
+; unordered: v_cmp_$()
+; check: v_cndmask_b32$()
+; not: v_cndmask_b32$()
+define i32 @mixed(i32 inreg %a, i32 %b, i32 %x, i32 %y) {
+  %first = icmp slt i32 %a, 5
+  %second = icmp ugt i32 %b, 9
+  %condition = and i1 %first, %second
+  %result = select i1 %condition, i32 %x, i32 %y
+  ret i32 %result
+}
+
+; run: @uniform
+; not: v_$()
+; check: s_cselect_b32
+; not: v_$()
+define amdgpu_ps i32 @uniform(i32 inreg %a, i32 inreg %b, i32 inreg %x, i32 inreg %y) {
+  %first = icmp slt i32 %a, 5
+  %second = icmp ugt i32 %b, 9
+  %condition = or i1 %first, %second
+  %result = select i1 %condition, i32 %x, i32 %y
+  ret i32 %result
+}
+
+; run: @one_condition quiet=select-conditions
+; check: v_cmp_$()
+; nextln: v_cndmask_b32$()
+define i32 @one_condition(i32 %a, i32 %b, i32 %x, i32 %y) {
+  %condition = icmp slt i32 %a, %b
+  %result = select i1 %condition, i32 %x, i32 %y
+  ret i32 %result
+}

@@ -1,0 +1,136 @@
+//! Properties of the built-in compiler on programs that are shaped to trigger each optimization.
+//!
+//! Every case is interpreted after each IR pass, and its machine code is run against the interpreter.
+
+mod control_flow;
+mod expressions;
+mod program;
+mod scalars;
+mod vectors;
+
+use std::cell::Cell;
+
+use proptest::prelude::*;
+use proptest::test_runner::{RngAlgorithm, TestError, TestRng, TestRunner};
+use wavediff::{Builtin, Checker, Options, Source, Verdict};
+use wavediff_compiler::{Fault, compile};
+
+use program::Program;
+
+const CASES: u32 = 128;
+const CHIPS: [&str; 3] = ["gfx900", "gfx803", "gfx600"];
+
+/// A family of programs, named for the optimization that it is to trigger.
+struct Property {
+    optimization: &'static str,
+    write: fn(&mut Program<'_>),
+}
+
+const ABS16: Property = Property { optimization: "abs16", write: scalars::abs16 };
+const BREAK_LARGE_PHIS: Property = Property { optimization: "break-large-phis", write: vectors::large };
+const COERCE_LIVE_VECTORS: Property = Property { optimization: "coerce-live-vectors", write: vectors::narrow };
+const SELECT_CONDITIONS: Property = Property { optimization: "select-conditions", write: scalars::select_conditions };
+const NARROW_LOADS: Property = Property { optimization: "narrow-loads", write: scalars::narrow_loads };
+const NUMBER_VALUES: Property = Property { optimization: "number-values", write: scalars::aliasing_memory };
+const SIMPLIFY: Property = Property { optimization: "simplify", write: expressions::write };
+const PROMOTE_ALLOCAS: Property = Property { optimization: "promote-allocas", write: control_flow::write };
+
+impl Property {
+    /// The number of cases that matched with the optimization at work, or the verdict and text of one that failed.
+    fn run(&self, fault: Option<Fault>) -> Result<u32, String> {
+        let max_shrink_iters = if fault.is_some() { 0 } else { 200 };
+        let config = ProptestConfig { cases: CASES, max_shrink_iters, failure_persistence: None, ..Default::default() };
+        let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+        let fired = Cell::new(0);
+        let result = runner.run(&prop::collection::vec(any::<u8>(), 1024), |choices| {
+            fired.set(fired.get() + u32::from(self.check(&choices, fault).map_err(TestCaseError::fail)?));
+            Ok(())
+        });
+        result.map(|()| fired.get()).map_err(|(TestError::Abort(reason) | TestError::Fail(reason, _))| reason.to_string())
+    }
+
+    fn check(&self, choices: &[u8], fault: Option<Fault>) -> Result<bool, String> {
+        let mut program = Program::new(choices);
+        let (chip, seed) = (program.pick(&CHIPS), program.below(256).into());
+        (self.write)(&mut program);
+        let (text, options) = program.finish();
+        let options = Options { mcpu: Some(chip.into()), each_pass: true, seed: Some(seed), runs: Some(2), fault, ..options };
+        let module = wavediff::ir::read(&text).map_err(|error| format!("unreadable: {error}\n{text}"))?;
+        let function = module.function_named("test").expect("every program defines @test");
+        let report = Checker::new().check(Source::generated(&module), function, &Builtin, &options);
+        match report.verdict {
+            Verdict::Match => {
+                let compilation = compile(&module, &[function], &options.compiler_options(chip.parse().expect("a chip")));
+                Ok(compilation.is_ok_and(|compilation| compilation.statistics.fired(self.optimization)))
+            }
+            Verdict::Inconclusive => Ok(false),
+            verdict => Err(format!("{verdict}: {}\n{}{text}", report.reason.unwrap_or_default(), options.case_line())),
+        }
+    }
+
+    fn holds(&self) {
+        let fired = self.run(None).unwrap_or_else(|failure| panic!("{failure}"));
+        println!("{} fired in {fired} of {CASES} cases", self.optimization);
+        assert!(2 * fired >= CASES);
+    }
+}
+
+#[test]
+fn abs16() {
+    ABS16.holds();
+}
+
+#[test]
+fn break_large_phis() {
+    BREAK_LARGE_PHIS.holds();
+}
+
+#[test]
+fn coerce_live_vectors() {
+    COERCE_LIVE_VECTORS.holds();
+}
+
+#[test]
+fn select_conditions() {
+    SELECT_CONDITIONS.holds();
+}
+
+#[test]
+fn narrow_loads() {
+    NARROW_LOADS.holds();
+}
+
+#[test]
+fn number_values() {
+    NUMBER_VALUES.holds();
+}
+
+#[test]
+fn simplify() {
+    SIMPLIFY.holds();
+}
+
+#[test]
+fn promote_allocas() {
+    PROMOTE_ALLOCAS.holds();
+}
+
+#[cfg(feature = "planted-faults")]
+#[test]
+fn each_planted_fault_is_caught() {
+    let all = [PROMOTE_ALLOCAS, SIMPLIFY, NUMBER_VALUES, SELECT_CONDITIONS, ABS16, NARROW_LOADS, BREAK_LARGE_PHIS, COERCE_LIVE_VECTORS];
+    let escapes = |&&fault: &&Fault| {
+        let (own, others): (Vec<_>, Vec<_>) = all.iter().partition(|property| property.optimization == fault.pass());
+        let failure = own.into_iter().chain(others).find_map(|property| property.run(Some(fault)).err()).unwrap_or_default();
+        println!("{fault}: {}", failure.lines().next().unwrap_or("not caught"));
+        let is_in_ir = wavediff_compiler::Options::ir_pass_names().chain(["uniformity", "known-bits"]).any(|name| name == fault.pass());
+        if is_in_ir {
+            !failure.starts_with(&format!("mismatch: pass {}:", fault.pass()))
+        } else {
+            !failure.starts_with("mismatch") && !failure.starts_with("crash")
+        }
+    };
+    assert!(Fault::ALL.len() >= 20);
+    let escaped: Vec<_> = Fault::ALL.iter().filter(escapes).collect();
+    assert!(escaped.is_empty(), "not caught, or blamed on another pass: {escaped:?}");
+}
