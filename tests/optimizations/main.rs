@@ -38,7 +38,7 @@ const PROMOTE_ALLOCAS: Property = Property { optimization: "promote-allocas", wr
 impl Property {
     /// The number of cases that matched with the optimization at work, or the verdict and text of one that failed.
     fn run(&self, fault: Option<Fault>) -> Result<u32, String> {
-        let max_shrink_iters = if fault.is_some() { 0 } else { 200 };
+        let max_shrink_iters = if fault.is_some() { 0 } else { 64 };
         let config = ProptestConfig { cases: CASES, max_shrink_iters, failure_persistence: None, ..Default::default() };
         let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
         let fired = Cell::new(0);

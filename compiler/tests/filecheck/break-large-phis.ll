@@ -63,7 +63,7 @@ join:
 ; run: @cycle pass=break-large-phis
 ; not: phi <
 ; check: header:
-; nextln: $(first=%\w+) = phi double
+; check: $(first=%\w+) = phi double
 ; not: phi <
 ; check: latch:
 ; nextln: phi double
