@@ -305,10 +305,12 @@ fn operand(chip: Chip, operand: Operand, ty: Type) -> impl Display {
     fmt::from_fn(move |out| match operand {
         Operand::Reg(reg) => reg.display(chip).fmt(out),
         Operand::Inline(inline) => inline_constant(out, inline, ty),
-        Operand::Literal(literal) if Operand::constant(chip, ty, ty.literal_bits(literal)) == Some(operand) => {
+        Operand::Literal(literal)
+            if Operand::constant(Chip::default(), ty, ty.literal_bits(literal)) == Some(operand) =>
+        {
             write!(out, "{literal:#x}")
         }
-        // Without `lit`, the assembler would choose an inline constant.
+        // Without `lit`, the assembler would choose an inline constant, even a 16-bit one on a chip without them.
         Operand::Literal(literal) => write!(out, "lit({literal:#x})"),
         Operand::State(state) => out.write_str(match state {
             State::SharedBase => "src_shared_base",

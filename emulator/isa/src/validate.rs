@@ -136,9 +136,8 @@ fn src_fits(chip: Chip, inst: &Inst, index: usize) -> bool {
         Operand::Reg(reg) => reg.count == ty.dwords() && file_fits(chip, inst, reg.file, class, index > 0),
         Operand::Inline(inline) => {
             let is_addend = index == 2 && matches!(op.kind(), Kind::Matrix(_));
-            let fits_type = ty.bits() > 16
-                || chip.has_feature(Features::INSTS_16_BIT)
-                || inst.encoding == Encoding::E32 && inline.as_int().is_some();
+            let fits_type =
+                ty.bits() > 16 || chip.has_feature(Features::INSTS_16_BIT) || inst.encoding == Encoding::E32;
             inline.exists_on(chip)
                 && fits_type
                 && (takes_constants || is_addend && chip.has_feature(Features::UNIFIED_AGPRS))

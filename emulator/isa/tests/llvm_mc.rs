@@ -138,7 +138,7 @@ fn variations(chip: Chip, base: &Inst) -> Vec<Inst> {
 /// Every scalar source and every DPP control, on a few opcodes.
 fn sweeps(chip: Chip) -> Vec<Inst> {
     let mut all = Vec::new();
-    for op in [Opcode::SMovB32, Opcode::SMovB64, Opcode::VRcpF16, Opcode::VRcpF64, Opcode::VCvtF16U16] {
+    for op in [Opcode::SMovB32, Opcode::SMovB64, Opcode::VCvtF32F16, Opcode::VRcpF64, Opcode::VCvtF16U16] {
         let encoding = if op.format().is_scalar() { Encoding::Plain } else { Encoding::E32 };
         let mut bytes = Vec::new();
         if !chip.has(op) || encode(chip, &plain(chip, op, encoding), &mut bytes).is_err() {
