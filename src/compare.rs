@@ -137,23 +137,14 @@ impl Judgement {
 
     fn add_global_strays(&mut self, machine: &Machine<'_>, entry: &Entry<'_>, case: &Case) {
         let mut fresh = None;
-        for (start, after) in machine.memory.written() {
+        for (start, after) in machine.stored() {
             let Some((place, address)) = entry.place_of(start) else { continue };
             let run = stored_run(&case.reference.written, place, address);
-            if run.is_some_and(|run| address + after.len() as u64 <= run.end) {
-                continue;
+            if run.is_none_or(|run| run.end < address + after.len() as u64) {
+                let mut before = vec![0; after.len()];
+                fresh.get_or_insert_with(|| entry.fresh_memory(&case.input)).read(start, &mut before);
+                self.add_strays(case, place, address, &before, after.to_vec());
             }
-            // Neighbouring variables can share a run.
-            let length = match place {
-                Place::Variable(id) => {
-                    entry.variables.iter().find(|it| it.id == id).map_or(0, |it| it.addresses.end - start)
-                }
-                _ => u64::MAX,
-            };
-            let after = after[..after.len().min(length as usize)].to_vec();
-            let mut before = vec![0; after.len()];
-            fresh.get_or_insert_with(|| entry.fresh_memory(&case.input)).read(start, &mut before);
-            self.add_strays(case, place, address, &before, after);
         }
     }
 

@@ -68,7 +68,7 @@ pub fn run_build(
         end @ End::StepLimit => return Err(Failure::new(Verdict::Inconclusive, end)),
     }
     let exact = |bytes: Vec<u8>| Expected { known: vec![0xff; bytes.len()], bytes, ..Expected::default() };
-    let stored = machine.memory.written().filter_map(|(address, bytes)| {
+    let stored = machine.stored().filter_map(|(address, bytes)| {
         let (place, address) = entry.place_of(address)?;
         Some((Spot::Memory(place), address, exact(bytes.to_vec())))
     });

@@ -38,6 +38,7 @@ pub(crate) struct Search<'a> {
     steps: u64,
     /// The wildest mood that has not run into the step limit.
     wildest: Mood,
+    trial_steps: u64,
     /// Why the work-items could not run together, while no run has had them do so.
     pub(crate) crowd_trouble: Option<String>,
     has_run_crowd: bool,
@@ -58,6 +59,7 @@ impl<'a> Search<'a> {
             found: 0,
             steps: 0,
             wildest: Mood::Mixed,
+            trial_steps: TRIAL_STEPS,
             crowd_trouble: None,
             has_run_crowd: false,
             failure: None,
@@ -85,8 +87,10 @@ impl<'a> Search<'a> {
             run,
             retry: 0,
             mood: mood.max(self.wildest),
-            // Once three runs have needed one lane, only some try all lanes again.
-            solo: self.crowd_trouble.is_some() && self.found >= 3 && run % 8 != 3,
+            // Some results, such as those of contended atomics, can be judged only with one lane. Once three runs
+            // have needed that, only some try all lanes again.
+            solo: self.inventor.may_go_solo() && run % 8 == 5
+                || self.crowd_trouble.is_some() && self.found >= 3 && run % 8 != 3,
             partial: run % 2 == 1,
             overlapping: run % 4 == 2,
             barely_aligned: run % 3 == 1,
@@ -100,12 +104,16 @@ impl<'a> Search<'a> {
         let mut crowd_end = None;
         while let Some(attempt) = next {
             let is_trial = attempt.mood < Mood::Small && !self.inventor.is_all_given();
-            let steps = if is_trial { self.settings.steps.min(TRIAL_STEPS) } else { self.settings.steps };
+            let steps = if is_trial { self.settings.steps.min(self.trial_steps) } else { self.settings.steps };
             let settings = wavediff_interpreter::Options { steps, ..self.settings };
             let input = self.inventor.input(attempt);
             let reference = Reference::compute(&mut self.interpreter, self.module, self.entry, &input, settings, None);
             self.steps += reference.outcome.counts.steps;
             if reference.outcome.end == End::Finished && has_result(&reference) {
+                // A program that is long even on tame values deserves wild ones again.
+                if reference.outcome.counts.steps > self.trial_steps {
+                    (self.trial_steps, self.wildest) = (4 * reference.outcome.counts.steps, Mood::Mixed);
+                }
                 self.has_run_crowd |= !attempt.solo;
                 self.crowd_trouble = self.crowd_trouble.take().or(crowd_end).filter(|_| !self.has_run_crowd);
                 return Ok(Some(Case { input, reference }));

@@ -1,5 +1,7 @@
 //! wavediff's own compiler, as a compiler under test.
 
+use std::io::Write;
+
 use wavediff_compiler::{Error, Program};
 
 use super::{Abi, Binary, Compiler, Failure, Job, catch_panic};
@@ -21,11 +23,15 @@ impl From<Error> for Failure {
 }
 
 impl Builtin {
-    /// The machine code of a job, which can be written as an object or as assembly.
+    /// The machine code of a job, which can be written as an object or as assembly. What
+    /// [`Options::print_after`](crate::Options::print_after) asks for goes to standard error.
     pub fn program(job: &Job<'_>) -> Result<Program, Failure> {
-        catch_panic(Verdict::Crash, "the compiler", || {
-            Ok(wavediff_compiler::compile(job.source.module, job.roots, &job.options.compiler_options(job.chip))?.program)
-        })
+        let options = job.options.compiler_options(job.chip);
+        let compile = || Ok(wavediff_compiler::compile(job.source.module, job.roots, &options)?);
+        let compilation = catch_panic(Verdict::Crash, "the compiler", compile)?;
+        // A closed standard error is no reason to give up the code.
+        let _ = std::io::stderr().write_all(compilation.printed.as_bytes());
+        Ok(compilation.program)
     }
 }
 

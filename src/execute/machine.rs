@@ -131,7 +131,7 @@ impl Variation {
 /// The machine after a run.
 pub(crate) struct Machine<'a> {
     pub(crate) outcome: Outcome,
-    pub(crate) memory: Memory,
+    memory: Memory,
     /// What the LDS behind pointer arguments held at the start.
     pub(crate) first_lds: Vec<u8>,
     /// What each lane's private memory held at the start.
@@ -190,6 +190,21 @@ impl<'a> Machine<'a> {
             }
         };
         Self { outcome, memory, first_lds, first_private, emulator, entry, input }
+    }
+
+    /// The runs of global memory that the code stored, cut where variables start and end.
+    pub(crate) fn stored(&self) -> impl Iterator<Item = (u64, &[u8])> {
+        let edges = self.entry.variables.iter().flat_map(|variable| [variable.addresses.start, variable.addresses.end]);
+        self.memory.written().flat_map(move |(mut address, mut rest)| {
+            let edges = edges.clone();
+            std::iter::from_fn(move || {
+                let distances = edges.clone().filter(|&edge| edge > address).map(|edge| edge - address);
+                let (start, (run, later)) =
+                    (address, rest.split_at(distances.fold(rest.len() as u64, u64::min) as usize));
+                (address, rest) = (address.wrapping_add(run.len() as u64), later);
+                (!run.is_empty()).then_some((start, run))
+            })
+        })
     }
 
     /// The present bytes of a place, unless nothing says where the compiler put it.

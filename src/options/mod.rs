@@ -74,6 +74,7 @@ pub struct Options {
     pub passes: Option<Vec<String>>,
     /// Print the code after this pass on standard error; repeatable
     #[arg(long, value_name = "NAME", help_heading = "Built-in compiler")]
+    #[arg(value_parser = PossibleValuesParser::new(printable_passes()), hide_possible_values = true)]
     pub print_after: Vec<String>,
     /// Interpret the IR after every pass, and name the first that breaks it or an analysis
     #[arg(long, help_heading = "Built-in compiler")]
@@ -112,6 +113,10 @@ pub struct Options {
     /// The most instructions that one wave may run [default: 1000000 of IR, 10000000 of machine code]
     #[arg(long, value_name = "N", help_heading = "Inputs")]
     pub steps: Option<u64>,
+}
+
+fn printable_passes() -> impl Iterator<Item = &'static str> {
+    wavediff_compiler::Options::ir_pass_names().chain([wavediff_compiler::SELECT])
 }
 
 /// Accepts every real chip: one that the chip table lacks is `unsupported`, not a mistake in usage.

@@ -1,0 +1,169 @@
+//! The command line: verdicts, exit statuses, JSON and messages.
+
+use assert_cmd::Command;
+use serde_json::{Value, json};
+
+use crate::support::llc;
+
+const TOUR: &str = "examples/tour.ll";
+const MISCOMPILE: &str = "corpus/miscompiles/packed-i16-inline-constant.ll";
+const ADD: &str = "define i32 @add(i32 %x, i32 %y) {\n  %sum = add i32 %x, %y\n  ret i32 %sum\n}\n";
+
+struct Ran {
+    status: i32,
+    out: String,
+    errors: String,
+}
+
+impl Ran {
+    fn json(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    #[track_caller]
+    fn expect(&self, status: i32, text: &str) -> &Self {
+        let all = format!("{}{}", self.out, self.errors);
+        assert!(self.status == status && all.contains(text), "status {}:\n{all}", self.status);
+        self
+    }
+}
+
+fn wavediff(arguments: &[&str], input: &str) -> Ran {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_wavediff"));
+    let output = command.current_dir(env!("CARGO_MANIFEST_DIR")).args(arguments).write_stdin(input).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran { status: output.status.code().unwrap(), out: text(output.stdout), errors: text(output.stderr) }
+}
+
+#[test]
+fn the_example_matches_the_same_way_every_time() {
+    let ran = wavediff(&["check", TOUR], "");
+    ran.expect(0, "match        @collatz: ").expect(0, "\n3 match\n");
+    assert_eq!((&*ran.errors, &ran.out), ("", &wavediff(&["check", TOUR], "").out));
+}
+
+#[test]
+fn json_has_one_object_for_each_function() {
+    let rows = wavediff(&["check", "--json", "-", "--runs", "1"], ADD).expect(0, "").json();
+    let fields = ["file", "function", "verdict", "reason", "compared_bytes", "vgprs"].map(|key| &rows[0][key]);
+    assert_eq!(json!(fields), json!(["-", "add", "match", null, 256, 2]));
+    assert!(
+        rows.len() == 1 && rows[0]["instructions"].as_u64() > Some(1) && rows[0]["executed"] == rows[0]["instructions"]
+    );
+}
+
+#[test]
+fn an_unreadable_function_or_file_costs_no_other_verdict() {
+    let text =
+        format!("{ADD}define i32 @odd() {{\n  %x = call i32 asm \"v_mov_b32 $0, 1\", \"=v\"()\n  ret i32 %x\n}}\n");
+    wavediff(&["check", "-"], &text).expect(3, "unsupported  @odd: line 6: inline assembly").expect(3, "1 match");
+    wavediff(&["check", "absent.ll", TOUR], "").expect(2, "cannot read absent.ll").expect(2, "3 match");
+    wavediff(&["check", "-"], "define i32 @f() {\n  ret i32 %\n}").expect(2, "-:2:");
+}
+
+#[test]
+fn mistakes_get_suggestions() {
+    wavediff(&["check", TOUR, "--function", "colatz"], "").expect(2, "did you mean `collatz`?");
+    wavediff(&["check", TOUR, "--mcpu", "tonka"], "").expect(2, "did you mean `tonga`?");
+    wavediff(&["check", TOUR, "--disable", "abs61"], "").expect(2, "abs16");
+    wavediff(&["check", TOUR, "--arg", "pixl=1"], "").expect(2, "did you mean `pixel`?");
+    wavediff(&["check", TOUR, "--block", "64,64"], "").expect(2, "limit of 1024");
+    wavediff(&["check", TOUR, "--llc", "./absent"], "").expect(2, "cannot use ./absent as llc");
+    wavediff(&["check", TOUR, "--mcpu", "gfx1100"], "").expect(3, "3 unsupported");
+}
+
+#[test]
+fn a_buffer_of_given_length_has_bounds() {
+    wavediff(&["check", TOUR, "--function=collatz", "--block=64", "--bytes=in=256"], "").expect(0, "match");
+    wavediff(&["check", TOUR, "--function=collatz", "--block=64", "--bytes=in=255"], "").expect(3, "out of bounds");
+}
+
+#[test]
+fn the_command_line_wins_over_the_case_line() {
+    let text = format!("; wavediff-case v1: --block=1 --arg=x=40 --arg=y=1\n{ADD}");
+    assert_eq!(wavediff(&["run", "-"], &text).out, "@add\n  return+0 lane 0: i32 41\n");
+    assert_eq!(wavediff(&["run", "-", "--arg", "1=-50"], &text).out, "@add\n  return+0 lane 0: i32 -10\n");
+}
+
+#[test]
+fn a_compiled_object_runs_and_is_judged() {
+    let folder = tempfile::tempdir().unwrap();
+    let object = folder.path().join("a b.o").display().to_string();
+    wavediff(&["compile", TOUR, "--function=collatz", "-o", &object], "").expect(0, "");
+    for file in [TOUR, &object] {
+        let ran = wavediff(&["run", file, "--function=collatz", "--block=4", "--arg=1=u32:1,2,3,27"], "");
+        ran.expect(0, "+0: i32 0 1 7 111\n");
+    }
+    let (text, arguments) =
+        (std::fs::read_to_string(TOUR).unwrap(), ["check", "-", "--function=collatz", "--object", &object]);
+    wavediff(&arguments, &text).expect(0, "match");
+    let repeat = format!("repeat: wavediff check - '--object={object}' --function=collatz");
+    wavediff(&arguments, &text.replace("mul i32 %n, 3", "mul i32 %n, 5")).expect(1, &repeat);
+    std::fs::write(&object, &std::fs::read(&object).unwrap()[..100]).unwrap();
+    wavediff(&arguments, &text).expect(2, "corrupt code object");
+}
+
+#[test]
+fn assembly_goes_to_standard_output() {
+    let ran = wavediff(&["compile", "-S", TOUR, "--function=magnitude"], "");
+    assert!(ran.status == 0 && ran.out.contains("s_abs_i32"), "{}{}", ran.out, ran.errors);
+}
+
+#[test]
+fn a_closed_pipe_is_quiet() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_wavediff"));
+    let output = command.args(["check", TOUR]).stdout(writer).output().unwrap();
+    assert_eq!((output.status.code(), &*output.stderr), (Some(3), &[][..]));
+}
+
+#[test]
+fn a_miscompile_shows_its_lowest_wrong_byte_and_who_is_right() {
+    let (Some(_), Some(_)) = (llc(16), llc(22)) else { return };
+    let rows = wavediff(&["check", MISCOMPILE, "--llc=llc-16", "--json"], "").expect(1, "").json();
+    assert_eq!(rows[0]["difference"], json!({"argument": "out", "offset": 2, "expected": 5, "actual": 6}));
+    let words = shlex::split(rows[0]["command"].as_str().unwrap()).unwrap();
+    let repeated: Vec<&str> = words[1..].iter().map(String::as_str).chain(["--against=llc-22"]).collect();
+    wavediff(&repeated, "").expect(1, rows[0]["reason"].as_str().unwrap()).expect(1, "only llc-22 agrees with the IR");
+}
+
+#[test]
+fn llc_refuses_one_function_and_builds_the_rest() {
+    let Some(_) = llc(22) else { return };
+    let text = format!("{ADD}define i32 @flat(ptr %p) {{\n  %x = load i32, ptr %p\n  ret i32 %x\n}}\n");
+    wavediff(&["check", "-", "--llc=llc-22", "--mcpu=gfx600"], &text)
+        .expect(3, "LLVM ERROR")
+        .expect(3, "1 match, 1 refused");
+}
+
+#[test]
+fn the_chip_comes_from_the_function_a_run_line_or_the_user() {
+    let Some(_) = llc(22) else { return };
+    let text = format!("; RUN: llc -mcpu=tahiti -O0 < %s\n{}", ADD.replace(") {", ") \"target-cpu\"=\"gfx942\" {"));
+    let row = |more: &[&str]| {
+        wavediff(&[&["check", "-", "--llc=llc-22", "--json"], more].concat(), &text).expect(0, "").json().remove(0)
+    };
+    assert_eq!(row(&[])["mcpu"], "gfx942");
+    assert_eq!(row(&["--run-lines"])["run_line"], "--mcpu=tahiti -O0");
+    assert!(row(&["--mcpu=fiji"])["notes"][0].as_str().unwrap().contains("replaces the function's target-cpu, gfx942"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_llc_that_dies_or_hangs_is_a_crash() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, body, reason) in [("dies", "kill -SEGV $$", "llc died"), ("hangs", "exec sleep 600", "llc was stopped")]
+    {
+        let script = format!("#!/bin/sh\n[ \"$1\" = --version ] && exec echo LLVM version 22.0.0\n{body}\n");
+        let path = folder.path().join(name).display().to_string();
+        // Another process writes the script, since a file that any of ours has open for writing cannot be run.
+        Command::new("sh")
+            .args(["-c", "cat > \"$0\" && chmod +x \"$0\"", &path])
+            .write_stdin(script)
+            .assert()
+            .success();
+        wavediff(&["check", "-", "--llc", &path, "--timeout=2"], ADD)
+            .expect(1, &format!("crash        @add: {reason}"));
+    }
+}

@@ -1,0 +1,101 @@
+//! Replays the corpus: all of it with the built-in compiler, and the parts that are about llc with llc.
+
+use wavediff::{Builtin, Compiler, Job, Level, Options, Output, Verdict};
+
+use crate::support::{Case, llc};
+
+fn assert_all_match(cases: &[Case], compiler: &dyn Compiler, options: &Options) {
+    let failures = |case: &Case| -> Vec<String> {
+        let reports = case.check(compiler, &options.or(&case.options));
+        assert!(!reports.is_empty(), "{} has nothing to check", case.path.display());
+        let failed = reports.iter().filter(|report| report.verdict != Verdict::Match);
+        failed.map(|report| format!("{}: {report}", case.path.display())).collect()
+    };
+    let failures: Vec<String> = cases.iter().flat_map(failures).collect();
+    assert!(failures.is_empty(), "with {:?}:\n{}", options.to_words(), failures.join("\n"));
+}
+
+fn on_chip(name: &str) -> Options {
+    Options { mcpu: Some(name.into()), ..Options::default() }
+}
+
+#[test]
+fn the_builtin_compiler_matches_on_every_case() {
+    assert_all_match(&Case::all(""), &Builtin, &Options::default());
+}
+
+#[test]
+fn the_builtin_compiler_matches_without_optimization() {
+    assert_all_match(&Case::all(""), &Builtin, &Options { level: Some(Level::O0), ..Options::default() });
+}
+
+#[test]
+fn the_kernels_match_with_few_registers() {
+    assert_all_match(&Case::all("kernels"), &Builtin, &Options { max_vgprs: Some(24), ..Options::default() });
+}
+
+#[test]
+fn the_kernels_match_with_llc() {
+    let Some(llc) = llc(22) else { return };
+    assert_all_match(&Case::all("kernels"), &llc, &Options::default());
+}
+
+#[test]
+fn the_conventions_are_those_of_each_llc() {
+    let releases: [(u32, &[&str]); 4] = [
+        (14, &["gfx900"]),
+        (16, &["gfx700", "gfx900"]),
+        (19, &["gfx900", "gfx942"]),
+        (22, &["gfx700", "gfx803", "gfx942"]),
+    ];
+    for (version, chips) in releases {
+        let Some(llc) = llc(version) else { continue };
+        chips.iter().for_each(|chip| assert_all_match(&Case::all("conventions"), &llc, &on_chip(chip)));
+    }
+}
+
+/// The numbers in a comment such as `; bad llc: 15 16`.
+fn numbers(case: &Case, label: &str) -> Vec<u32> {
+    let line = case.text.lines().find_map(|line| line.strip_prefix(&format!("; {label}:"))).expect(label);
+    let number = |item: &str| item.strip_prefix("0x").map_or_else(|| item.parse(), |hex| u32::from_str_radix(hex, 16));
+    line.split([' ', ',']).filter(|item| !item.is_empty()).map(|item| number(item).unwrap()).collect()
+}
+
+fn assert_stores(case: &Case, outputs: &[Output], label: &str) {
+    let bytes: Vec<u8> = numbers(case, label).into_iter().flat_map(u32::to_le_bytes).collect();
+    assert_eq!((outputs[0].offset, &outputs[0].bytes[..bytes.len()]), (0, &*bytes), "{}", case.path.display());
+}
+
+#[test]
+fn the_interpreter_gives_each_miscompile_its_expected_words() {
+    for case in Case::all("miscompiles") {
+        assert_stores(
+            &case,
+            &wavediff::interpret(&case.module, case.functions()[0], &case.options).unwrap(),
+            "expected",
+        );
+    }
+}
+
+#[test]
+fn each_miscompile_is_caught_with_and_without_its_input() {
+    for case in Case::all("miscompiles") {
+        let Some(llc) = llc(*numbers(&case, "bad llc").last().unwrap()) else { continue };
+        let (functions, name) = (case.functions(), case.path.display());
+        let build = Job::new(case.source(), &functions, &case.options).unwrap().build(&llc).unwrap();
+        assert_stores(&case, &wavediff::run_build(&case.module, functions[0], &build, &case.options).unwrap(), "wrong");
+        for options in [&case.options, &Options::default()] {
+            let report = wavediff::Checker::new().judge(&case.module, functions[0], Ok(&build), options);
+            assert!(report.verdict == Verdict::Mismatch && report.difference.is_some(), "{name}: {report}");
+        }
+    }
+}
+
+#[test]
+fn each_good_release_is_cleared() {
+    for case in Case::all("miscompiles") {
+        if let Some(llc) = numbers(&case, "good llc").pop().and_then(llc) {
+            assert_all_match(&[case], &llc, &Options::default());
+        }
+    }
+}

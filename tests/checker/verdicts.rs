@@ -1,0 +1,184 @@
+//! Each verdict, and what must and must not count as a difference. A "miscompile" here is the code of other IR.
+
+use wavediff::{Binary, Builtin, Checker, Compiler, Extent, Failure, Job, Options, Report, Source, Verdict};
+
+/// A compiler that builds this text, whatever it is asked for.
+struct Impostor<'a>(&'a str);
+
+impl Compiler for Impostor<'_> {
+    fn compile(&self, job: &Job<'_>) -> Result<Binary, Failure> {
+        let module = wavediff::ir::read(self.0).unwrap();
+        let roots = [module.function_named("f").unwrap()];
+        Builtin.compile(&Job::new(Source::generated(&module), &roots, job.options)?)
+    }
+}
+
+fn check_with(text: &str, compiler: &dyn Compiler, options: &Options) -> Report {
+    let module = wavediff::ir::read(text).unwrap();
+    Checker::new().check(Source::generated(&module), module.function_named("f").unwrap(), compiler, options)
+}
+
+fn check(text: &str) -> Report {
+    check_with(text, &Builtin, &Options::default())
+}
+
+/// Checks `text` against the code of the same text with one replacement.
+fn miscompiled(text: &str, from: &str, to: &str) -> Report {
+    assert!(text.contains(from));
+    check_with(text, &Impostor(&text.replace(from, to)), &Options::default())
+}
+
+#[track_caller]
+fn assert_verdict(report: &Report, verdict: Verdict, reason: &str) {
+    assert!(report.verdict == verdict && report.to_string().contains(reason), "{report}");
+}
+
+#[test]
+fn a_wrong_return_names_the_lane() {
+    let report = miscompiled("define i32 @f(i32 %x) {\n ret i32 256\n}", "256", "512");
+    assert_verdict(
+        &report,
+        Verdict::Mismatch,
+        "`return`, byte 1, lane 0: expected 0x00000100 (256), got 0x00000200 (512)",
+    );
+}
+
+#[test]
+fn a_store_that_only_the_machine_makes_is_wrong_in_every_space() {
+    for space in [1, 3, 5] {
+        let text = format!(
+            "define void @f(ptr addrspace({space}) %p) {{\n store i16 7, ptr addrspace({space}) %p, align 4\n ret void\n}}"
+        );
+        assert_verdict(&miscompiled(&text, "i16 7", "i32 -1431699449"), Verdict::Mismatch, "`p`, byte 2");
+        assert_verdict(&miscompiled(&text, "i16 7", "i16 8"), Verdict::Mismatch, "`p`, byte 0");
+    }
+}
+
+#[test]
+fn variables_are_compared() {
+    let text = "@a = addrspace(1) global [2 x i8] [i8 1, i8 2]\n@b = addrspace(1) global i8 3
+        define void @f() {\n store i8 5, ptr addrspace(1) @a\n ;\n ret void\n}";
+    assert_verdict(
+        &miscompiled(text, "i8 5", "i8 6"),
+        Verdict::Mismatch,
+        "`@a`, byte 0: expected 0x05 (5), got 0x06 (6)",
+    );
+    assert_verdict(&miscompiled(text, "store i8 5", "store i16 5"), Verdict::Mismatch, "`@a`, byte 1");
+    assert_verdict(&miscompiled(text, " ;", "store i8 0, ptr addrspace(1) @b"), Verdict::Mismatch, "`@b`, byte 0");
+}
+
+#[test]
+fn high_bits_of_arguments_hold_garbage() {
+    let text = "define i32 @f(i8 %x) {\n %y = zext i8 %x to i32\n ret i32 %y\n}";
+    let report = check_with(text, &Impostor("define i32 @f(i32 %x) {\n ret i32 %x\n}"), &Options::default());
+    assert_verdict(&report, Verdict::Mismatch, "bits of an argument that the calling convention leaves open");
+}
+
+#[test]
+fn a_result_must_be_extended_as_promised() {
+    let text = "define signext i8 @f(i8 signext %x) {\n ret i8 %x\n}";
+    assert_verdict(&miscompiled(text, "signext i8 @f", "zeroext i8 @f"), Verdict::Mismatch, "not extended as promised");
+}
+
+#[test]
+fn an_unwritten_register_is_named() {
+    let text = "define i32 @f(i32 %x) {\n %y = add i32 %x, 1\n ret i32 %y\n}";
+    assert_verdict(
+        &miscompiled(text, "(i32 %x)", "(i32 %a, i32 %x)"),
+        Verdict::Mismatch,
+        "unwritten value reaches a result",
+    );
+}
+
+#[test]
+fn pointers_overlap_unless_they_promise_not_to() {
+    let text = |promise: &str, first: &str, second: &str| {
+        format!(
+            "define i32 @f(ptr addrspace(1) {promise} %p, ptr addrspace(1) %q) {{\n{first}\n{second}\n ret i32 %x\n}}"
+        )
+    };
+    let (load, store) = ("%x = load i32, ptr addrspace(1) %q", "store i32 77, ptr addrspace(1) %p");
+    for (promise, verdict) in [("", Verdict::Mismatch), ("noalias", Verdict::Match)] {
+        let reordered = text(promise, load, store);
+        assert_verdict(
+            &check_with(&text(promise, store, load), &Impostor(&reordered), &Options::default()),
+            verdict,
+            "",
+        );
+    }
+}
+
+#[test]
+fn a_constant_of_the_program_is_tried() {
+    let text = "define i1 @f(i32 %x) {\n %y = icmp ult i32 %x, 987654321\n ret i1 %y\n}";
+    assert_verdict(&miscompiled(text, "ult", "ule"), Verdict::Mismatch, "return");
+}
+
+#[test]
+fn poison_allows_anything_and_is_counted() {
+    let text = "define <2 x i32> @f() {\n ret <2 x i32> <i32 1, i32 poison>\n}";
+    let report = miscompiled(text, "poison", "9");
+    assert_eq!((report.verdict, report.left_out_bytes), (Verdict::Match, report.compared_bytes));
+    assert_verdict(&check("define i32 @f() {\n ret i32 poison\n}"), Verdict::Inconclusive, "nothing to compare");
+}
+
+#[test]
+fn only_a_program_that_is_never_defined_is_undefined() {
+    let text = "define i32 @f(i32 %x, i32 %y) {\n %z = sdiv i32 %x, %y\n ret i32 %z\n}";
+    assert_verdict(&check(text), Verdict::Match, "");
+    assert_verdict(&check(&text.replace("%x, %y", "%x, 0")), Verdict::Undefined, "division by zero at @f line 2");
+}
+
+#[test]
+fn racing_lanes_run_alone_unless_the_launch_is_given() {
+    let text = "define amdgpu_kernel void @f(ptr addrspace(1) %p) {
+        %id = call i32 @llvm.amdgcn.workitem.id.x()\n store i32 %id, ptr addrspace(1) %p\n ret void\n}";
+    let report = check(text);
+    assert_verdict(&report, Verdict::Match, "");
+    assert!(report.notes[0].starts_with("only one lane ran; with all, data race"), "{:?}", report.notes);
+    let launch = Options { block: Some(Extent([64, 1, 1])), ..Options::default() };
+    assert_verdict(&check_with(text, &Builtin, &launch), Verdict::Undefined, "data race");
+}
+
+#[test]
+fn an_endless_loop_is_inconclusive() {
+    let text = "define i32 @f() {\n br label %loop\nloop:\n br label %loop\n}";
+    let options = Options { steps: Some(100), ..Options::default() };
+    assert_verdict(&check_with(text, &Builtin, &options), Verdict::Inconclusive, "step limit");
+}
+
+#[test]
+fn a_panic_in_the_compiler_is_its_crash() {
+    struct Panicky;
+    impl Compiler for Panicky {
+        fn compile(&self, _: &Job<'_>) -> Result<Binary, Failure> {
+            panic!("out of registers")
+        }
+    }
+    let report = check_with("define i32 @f() {\n ret i32 1\n}", &Panicky, &Options::default());
+    assert_verdict(&report, Verdict::Crash, "out of registers");
+}
+
+#[test]
+fn one_failure_in_a_batch_costs_no_other_verdict() {
+    struct Fussy;
+    impl Compiler for Fussy {
+        fn compile(&self, job: &Job<'_>) -> Result<Binary, Failure> {
+            match job.roots.iter().any(|&id| job.source.module.functions[id].name == "f3") {
+                true => Err(Failure::new(Verdict::Crash, "not that one")),
+                false => Builtin.compile(job),
+            }
+        }
+
+        fn batch_size(&self) -> usize {
+            100
+        }
+    }
+    let text: String = (0..7).map(|index| format!("define i32 @f{index}() {{\n ret i32 {index}\n}}\n")).collect();
+    let module = wavediff::ir::read(&text).unwrap();
+    let functions: Vec<_> = module.functions.keys().collect();
+    let reports = wavediff::check_all(Source::generated(&module), &functions, &Fussy, &Options::default(), &|| ());
+    for (index, report) in reports.iter().enumerate() {
+        assert_verdict(report, if index == 3 { Verdict::Crash } else { Verdict::Match }, &format!("@f{index}"));
+    }
+}
