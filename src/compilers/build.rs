@@ -39,11 +39,11 @@ impl From<LoadError> for Failure {
 impl Build {
     /// Loads the object that was built for `roots`.
     pub fn load(binary: &Binary, module: &Module, roots: &[FunctionId]) -> Result<Self, Failure> {
-        let code = CodeObject::load(&binary.object)?;
+        let code = match binary.chip {
+            Some(chip) => CodeObject::load_for(&binary.object, chip)?,
+            None => CodeObject::load(&binary.object)?,
+        };
         let elf = ElfFile64::<LittleEndian>::parse(&*binary.object).map_err(LoadError::from)?;
-        let header = elf.elf_header();
-        let chip = Chip::from_elf_flags(header.e_flags.get(LittleEndian));
-        let chip = chip.ok_or_else(|| Failure::new(Verdict::Unsupported, "the code object is for an unknown chip"))?;
 
         // The section holds a list of register settings for each function, in the order of their code.
         let settings = elf.section_by_name(".AMDGPU.config").and_then(|section| section.data().ok());
@@ -58,11 +58,11 @@ impl Build {
         }
         Ok(Self {
             pixel_inputs: shaders.into_iter().map(|(_, id)| id).zip(masks).collect(),
+            chip: code.chip(),
             code,
-            chip,
             abi: binary.abi,
             tolerates_approximation: binary.tolerates_approximation,
-            code_object_version: header.e_ident.abi_version.saturating_add(2),
+            code_object_version: elf.elf_header().e_ident.abi_version.saturating_add(2),
         })
     }
 }

@@ -39,6 +39,6 @@ impl Compiler for Builtin {
     fn compile(&self, job: &Job<'_>) -> Result<Binary, Failure> {
         let program = Self::program(job)?;
         let abi = Abi { reuses_implicit_sgprs: false, ..Abi::default() };
-        Ok(Binary { object: program.object(), abi, tolerates_approximation: true })
+        Ok(Binary { abi, tolerates_approximation: true, ..Binary::new(program.object()) })
     }
 }

@@ -108,7 +108,7 @@ impl Compiler for Llc {
         let selector = selectors.rev().find(|flag| *flag == "global-isel" || flag.starts_with("global-isel="));
         let global_isel = selector.is_some_and(|flag| !flag.ends_with("=0") && !flag.ends_with("=false"));
         let abi = Abi { llvm: self.version, global_isel, ..Abi::default() };
-        Ok(Binary { object: output.stdout, abi, tolerates_approximation: false })
+        Ok(Binary { abi, ..Binary::new(output.stdout) })
     }
 
     fn batch_size(&self) -> usize {

@@ -92,11 +92,20 @@ pub(crate) fn catch_panic<T>(
 pub struct Binary {
     /// A relocatable or linked ELF object.
     pub object: Vec<u8>,
+    /// The chip that the code is for, if the ELF header may name another.
+    pub chip: Option<Chip>,
     /// The variant of the calling convention that its functions follow.
     pub abi: Abi,
     /// Whether the code claims to be right under every result that approximate instructions may give. If not, a
     /// result is wrong only when it is wrong under all of them.
     pub tolerates_approximation: bool,
+}
+
+impl Binary {
+    /// An object for the chip that its header names, which follows the convention of the newest llc.
+    pub fn new(object: Vec<u8>) -> Self {
+        Self { object, chip: None, abi: Abi::default(), tolerates_approximation: false }
+    }
 }
 
 /// Where LLVM's calling convention for plain functions and shaders differs between compilers.
@@ -140,8 +149,10 @@ impl Failure {
 pub struct Prebuilt(pub Vec<u8>);
 
 impl Compiler for Prebuilt {
-    fn compile(&self, _: &Job<'_>) -> Result<Binary, Failure> {
-        Ok(Binary { object: self.0.clone(), abi: Abi::default(), tolerates_approximation: false })
+    fn compile(&self, job: &Job<'_>) -> Result<Binary, Failure> {
+        // llc builds a function for its target-cpu, whatever it writes in the header.
+        let own = job.source.module.functions[job.roots[0]].attributes.target_cpu.as_deref();
+        Ok(Binary { chip: (own == Some(job.cpu)).then_some(job.chip), ..Binary::new(self.0.clone()) })
     }
 
     fn batch_size(&self) -> usize {

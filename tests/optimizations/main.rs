@@ -46,7 +46,9 @@ impl Property {
             fired.set(fired.get() + u32::from(self.check(&choices, fault).map_err(TestCaseError::fail)?));
             Ok(())
         });
-        result.map(|()| fired.get()).map_err(|(TestError::Abort(reason) | TestError::Fail(reason, _))| reason.to_string())
+        result
+            .map(|()| fired.get())
+            .map_err(|(TestError::Abort(reason) | TestError::Fail(reason, _))| reason.to_string())
     }
 
     fn check(&self, choices: &[u8], fault: Option<Fault>) -> Result<bool, String> {
@@ -54,13 +56,15 @@ impl Property {
         let (chip, seed) = (program.pick(&CHIPS), program.below(256).into());
         (self.write)(&mut program);
         let (text, options) = program.finish();
-        let options = Options { mcpu: Some(chip.into()), each_pass: true, seed: Some(seed), runs: Some(2), fault, ..options };
+        let options =
+            Options { mcpu: Some(chip.into()), each_pass: true, seed: Some(seed), runs: Some(2), fault, ..options };
         let module = wavediff::ir::read(&text).map_err(|error| format!("unreadable: {error}\n{text}"))?;
         let function = module.function_named("test").expect("every program defines @test");
         let report = Checker::new().check(Source::generated(&module), function, &Builtin, &options);
         match report.verdict {
             Verdict::Match => {
-                let compilation = compile(&module, &[function], &options.compiler_options(chip.parse().expect("a chip")));
+                let compilation =
+                    compile(&module, &[function], &options.compiler_options(chip.parse().expect("a chip")));
                 Ok(compilation.is_ok_and(|compilation| compilation.statistics.fired(self.optimization)))
             }
             Verdict::Inconclusive => Ok(false),
@@ -118,12 +122,24 @@ fn promote_allocas() {
 #[cfg(feature = "planted-faults")]
 #[test]
 fn each_planted_fault_is_caught() {
-    let all = [PROMOTE_ALLOCAS, SIMPLIFY, NUMBER_VALUES, SELECT_CONDITIONS, ABS16, NARROW_LOADS, BREAK_LARGE_PHIS, COERCE_LIVE_VECTORS];
+    let all = [
+        PROMOTE_ALLOCAS,
+        SIMPLIFY,
+        NUMBER_VALUES,
+        SELECT_CONDITIONS,
+        ABS16,
+        NARROW_LOADS,
+        BREAK_LARGE_PHIS,
+        COERCE_LIVE_VECTORS,
+    ];
     let escapes = |&&fault: &&Fault| {
         let (own, others): (Vec<_>, Vec<_>) = all.iter().partition(|property| property.optimization == fault.pass());
-        let failure = own.into_iter().chain(others).find_map(|property| property.run(Some(fault)).err()).unwrap_or_default();
+        let failure =
+            own.into_iter().chain(others).find_map(|property| property.run(Some(fault)).err()).unwrap_or_default();
         println!("{fault}: {}", failure.lines().next().unwrap_or("not caught"));
-        let is_in_ir = wavediff_compiler::Options::ir_pass_names().chain(["uniformity", "known-bits"]).any(|name| name == fault.pass());
+        let is_in_ir = wavediff_compiler::Options::ir_pass_names()
+            .chain(["uniformity", "known-bits"])
+            .any(|name| name == fault.pass());
         if is_in_ir {
             !failure.starts_with(&format!("mismatch: pass {}:", fault.pass()))
         } else {

@@ -22,7 +22,15 @@ pub(crate) struct Program<'a> {
 impl<'a> Program<'a> {
     pub(crate) fn new(choices: &'a [u8]) -> Self {
         let (choices, block) = (Unstructured::new(choices), "%entry".into());
-        let mut program = Self { choices, block, body: String::new(), declarations: Default::default(), names: 0, stores: 0, options: Options::default() };
+        let mut program = Self {
+            choices,
+            block,
+            body: String::new(),
+            declarations: Default::default(),
+            names: 0,
+            stores: 0,
+            options: Options::default(),
+        };
         let id = program.call("i32", "amdgcn.workitem.id.x", "");
         program.line(format!("%own_in = getelementptr [{LANE_BYTES} x i8], ptr addrspace(1) %in, i32 {id}"));
         program.line(format!("%own_out = getelementptr [{LANE_BYTES} x i8], ptr addrspace(1) %out, i32 {id}"));
@@ -32,7 +40,13 @@ impl<'a> Program<'a> {
     pub(crate) fn finish(self) -> (String, Options) {
         let params = "ptr addrspace(1) noalias %in, ptr addrspace(1) noalias %out, i32 %a, i32 %b";
         let declarations: String = self.declarations.into_iter().collect();
-        (format!("define amdgpu_kernel void @test({params}) {{\nentry:\n{}  ret void\n}}\n{declarations}", self.body), self.options)
+        (
+            format!(
+                "define amdgpu_kernel void @test({params}) {{\nentry:\n{}  ret void\n}}\n{declarations}",
+                self.body
+            ),
+            self.options,
+        )
     }
 
     pub(crate) fn below(&mut self, limit: u32) -> u32 {
@@ -83,7 +97,8 @@ impl<'a> Program<'a> {
 
     /// The address of some input, which all work-items share if `uniform`.
     pub(crate) fn input(&mut self, uniform: bool) -> String {
-        let (base, offset) = (if uniform { "%in" } else { "%own_in" }, SLOT_BYTES * self.below(LANE_BYTES / SLOT_BYTES));
+        let (base, offset) =
+            (if uniform { "%in" } else { "%own_in" }, SLOT_BYTES * self.below(LANE_BYTES / SLOT_BYTES));
         self.value(format!("getelementptr i8, ptr addrspace(1) {base}, i32 {offset}"))
     }
 
@@ -94,7 +109,10 @@ impl<'a> Program<'a> {
 
     /// Stores a result in the work-item's next slot.
     pub(crate) fn store(&mut self, ty: &str, value: &str) {
-        let address = self.value(format!("getelementptr i8, ptr addrspace(1) %own_out, i32 {}", self.stores * SLOT_BYTES % LANE_BYTES));
+        let address = self.value(format!(
+            "getelementptr i8, ptr addrspace(1) %own_out, i32 {}",
+            self.stores * SLOT_BYTES % LANE_BYTES
+        ));
         self.stores += 1;
         self.line(format!("store {ty} {value}, ptr addrspace(1) {address}, align 16"));
     }

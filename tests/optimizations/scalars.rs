@@ -42,7 +42,11 @@ pub(crate) fn select_conditions(program: &mut Program<'_>) {
 fn junction(program: &mut Program<'_>, all_uniform: bool, depth: u32) -> String {
     let [first, second] = [(); 2].map(|()| {
         let uniform = all_uniform || program.one_in(3);
-        if depth > 0 && program.one_in(4) { junction(program, all_uniform, depth - 1) } else { program.condition(uniform) }
+        if depth > 0 && program.one_in(4) {
+            junction(program, all_uniform, depth - 1)
+        } else {
+            program.condition(uniform)
+        }
     });
     let definition = match program.below(5) {
         0 => format!("and i1 {first}, {second}"),
@@ -88,7 +92,8 @@ pub(crate) fn narrow_loads(program: &mut Program<'_>) {
 /// One work-item that loads and stores a few words at places that may or may not coincide.
 pub(crate) fn aliasing_memory(program: &mut Program<'_>) {
     program.options.block = Some(Extent([1, 1, 1]));
-    let indices = [program.value("and i32 %a, 1".into()), program.value("and i32 %b, 1".into()), "0".into(), "1".into()];
+    let indices =
+        [program.value("and i32 %a, 1".into()), program.value("and i32 %b, 1".into()), "0".into(), "1".into()];
     let mut sum = "%a".to_owned();
     for _ in 0..4 + program.below(8) {
         let index = program.pick(&indices);

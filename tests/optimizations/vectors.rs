@@ -3,14 +3,16 @@
 use crate::program::Program;
 
 pub(crate) fn large(program: &mut Program<'_>) {
-    let (element, length) = program.pick(&[("i32", 5), ("i8", 7), ("i16", 5), ("i64", 3), ("i8", 16), ("i16", 8), ("i32", 8)]);
+    let (element, length) =
+        program.pick(&[("i32", 5), ("i8", 7), ("i16", 5), ("i64", 3), ("i8", 16), ("i16", 8), ("i32", 8)]);
     program.options.force_break_large_phis = program.one_in(2);
     program.options.large_phi_bits = program.one_in(4).then(|| program.pick(&[0, 64, 128]));
     Vectors { element, length }.write(program);
 }
 
 pub(crate) fn narrow(program: &mut Program<'_>) {
-    let (element, length) = program.pick(&[("i8", 4), ("i8", 7), ("i8", 2), ("i8", 3), ("i8", 16), ("i16", 3), ("i16", 4)]);
+    let (element, length) =
+        program.pick(&[("i8", 4), ("i8", 7), ("i8", 2), ("i8", 3), ("i8", 16), ("i16", 3), ("i16", 4)]);
     if program.one_in(2) {
         program.options.disable.push("break-large-phis".into());
     }
@@ -38,7 +40,8 @@ impl Vectors {
 
     /// A list of as many constants below `limit` as there are elements, some of them poison.
     fn constants(self, program: &mut Program<'_>, ty: &str, limit: u32) -> String {
-        let mut element = |_| if program.one_in(8) { format!("{ty} poison") } else { format!("{ty} {}", program.below(limit)) };
+        let mut element =
+            |_| if program.one_in(8) { format!("{ty} poison") } else { format!("{ty} {}", program.below(limit)) };
         format!("<{}>", (0..self.length).map(&mut element).collect::<Vec<_>>().join(", "))
     }
 
@@ -70,7 +73,8 @@ impl Vectors {
                 vector.into()
             }
             _ => {
-                let (op, other) = (program.pick(&["add", "sub", "and", "or", "xor", "mul", "mul"]), self.fresh(program));
+                let (op, other) =
+                    (program.pick(&["add", "sub", "and", "or", "xor", "mul", "mul"]), self.fresh(program));
                 program.value(format!("{op} {ty} {vector}, {other}"))
             }
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use wavediff::ir::{Function, FunctionId, Module, Type};
-use wavediff::{Abi, Binary, Build, Failure, Job, Options, Output};
+use wavediff::{Binary, Build, Failure, Job, Options, Output};
 
 use crate::files::{self, Program};
 use crate::output::{self, printable};
@@ -37,7 +37,7 @@ pub(crate) fn main(arguments: &Arguments) -> Result<Status> {
     let bytes = files::read_bytes(&arguments.file)?;
     if bytes.starts_with(&object::elf::ELFMAG) {
         let module = wavediff::kernel_signatures(&bytes).with_context(|| arguments.file.display().to_string())?;
-        let binary = Binary { object: bytes, abi: Abi::default(), tolerates_approximation: false };
+        let binary = Binary::new(bytes);
         let (options, build) = (&arguments.options, Build::load(&binary, &module, &[])?);
         return run_each(arguments, &module, options, |_| true, |id| wavediff::run_build(&module, id, &build, options));
     }
