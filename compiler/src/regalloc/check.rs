@@ -211,7 +211,7 @@ impl Checker<'_> {
             if name != Name::Undefined && !found.contains(&name) {
                 return Err(format!("{location:?} should hold {name:?}, but holds {found:?}"));
             }
-            if writes_early(inst.op, self.chip) && results.iter().any(|result| result.0 == location) {
+            if writes_early(inst.op) && results.iter().any(|result| result.0 == location) {
                 return Err(format!("{location:?} is written before it is read"));
             }
         }

@@ -80,6 +80,9 @@ impl Liveness {
         let mut liveness = Self { live_in, live_out, segments: SecondaryMap::with_capacity(program.values.len()) };
         liveness.find_live_sets(program, bank)?;
         liveness.find_segments(program, bank);
+        if bank == Bank::Scalar {
+            liveness.keep_unused_parts(program);
+        }
         Ok(liveness)
     }
 
@@ -134,6 +137,20 @@ impl Liveness {
             }
             previous_end = position(data.steps.end, Phase::Shuffle);
             self.live_out[block].iter().for_each(|&value| extend(&mut self.segments[value], previous_end));
+        }
+    }
+
+    /// To overwrite an unused part of a load's result, the wave must wait for the load. SGPRs are plentiful, so such a
+    /// part keeps its register until another part is done with.
+    fn keep_unused_parts(&mut self, program: &Program) {
+        for (index, step) in program.steps.iter().enumerate() {
+            let unused_end = position(index, Phase::Write) + 1;
+            for (_, result) in program.operands_of(&step.defs, Bank::Scalar).filter(|(_, result)| result.count > 2) {
+                let ends = result.values().map(|value| self.segments[value][0].end);
+                if let Some(end) = ends.filter(|&end| end > unused_end).min() {
+                    result.values().for_each(|value| extend(&mut self.segments[value][..1], end));
+                }
+            }
         }
     }
 

@@ -46,7 +46,7 @@ pub(crate) fn allocate(mut function: Function, options: &Options) -> Result<Allo
 
 fn find_allocation(function: &Function, options: &Options, spills: bool) -> Result<(Frame, Listing)> {
     let mut interface = Interface::new(function, options.chip, spills);
-    let program = split::split(function, &interface.inputs, options.chip)?;
+    let program = split::split(function, &interface.inputs)?;
     let mut decisions = Decisions { registers: vec![None; program.operands.len()], lines: Vec::new() };
     let mut usages = Usages::default();
 

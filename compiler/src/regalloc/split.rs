@@ -2,7 +2,7 @@
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use smallvec::SmallVec;
-use wavediff_isa::{Chip, Features, Flags, Format, Kind, Reg, Type};
+use wavediff_isa::{Flags, Kind, Reg, Type};
 
 use super::program::{Action, BlockSteps, Constraint, Operand, Phi, Program, Source, Step, Value, ValueData};
 use super::registers::bank_of;
@@ -12,8 +12,8 @@ use crate::mir::{self, Bank, Block, Def, Function, Inst, Op, Slice, Temp, Use};
 type Sources = SmallVec<[Source; 4]>;
 
 /// `inputs` says where the function's inputs arrive.
-pub(super) fn split(function: &Function, inputs: &[(Temp, Reg)], chip: Chip) -> Result<Program> {
-    let mut splitter = Splitter::new(function, chip);
+pub(super) fn split(function: &Function, inputs: &[(Temp, Reg)]) -> Result<Program> {
+    let mut splitter = Splitter::new(function);
     splitter.link_blocks();
     splitter.find_needed();
     for block in function.blocks.keys() {
@@ -25,19 +25,15 @@ pub(super) fn split(function: &Function, inputs: &[(Temp, Reg)], chip: Chip) -> 
     Ok(splitter.program)
 }
 
-/// Whether an instruction may write its result before it has read its sources for the last time.
-pub(super) fn writes_early(op: Op, chip: Chip) -> bool {
+/// Whether an instruction may write its result before it has read its sources for the last time. A load does not:
+/// our code objects switch XNACK off, so none is run twice.
+pub(super) fn writes_early(op: Op) -> bool {
     let Op::Machine(opcode, _) = op else { return false };
-    // A load that a page fault stops half way is run again, and must find its address.
-    let is_replayed = opcode.format() == Format::Smem
-        && chip.has_feature(Features::XNACK)
-        && opcode.defs().first().is_some_and(|ty| ty.dwords() > 1);
-    is_replayed || opcode.flags().contains(Flags::EARLY_CLOBBER) || matches!(opcode.kind(), Kind::Matrix(_))
+    opcode.flags().contains(Flags::EARLY_CLOBBER) || matches!(opcode.kind(), Kind::Matrix(_))
 }
 
 struct Splitter<'a> {
     function: &'a Function,
-    chip: Chip,
     program: Program,
     first_values: PrimaryMap<Temp, Value>,
     needed: SecondaryMap<Value, bool>,
@@ -48,7 +44,7 @@ struct Splitter<'a> {
 }
 
 impl<'a> Splitter<'a> {
-    fn new(function: &'a Function, chip: Chip) -> Self {
+    fn new(function: &'a Function) -> Self {
         let mut program = Program::default();
         let steps: usize = function.blocks.values().map(|block| block.insts.len() + 2).sum();
         program.steps.reserve(2 * steps);
@@ -65,7 +61,7 @@ impl<'a> Splitter<'a> {
         }
         let needed = SecondaryMap::with_capacity(program.values.len());
         let (opening_copies, closing_copies) = Default::default();
-        Self { function, chip, program, first_values, needed, opening_copies, closing_copies, block: None }
+        Self { function, program, first_values, needed, opening_copies, closing_copies, block: None }
     }
 
     fn link_blocks(&mut self) {
@@ -222,7 +218,7 @@ impl<'a> Splitter<'a> {
     }
 
     fn split_inst(&mut self, index: usize, inst: &Inst) {
-        let constraint = if writes_early(inst.op, self.chip) { Constraint::Early } else { Constraint::Any };
+        let constraint = if writes_early(inst.op) { Constraint::Early } else { Constraint::Any };
         let mut arrivals = Vec::new();
         let mut defs = SmallVec::<[Operand; 2]>::new();
         for &def in &inst.defs {

@@ -5,7 +5,7 @@ use smallvec::smallvec;
 use wavediff_ir::FunctionId;
 use wavediff_isa::{Branch, Chip, Opcode, Reg};
 
-use super::builder::{Builder, OFF, int};
+use super::builder::{Builder, OFF, int, part};
 use crate::error::Error;
 use crate::mir::{Bank, Convention, Input, Op, Terminator, Use};
 use crate::regalloc::check::check;
@@ -64,14 +64,22 @@ fn uses_must_find_their_values() {
 }
 
 #[test]
-fn tuples_must_be_aligned_and_replayed_loads_must_keep_their_address() {
+fn tuples_must_be_aligned() {
     let mut b = callable();
     let address = b.input(Reg::sgpr(4, 2));
     b.compute(Opcode::SLoadDwordx4, &[Use::Slice(address), OFF]);
     let load = |first| [Line::Inst { index: 0, defs: smallvec![Some(first)], uses: smallvec![Some(4), None] }];
-    assert_eq!(judge(&b, &[&load(8)]), "ok");
+    assert_eq!(judge(&b, &[&load(4)]), "ok");
     assert_says(judge(&b, &[&load(6)]), "cannot start at 6");
-    assert_says(judge(&b, &[&load(4)]), "written before it is read");
+}
+
+#[test]
+fn an_early_result_must_not_overlap_a_use() {
+    let mut b = callable();
+    let x = b.input(Reg::vgpr(0, 2));
+    b.compute(Opcode::VMqsadPkU16U8, &[x, part(x, 0, 1), x].map(Use::Slice));
+    assert_eq!(judge(&b, &[&[inst(0, &[2], &[0, 0, 0])]]), "ok");
+    assert_says(judge(&b, &[&[inst(0, &[1], &[0, 0, 0])]]), "written before it is read");
 }
 
 #[test]

@@ -121,3 +121,27 @@ fn too_low_a_cap_is_refused() {
         assert!(matches!(under(cap), Some(Error::Refused(reason)) if reason.contains("VGPRs")));
     }
 }
+
+#[test]
+fn nothing_overwrites_a_scalar_load_that_may_be_on_its_way() {
+    let mut b = callable("gfx900");
+    let address = Use::Slice(b.input(Reg::sgpr(8, 2)));
+    let wide = b.compute(Opcode::SLoadDwordx4, &[address, OFF]);
+    let narrow = b.compute(Opcode::SLoadDword, &[address, OFF]);
+    b.compute(Opcode::SAddU32, &[part(wide, 3, 1), narrow].map(Use::Slice));
+    assert_eq!(b.assembly()[2], "s_add_u32 s4, s7, s8");
+}
+
+#[test]
+fn a_large_work_group_leaves_each_wave_fewer_vgprs() {
+    for (chip, group_size, limit) in [("gfx900", 1024, 64), ("gfx900", 512, 128), ("gfx90a", 1024, 128)] {
+        let mut b = Builder::new(chip.parse().unwrap(), kernel());
+        b.function.max_group_size = group_size;
+        let id = b.input(Reg::vgpr(0, 1));
+        let values: Vec<_> = (0..200).map(|_| not(&mut b, id)).collect();
+        for value in values {
+            not(&mut b, value);
+        }
+        assert_eq!(super::vgprs(&allocate(b.function.clone(), &b.options()).unwrap()), limit);
+    }
+}
