@@ -17,6 +17,7 @@ mod edges;
 mod exits;
 mod irreducible;
 mod nesting;
+mod pending;
 mod rebuild;
 mod regions;
 mod switches;

@@ -9,8 +9,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use wavediff_ir::{Block, Builder, Function, Inst, Loop, Op, Terminator, Value};
 
-use super::edges::{Edge, Flag, Output, Route, Routes};
+use super::edges::{Edge, Flag, Output, Route, Routes, Target};
 use super::nesting::Nesting;
+use super::pending::Pending;
 use super::tidy::{self, Aliases};
 
 /// A branch that was taken to be uniform, by the block that it ends.
@@ -27,8 +28,7 @@ pub(super) fn rebuild(function: &mut Function, divergent: &SecondaryMap<Block, b
         out: Output::new(function, wrong_input),
         divergent,
         tasks: Vec::new(),
-        edges: Vec::new(),
-        waiting: SecondaryMap::new(),
+        pending: Pending::default(),
         aliases: Aliases::default(),
         exits: SecondaryMap::new(),
         kept: Vec::new(),
@@ -40,7 +40,7 @@ pub(super) fn rebuild(function: &mut Function, divergent: &SecondaryMap<Block, b
             Task::Enter(block) => builder.enter(block),
             Task::CloseThen(fork, arm) => builder.close_then(fork, arm),
             Task::CloseOtherwise(fork, then) => builder.close_otherwise(fork, then),
-            Task::CloseLoop { of, header, first_edge } => builder.close_loop(of, header, first_edge),
+            Task::CloseLoop { of, header, mark } => builder.close_loop(of, header, mark),
         }
     }
     let Rebuilder { out: Output { layout, .. }, aliases, exits, kept, .. } = builder;
@@ -59,26 +59,21 @@ enum Task {
     CloseLoop {
         of: Loop,
         header: Block,
-        first_edge: usize,
+        mark: usize,
     },
 }
 
 /// A divergent branch whose join is not placed yet.
 struct Fork {
     condition: Value,
-    /// The edges from this number on start in the current arm.
-    first_edge: usize,
-    /// Under a branch on a flag, the edge that holds the other lanes' routes. Those that the arm does not add to need
-    /// no PHI, so they cost nothing however many branches they wait through.
-    bypass: Option<usize>,
+    /// The edges that have waited since this mark start in the current arm.
+    mark: usize,
+    /// For a branch on a route's flag, whether the lanes of that route take the first arm.
+    flagged_first: Option<bool>,
 }
 
-struct Arm {
-    block: Block,
-    routes: Routes,
-    /// The block of the input whose subtree fills the arm.
-    body: Option<Block>,
-}
+/// The edge into an arm, and the block of the input whose subtree fills it.
+type Arm = (Edge, Option<Block>);
 
 struct Rebuilder<'a> {
     nesting: Nesting,
@@ -86,9 +81,7 @@ struct Rebuilder<'a> {
     divergent: &'a SecondaryMap<Block, bool>,
     /// What is left to do, last first.
     tasks: Vec<Task>,
-    edges: Vec<Option<Edge>>,
-    /// The numbers of the edges with a route to each block. Some may be stale.
-    waiting: SecondaryMap<Block, Vec<usize>>,
+    pending: Pending,
     aliases: Aliases,
     /// The header that belongs to each exit of a divergently left loop.
     exits: SecondaryMap<Block, Option<Block>>,
@@ -96,67 +89,37 @@ struct Rebuilder<'a> {
 }
 
 impl Rebuilder<'_> {
-    fn route(&mut self, from: Block, to: Block, flag: Flag) -> (Block, Route) {
+    fn route(&mut self, from: Block, to: Block, flag: Flag) -> (Target, Route) {
         let mut cargo = self.nesting.cargo.remove(&(from, to)).unwrap_or_default();
         cargo.iter_mut().for_each(|value| *value = self.aliases.resolve(*value));
-        (to, Route { flag, cargo })
+        (Target::One(to), Route { flag, cargo })
     }
 
-    /// The routes of an edge whose lanes all go one way.
-    fn only_route(&mut self, from: Block, to: Block) -> Routes {
-        Routes::from([self.route(from, to, self.out.always)])
+    /// An edge that starts at `block`, and whose lanes all go along one edge of the input.
+    fn plain_edge(&mut self, block: Block, is_placed: bool, from: Block, to: Block) -> Edge {
+        let routes = Routes::from([self.route(from, to, self.out.always)]);
+        self.pending.create(block, is_placed, routes)
     }
 
-    fn add_edge(&mut self, edge: Edge) -> usize {
-        let number = self.edges.len();
-        edge.routes.keys().for_each(|&target| self.waiting[target].push(number));
-        self.edges.push(Some(edge));
-        number
-    }
-
-    fn take_edge(&mut self, number: usize) -> Option<Edge> {
-        let mut edge = self.edges[number].take()?;
-        if edge.routes.len() == 1 {
-            edge.routes.values_mut().for_each(|route| route.flag = self.out.always);
-        }
-        Some(edge)
-    }
-
-    /// Takes the edges with a route to `target`, and gives the number of the last.
-    fn take_edges_to(&mut self, target: Block) -> (Vec<Edge>, usize) {
-        let (mut edges, mut last) = (Vec::new(), 0);
-        for number in std::mem::take(&mut self.waiting[target]) {
-            if matches!(self.edges.get(number), Some(Some(edge)) if edge.routes.contains_key(&target)) {
-                edges.extend(self.take_edge(number));
-                last = number;
-            }
-        }
-        (edges, last)
-    }
-
-    fn take_edges_from(&mut self, first: usize) -> Vec<Edge> {
-        let edges = (first..self.edges.len()).filter_map(|number| self.take_edge(number)).collect();
-        self.edges.truncate(first);
-        edges
+    fn merge(&mut self, edges: Vec<Edge>) -> Edge {
+        self.pending.unite(&edges);
+        self.out.merge(edges)
     }
 
     fn enter(&mut self, block: Block) {
-        let (edges, last) = self.take_edges_to(block);
-        let is_registered = edges.len() == 1;
-        let mut edge = self.out.merge(edges);
-        let route = edge.routes.remove(&block).expect("each block's predecessors are placed before it");
-        if edge.routes.is_empty() {
-            return self.arrive(block, edge.block, &route.cargo);
+        let edges = self.pending.take_bound_for(block);
+        let mut edge = self.merge(edges);
+        let receivers = [&self.out.function[block].phis[..], &self.nesting.stand_ins[block]].concat();
+        let Route { flag, cargo } = self.out.take_route(&mut edge, block, &receivers);
+        if !self.pending.leads_elsewhere(&edge) {
+            return self.arrive(block, edge.block, &cargo);
         }
-        let (from, flag) = (edge.block, route.flag);
-        let bypass = if is_registered {
-            self.edges[last] = Some(edge);
-            last
-        } else {
-            self.add_edge(edge)
-        };
-        let routes = Routes::from([(block, Route { flag: self.out.always, ..route })]);
-        self.fork(from, flag.value, flag.order((routes, Some(block)), (Routes::new(), None)), Some(bypass));
+        let [then, otherwise] = self.out.branch(edge.block, flag.value);
+        let [flagged, other] = flag.order(then, otherwise);
+        let routes = Routes::from([(Target::One(block), Route { flag: self.out.always, cargo })]);
+        let arm = (self.pending.create(flagged, false, routes), Some(block));
+        let bypass = (Edge { block: other, is_placed: false, ..edge }, None);
+        self.fork(flag.value, flag.order(arm, bypass), Some(flagged == then));
     }
 
     /// Continues in `current`, whose lanes are all bound for `block`.
@@ -180,7 +143,7 @@ impl Rebuilder<'_> {
         }
         self.out.function[header].phis = phis;
         self.tasks.extend(self.nesting.followers[of].iter().rev().map(|&follower| Task::Enter(follower)));
-        self.tasks.push(Task::CloseLoop { of, header, first_edge: self.edges.len() });
+        self.tasks.push(Task::CloseLoop { of, header, mark: self.pending.mark() });
         self.fill(block, header);
     }
 
@@ -199,46 +162,43 @@ impl Rebuilder<'_> {
         self.tasks.extend(children.iter().rev().filter(|child| !arms.contains(child)).map(|&it| Task::Enter(it)));
         match source.terminator {
             Terminator::Jump(target) => {
-                let routes = self.only_route(block, target);
-                self.add_edge(Edge { block: current, is_placed: true, routes });
+                let edge = self.plain_edge(current, true, block, target);
+                self.pending.wait(edge);
             }
-            Terminator::Branch { condition, then, otherwise } if !is_divergent => {
-                self.kept.push(Kept { before: block, after: current });
-                for (start, target) in self.out.branch(current, condition).into_iter().zip([then, otherwise]) {
-                    let routes = self.only_route(block, target);
-                    self.add_edge(Edge { block: start, is_placed: false, routes });
-                }
-            }
-            Terminator::Branch { condition, then, otherwise } if arms.is_empty() => {
+            Terminator::Branch { condition, then, otherwise } if is_divergent && arms.is_empty() => {
                 let flag = Flag::of(condition);
                 let routes = Routes::from([self.route(block, then, flag), self.route(block, otherwise, flag.not())]);
-                self.add_edge(Edge { block: current, is_placed: true, routes });
+                let edge = self.pending.create(current, true, routes);
+                self.pending.wait(edge);
             }
             Terminator::Branch { condition, then, otherwise } => {
-                let arm = |target| (self.only_route(block, target), arms.contains(&target).then_some(target));
-                let arms = [then, otherwise].map(arm);
-                self.fork(current, condition, arms, None);
+                let [first, second] = self.out.branch(current, condition);
+                let sides = [(first, then), (second, otherwise)].map(|(start, target)| {
+                    (self.plain_edge(start, false, block, target), arms.contains(&target).then_some(target))
+                });
+                if is_divergent {
+                    return self.fork(condition, sides, None);
+                }
+                self.kept.push(Kept { before: block, after: current });
+                sides.into_iter().for_each(|(edge, _)| self.pending.wait(edge));
             }
             last => self.out.function[current].terminator = last,
         }
     }
 
-    fn fork(&mut self, from: Block, condition: Value, arms: [(Routes, Option<Block>); 2], bypass: Option<usize>) {
-        let [then, otherwise] = self.out.branch(from, condition);
-        let [(routes, body), second] = arms;
-        let fork = Fork { condition, first_edge: self.edges.len(), bypass };
-        self.tasks.push(Task::CloseThen(fork, Arm { block: otherwise, routes: second.0, body: second.1 }));
-        self.open_arm(Arm { block: then, routes, body });
+    fn fork(&mut self, condition: Value, [then, otherwise]: [Arm; 2], flagged_first: Option<bool>) {
+        self.tasks.push(Task::CloseThen(Fork { condition, mark: self.pending.mark(), flagged_first }, otherwise));
+        self.open_arm(then);
     }
 
-    fn open_arm(&mut self, Arm { block, routes, body }: Arm) {
-        self.add_edge(Edge { block, is_placed: false, routes });
+    fn open_arm(&mut self, (edge, body): Arm) {
+        self.pending.wait(edge);
         self.tasks.extend(body.map(Task::Enter));
     }
 
     fn close_arm(&mut self, fork: &Fork) -> Edge {
-        let edges = self.take_edges_from(fork.first_edge);
-        self.out.merge(edges)
+        let edges = self.pending.take_since(fork.mark);
+        self.merge(edges)
     }
 
     fn close_then(&mut self, fork: Fork, otherwise: Arm) {
@@ -249,53 +209,45 @@ impl Rebuilder<'_> {
 
     fn close_otherwise(&mut self, fork: Fork, then: Edge) {
         let mut arms = [then, self.close_arm(&fork)];
-        let Some((number, Some(bypass))) = fork.bypass.map(|number| (number, &mut self.edges[number])) else {
-            let joined = self.out.join(&arms, Some(fork.condition));
-            self.add_edge(joined);
-            return;
-        };
-        let [first, second] = &mut arms;
-        let (filled, empty) = if second.routes.is_empty() { (first, second) } else { (second, first) };
-        let is_only_route = bypass.routes.len() == 1;
-        for &target in filled.routes.keys() {
-            match bypass.routes.remove(&target) {
-                Some(route) => {
-                    let flag = if is_only_route { self.out.always } else { route.flag };
-                    empty.routes.insert(target, Route { flag, ..route });
-                }
-                None => self.waiting[target].push(number),
-            }
+        // The flags of the routes that bypass an arm are clear in the lanes that take it, so they need no PHI.
+        let bypass = fork.flagged_first.map(|first| &arms[usize::from(first)].routes).filter(|routes| routes.len() > 1);
+        let mut unchanged = bypass.cloned().unwrap_or_default();
+        unchanged.retain(|target, _| !arms.iter().all(|arm| arm.routes.contains_key(target)));
+        self.pending.unite(&arms);
+        let mut joined = self.out.join(&mut arms, Some(fork.condition));
+        for (target, route) in unchanged {
+            joined.routes.entry(target).and_modify(|joined| *joined = route);
         }
-        let joined = self.out.join(&arms, Some(fork.condition));
-        bypass.block = joined.block;
-        bypass.routes.extend(joined.routes);
+        self.pending.wait(joined);
     }
 
-    fn close_loop(&mut self, of: Loop, header: Block, first_edge: usize) {
+    fn close_loop(&mut self, of: Loop, header: Block, mark: usize) {
         let target = self.nesting.loops.header(of);
-        let (mut edges, _) = self.take_edges_to(target);
-        if edges.iter().any(|edge| edge.routes.len() > 1) {
-            edges.extend(self.take_edges_from(first_edge));
+        let mut edges = self.pending.take_bound_for(target);
+        let is_left_divergently = edges.iter().any(|edge| self.pending.leads_elsewhere(edge));
+        if is_left_divergently {
+            edges.extend(self.pending.take_since(mark));
         }
-        let Edge { block, mut routes, .. } = self.out.merge(edges);
-        let again = routes.remove(&target).expect("a loop has an edge back to its header");
-        let latch = if routes.is_empty() { block } else { self.leave_loop(header, block, again.flag, routes) };
+        let mut edge = self.merge(edges);
+        let phis = self.out.function[header].phis.clone();
+        let again = self.out.take_route(&mut edge, target, &phis);
+        let latch = if is_left_divergently { self.leave_loop(header, edge, again.flag) } else { edge.block };
         self.out.jump(latch, header);
-        for (index, value) in again.cargo.into_iter().enumerate() {
-            let phi = self.out.function[header].phis[index];
+        for (phi, value) in phis.into_iter().zip(again.cargo) {
             self.out.function[phi].add_incoming(latch, value);
         }
     }
 
-    /// Ends `exiting` with the loop's only exit, and returns the latch.
-    fn leave_loop(&mut self, header: Block, exiting: Block, again: Flag, mut routes: Routes) -> Block {
+    /// Ends the edge's block with the loop's only exit, and returns the latch.
+    fn leave_loop(&mut self, header: Block, mut edge: Edge, again: Flag) -> Block {
+        let exiting = edge.block;
         let [then, otherwise] = self.out.branch(exiting, again.value);
         let [latch, exit] = again.order(then, otherwise);
         self.out.layout.extend([latch, exit]);
         self.exits[exit] = Some(header);
         let mut builder = Builder::new(self.out.function, exit);
         let mut phis = FxHashMap::default();
-        for route in routes.values_mut() {
+        for route in edge.routes.values_mut() {
             for value in route.cargo.iter_mut().chain([&mut route.flag.value]) {
                 let input = self.aliases.resolve(*value);
                 if builder.function.as_constant(input).is_none() {
@@ -303,7 +255,7 @@ impl Rebuilder<'_> {
                 }
             }
         }
-        self.add_edge(Edge { block: exit, is_placed: true, routes });
+        self.pending.wait(Edge { block: exit, ..edge });
         latch
     }
 }

@@ -30,7 +30,8 @@ struct RandomProgram {
 impl RandomProgram {
     fn generate(seed: u64) -> String {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
-        let (blocks, divergence) = (random.random_range(2..14), [0.0, 0.15, 0.5, 1.0][random.random_range(0..4)]);
+        let most = if seed.is_multiple_of(8) { 60 } else { 14 };
+        let (blocks, divergence) = (random.random_range(2..most), [0.0, 0.15, 0.5, 1.0][random.random_range(0..4)]);
         let text = "define i32 @f(i32 %d, i32 inreg %u) {\n".to_owned();
         let mut program = Self { random, text, blocks, divergence, names: 0 };
         let counters = (0..blocks).map(|block| (format!("count{block}"), "0"));
@@ -153,7 +154,7 @@ fn agree(before: &Module, after: &Module, seed: u64) -> bool {
 
 #[test]
 fn random_control_flow_keeps_its_results_and_its_lanes() {
-    let (mut irreducible, mut mixed, cases) = (0, 0, 500);
+    let (mut irreducible, mut mixed, cases) = (0, 0, 400);
     for seed in 0..cases {
         let text = RandomProgram::generate(seed);
         let before = read(&text);
@@ -231,6 +232,21 @@ fn deep_nesting_needs_no_deep_stack_and_few_blocks() {
         format!("br label %b0\n{} b{depth}: br label %x  x: ret void", (0..depth).map(level).collect::<String>());
     let (letters, phis) = outline(&body);
     assert_eq!((letters.len(), phis), (3 * depth + 1, 0));
+}
+
+#[test]
+fn a_loop_with_many_exits_gets_few_phis_for_each() {
+    let exits = 500;
+    let test = |at: usize| {
+        format!(
+            "b{at}: %v{at} = select i1 %b, i32 {at}, i32 0  br i1 %a, label %x{at}, label %b{}
+             x{at}: %w{at} = add i32 %v{at}, 1  br label %x\n",
+            at + 1
+        )
+    };
+    let tests: String = (0..exits).map(test).collect();
+    let (letters, phis) = outline(&format!("br label %b0\n{tests} b{exits}: br label %b0  x: ret void"));
+    assert!(letters.len() < 7 * exits && phis < 5 * exits, "{} blocks, {phis} PHIs", letters.len());
 }
 
 #[test]
