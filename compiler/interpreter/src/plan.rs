@@ -264,6 +264,18 @@ impl<'m> Planner<'_, 'm> {
         let accessed = inst.op.access().map(|_| args.get(1).unwrap_or(&result).ty);
         let layout = accessed.map(|ty| self.layouts.entry(ty).or_insert_with(|| parts_of(ty).into()).clone());
         let (site, facts) = (self.site(function.lines[value]), function.facts.get(&value));
-        Ok(Step { value, inst, site, result, args, is_used: true, facts, promised, layout, license: None, whole_wave: None })
+        Ok(Step {
+            value,
+            inst,
+            site,
+            result,
+            args,
+            is_used: true,
+            facts,
+            promised,
+            layout,
+            license: None,
+            whole_wave: None,
+        })
     }
 }

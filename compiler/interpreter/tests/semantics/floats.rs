@@ -1,0 +1,147 @@
+use wavediff_interpreter::{Fidelity, fidelity};
+use wavediff_ir::{BinaryOp, Flags, FloatKind, Intrinsic, Op};
+
+use super::*;
+
+const ONE: u128 = 0x3f80_0000;
+const NEGATIVE: u128 = 0x8000_0000;
+const QUIET: u128 = 0x7fc0_0000;
+const SIGNALLING: u128 = 0x7f80_0001;
+
+/// The result of a body whose `float`s `%a`, `%b` and `%c` have these bits.
+fn float_with(operands: &[u128], body: &str, attributes: &str) -> Expected {
+    let names = ["a", "b", "c"].iter().zip(operands);
+    let given: String = names.map(|(name, bits)| format!("%{name} = bitcast i32 u0x{bits:x} to float; ")).collect();
+    call_with(&function("float", &(given + body), attributes), 1, Options::default()).returned.remove(0)
+}
+
+fn float(operands: &[u128], body: &str) -> Expected {
+    float_with(operands, body, "")
+}
+
+#[track_caller]
+fn assert_allows(result: &Expected, allowed: &[u128], refused: &[u128]) {
+    assert!(allowed.iter().all(|&bits| result.accepts(bits)), "{result:x?}");
+    assert!(!refused.iter().any(|&bits| result.accepts(bits)), "{result:x?}");
+}
+
+#[test]
+fn results_are_rounded_once() {
+    assert_values(&[
+        ("half", "%r = fadd half 0xH6800, 0xH3C00", Some(0x6800)),
+        ("half", "%r = fadd half 0xH6801, 0xH3C00", Some(0x6802)),
+        ("half", "%r = fmul half 0xH7BFF, 0xH4000", Some(0x7c00)),
+        ("bfloat", "%r = fdiv bfloat 0xR3F80, 0xR4040", Some(0x3eab)),
+        // Just above a tie, by less than a `float` or a `double` can hold.
+        ("half", "%r = fptrunc double 0x3FF0020000000001 to half", Some(0x3c01)),
+        ("bfloat", "%r = call bfloat @llvm.fma.bf16(bfloat 0xR3F88, bfloat 0xR3F88, bfloat 0xR0D80)", Some(0x3f91)),
+        ("bfloat", "%r = uitofp i64 u0x8080000000000001 to bfloat", Some(0x5f01)),
+        ("float", "%r = sitofp i128 u0x1000001000000000000000000000001 to float", Some(0x7b80_0001)),
+        ("float", "%r = frem float 0x4190000000000000, -3.0", Some(ONE)),
+        ("float", "%r = call float @llvm.round.f32(float -2.5)", Some(0xc040_0000)),
+        ("float", "%r = call float @llvm.rint.f32(float -0.5)", Some(NEGATIVE)),
+        ("float", "%r = call float @llvm.ldexp.f32.i32(float 1.5, i32 -149)", Some(2)),
+        ("float", "%r = call float @llvm.amdgcn.fract.f32(float 0xBC00000000000000)", Some(ONE - 1)),
+        ("float", "%r = call float @llvm.amdgcn.fmed3.f32(float 4.0, float -2.0, float 1.0)", Some(ONE)),
+        ("{ float, i32 }", "%r = call { float, i32 } @llvm.frexp.f32.i32(float 6.0)", Some(3 << 32 | 0x3f40_0000)),
+        ("<2 x half>", "%r = call <2 x half> @llvm.amdgcn.cvt.pkrtz(float 2051.0, float -131072.0)", Some(0xfbff_6801)),
+    ]);
+}
+
+#[test]
+fn conversions_to_integers_must_fit() {
+    assert_values(&[
+        ("i8", "%r = fptosi float -128.5 to i8", Some(128)),
+        ("i8", "%r = fptosi float 128.0 to i8", None),
+        ("i8", "%r = fptoui float -0.5 to i8", Some(0)),
+        ("i8", "%r = fptoui float -1.0 to i8", None),
+        ("i8", "%r = fptoui float 0x7FF8000000000000 to i8", None),
+        ("i128", "%r = fptoui double 0x4630000000000000 to i128", Some(1 << 100)),
+        ("i8", "%r = call i8 @llvm.fptosi.sat.i8.f32(float 1024.0)", Some(127)),
+        ("i128", "%r = call i128 @llvm.fptosi.sat.i128.f32(float 0xFFF0000000000000)", Some(1 << 127)),
+    ]);
+}
+
+#[test]
+fn a_nan_result_has_any_sign_and_payload() {
+    let sum = "%r = fadd float %a, 1.0";
+    assert_allows(&float(&[QUIET], sum), &[QUIET, QUIET | NEGATIVE | 5], &[SIGNALLING, 0x7f80_0000, ONE]);
+    assert_allows(&float(&[SIGNALLING], sum), &[QUIET, SIGNALLING], &[0x7f80_0000]);
+    assert_allows(&float(&[SIGNALLING], "%r = call float @llvm.canonicalize.f32(float %a)"), &[QUIET], &[SIGNALLING]);
+    assert_eq!(float(&[SIGNALLING], "%r = fneg float %a").fixed(), Some(SIGNALLING | NEGATIVE));
+    let tested = "%n = fdiv float 0.0, 0.0; %t = fcmp one float %n, 2.0; %r = select i1 %t, float %n, float 1.0";
+    assert_eq!(float(&[], tested).fixed(), Some(ONE));
+    let signed = float(&[], "%n = fdiv float 0.0, 0.0; %r = call float @llvm.copysign.f32(float 1.0, float %n)");
+    assert_allows(&signed, &[ONE, ONE | NEGATIVE], &[QUIET]);
+}
+
+#[test]
+fn the_minimums_differ_on_zeros_and_nans() {
+    let min = |name: &str, a, b| float(&[a, b], &format!("%r = call float @llvm.{name}.f32(float %a, float %b)"));
+    assert_allows(&min("minnum", 0, NEGATIVE), &[0, NEGATIVE], &[1]);
+    assert_eq!(min("minimum", 0, NEGATIVE).fixed(), Some(NEGATIVE));
+    assert_eq!(min("maximumnum", 0, NEGATIVE).fixed(), Some(0));
+    assert_eq!(min("minnum", QUIET, ONE).fixed(), Some(ONE));
+    assert_allows(&min("minnum", SIGNALLING, ONE), &[ONE, QUIET], &[0]);
+    assert_eq!(min("minimumnum", SIGNALLING, ONE).fixed(), Some(ONE));
+    assert_allows(&min("minimum", QUIET, ONE), &[QUIET], &[ONE]);
+}
+
+#[test]
+fn fusion_is_allowed_only_where_the_ir_says() {
+    // (1 + 2^-12)^2 - 1 is 2^-11 + 2^-24, of which the rounded product loses the second term.
+    let (operands, unfused, fused) = ([ONE + 0x800, ONE], 0x3a00_0000, 0x3a00_0400);
+    let both = |body| assert_allows(&float(&operands, body), &[unfused, fused], &[unfused + 1, fused + 1]);
+    both("%r = call float @llvm.fmuladd.f32(float %a, float %a, float -1.0)");
+    both("%p = fmul contract float %a, %a; %r = fsub contract float %p, %b");
+    both("%p = fmul contract float %a, %a; %n = fneg float %p; %r = fsub contract float -1.0, %n");
+    assert_eq!(float(&operands, "%p = fmul float %a, %a; %r = fsub contract float %p, %b").fixed(), Some(unfused));
+    assert_eq!(float(&operands, "%r = call float @llvm.fma.f32(float %a, float %a, float -1.0)").fixed(), Some(fused));
+    let hidden =
+        "%p = fmul contract float %a, %a; %q = select i1 true, float %p, float 0.0; %r = fsub contract float %q, %b";
+    assert_allows(&float(&operands, hidden), &[unfused, fused], &[unfused + 0x4000]);
+}
+
+#[test]
+fn fast_math_flags_widen_or_void_a_result() {
+    assert!(float(&[QUIET], "%r = call nnan float @llvm.minnum.f32(float %a, float 1.0)").is_undefined());
+    assert!(float(&[0], "%r = fdiv ninf float 1.0, %a").is_undefined());
+    assert!(float(&[QUIET], "%r = select nnan i1 true, float %a, float 1.0").is_undefined());
+    assert!(float(&[0], "%r = call nofpclass(pzero) float @llvm.fabs.f32(float %a)").is_undefined());
+    assert_allows(&float(&[ONE], "%r = fsub nsz float %a, %a"), &[0, NEGATIVE], &[1]);
+    // 5 / 3, and 5 times the rounded third.
+    assert_allows(&float(&[], "%r = fdiv arcp float 5.0, 3.0"), &[0x3fd5_5555, 0x3fd5_5556], &[0x3fd5_5554]);
+    assert!(float(&[], "%r = fdiv afn float 5.0, 3.0").is_unknown());
+    assert_eq!(float(&[], "%r = fadd reassoc float 0.5, 0.5").fixed(), Some(ONE));
+    assert!(float(&[], "%s = fadd reassoc float 0.5, 0.5; %r = fadd reassoc float %s, 1.0").is_unknown());
+}
+
+#[test]
+fn denormals_may_be_flushed_where_the_mode_allows() {
+    let flush = r#""denormal-fp-math-f32"="preserve-sign,preserve-sign""#;
+    let (tiny, half) = (NEGATIVE | 0x80_0002, "%r = fmul float %a, 0.5");
+    assert_eq!(float(&[tiny], half).fixed(), Some(NEGATIVE | 0x40_0001));
+    assert_allows(&float_with(&[tiny], half, flush), &[NEGATIVE | 0x40_0001, NEGATIVE], &[0]);
+    assert_allows(&float_with(&[0x40_0000], "%r = fmul float %a, 4.0", flush), &[0x100_0000, 0], &[NEGATIVE]);
+    assert_eq!(float_with(&[1], "%r = call float @llvm.canonicalize.f32(float %a)", flush).fixed(), Some(0));
+    assert_eq!(float_with(&[1], "%r = fneg float %a", flush).fixed(), Some(NEGATIVE | 1));
+}
+
+#[test]
+fn approximations_are_held_to_their_bound() {
+    let (reciprocal, third) = ("%x = call float @llvm.amdgcn.rcp.f32(float 3.0)", 0x3eaa_aaab);
+    let alone = format!("{reciprocal}; %r = fmul float %x, 1.0");
+    assert_allows(&float(&[], &alone), &[third - 1, third, third + 1], &[third - 2, third + 2]);
+    assert_eq!(
+        eval("i32", &format!("{reciprocal}; %y = fmul float %x, 100.0; %r = fptoui float %y to i32")).fixed(),
+        Some(33)
+    );
+    let options = Options { exact_approximations: true, ..Options::default() };
+    assert_eq!(call_with(&function("float", &alone, ""), 1, options).returned[0].fixed(), Some(third));
+    assert!(float(&[], "%r = call float @llvm.sin.f32(float 1.0)").is_unknown());
+
+    let single = |op, flags| fidelity(&op, Some(FloatKind::Single), flags);
+    assert_eq!(single(Op::Intrinsic(Intrinsic::Rcp), Flags::empty()), Fidelity::Approximate(1));
+    assert_eq!(single(Op::Binary(BinaryOp::FDiv), Flags::empty()), Fidelity::Exact);
+    assert_eq!(single(Op::Binary(BinaryOp::FDiv), Flags::APPROXIMATE), Fidelity::LeftOut);
+}
