@@ -63,8 +63,8 @@ pub(super) fn float_to_integer(e: &mut Expander<'_>, inst: &Inst) -> Value {
     let integer = match width {
         ..=32 => e.float_to_int(value, inst.ty, signed),
         _ if from == Type::F16 => e.float_to_int(value, Type::I32, signed),
-        ..=64 if signed => to_signed_64(e, value),
-        ..=64 => to_unsigned_64(e, value),
+        33..=64 if signed => to_signed_64(e, value),
+        33..=64 => to_unsigned_64(e, value),
         _ => to_wide(e, value, width, signed),
     };
     e.resize(integer, width, signed)
