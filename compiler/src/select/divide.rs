@@ -2,6 +2,11 @@
 //!
 //! `v_div_scale` moves the operands into a safe range, Newton steps refine a reciprocal and the quotient, and
 //! `v_div_fmas` and `v_div_fixup` undo the scaling and answer the special cases.
+//!
+//! The last correction of the quotient rounds correctly if the reciprocal's relative error is below half an epsilon.
+//! A Newton step always falls a little short, which breaks that bound where the divisor's significand is nearly all
+//! ones and the first guess is one of the less lucky that `v_rcp` may give. A small bias on the last step makes up
+//! for it.
 
 use smallvec::smallvec;
 use wavediff_isa::{Encoding, Features, Modifiers, Opcode, Opcode::*, Operand, Type};
@@ -13,6 +18,9 @@ use crate::words::Word;
 
 /// The two bits of the MODE register that keep single-precision denormals.
 const SINGLE_DENORMALS: u16 = 1 | 4 << 6 | 1 << 11;
+
+const SINGLE_BIAS: f32 = 2.0 * f32::EPSILON * f32::EPSILON;
+const DOUBLE_BIAS: f64 = 2.0 * f64::EPSILON * f64::EPSILON;
 
 impl Selector<'_> {
     fn step(&mut self, opcode: Opcode, sources: &[&Source], neg: u8) -> Results {
@@ -26,11 +34,13 @@ impl Selector<'_> {
 
     pub(super) fn divide(&mut self, ty: Type, dividend: Word, divisor: Word) -> Slice {
         let is_double = ty == Type::F64;
-        let ([scale, rcp, mul, fma, fmas, fixup], one) = match is_double {
-            true => {
-                ([VDivScaleF64, VRcpF64, VMulF64, VFmaF64, VDivFmasF64, VDivFixupF64], self.constant_pair(0x3ff0 << 48))
-            }
-            false => ([VDivScaleF32, VRcpF32, VMulF32, VFmaF32, VDivFmasF32, VDivFixupF32], self.constant(0x3f80_0000)),
+        let [scale, rcp, add, mul, fma, fmas, fixup] = match is_double {
+            true => [VDivScaleF64, VRcpF64, VAddF64, VMulF64, VFmaF64, VDivFmasF64, VDivFixupF64],
+            false => [VDivScaleF32, VRcpF32, VAddF32, VMulF32, VFmaF32, VDivFmasF32, VDivFixupF32],
+        };
+        let [one, bias] = match is_double {
+            true => [1.0, DOUBLE_BIAS].map(|number: f64| self.constant_pair(number.to_bits())),
+            false => [1.0, SINGLE_BIAS].map(|number: f32| self.constant(number.to_bits())),
         };
         let (a, b) = (self.vector_register(dividend), self.vector_register(divisor));
         let (dividend, divisor) = (of_slice(a), of_slice(b));
@@ -39,8 +49,12 @@ impl Selector<'_> {
         let d = of_slice(scaled_divisor[0]);
         let mut reciprocal = self.value(rcp, &[&d], 0);
         let saved_mode = (!is_double && self.flushes_singles).then(|| self.keep_denormals());
-        for _ in 0..1 + usize::from(is_double) {
-            let error = self.value(fma, &[&d, &reciprocal, &one], 1);
+        for steps_left in (0..if is_double { 3 } else { 1 }).rev() {
+            let mut error = self.value(fma, &[&d, &reciprocal, &one], 1);
+            if steps_left == 0 {
+                error = self.value(add, &[&error, &bias], 0);
+            }
+
             reciprocal = self.value(fma, &[&error, &reciprocal, &reciprocal], 0);
         }
         let scaled_dividend = self.step(scale, &[&dividend, &divisor, &dividend], 0);
@@ -82,5 +96,28 @@ impl Selector<'_> {
         let (op, mods) = (mir::Op::Machine(opcode, Encoding::Plain), Modifiers::immediate(SINGLE_DENORMALS));
         self.push(Inst { op, defs: smallvec![], uses: smallvec![value], mods });
         self.require();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::SINGLE_BIAS;
+
+    #[test]
+    fn the_bias_keeps_reciprocals_just_above_one_within_the_bound() {
+        let worst_error = |bias: f32| {
+            let divisors = (0.5f32.to_bits()..1f32.to_bits()).rev().take(1 << 16).map(f32::from_bits);
+            let errors = divisors.flat_map(|divisor| {
+                let exact = 1.0 / divisor;
+                [exact.next_down(), exact, exact.next_up()].map(|guess| {
+                    let refined = ((-divisor).mul_add(guess, 1.0) + bias).mul_add(guess, guess);
+                    (1.0 - f64::from(divisor) * f64::from(refined)).abs()
+                })
+            });
+            errors.fold(0.0, f64::max)
+        };
+        let bound = f64::from(f32::EPSILON) / 2.0;
+        assert!(worst_error(SINGLE_BIAS) < bound);
+        assert!(worst_error(0.0) >= bound);
     }
 }

@@ -6,6 +6,7 @@ use wavediff_isa::{Encoding, Modifiers, Opcode, Operand};
 use super::Selector;
 use super::operands::dword_of;
 use crate::mir::{self, Bank, Convention, Def, Inst, Use};
+use crate::translate::widest_scalar_load;
 
 const LOADS: [Opcode; 5] =
     [Opcode::SLoadDwordx16, Opcode::SLoadDwordx8, Opcode::SLoadDwordx4, Opcode::SLoadDwordx2, Opcode::SLoadDword];
@@ -15,6 +16,7 @@ impl Selector<'_> {
         let Convention::Kernel(kernel) = &self.function.convention else { return };
         // The segment is aligned and padded to 16 bytes.
         let end = kernel.explicit_size.next_multiple_of(16) / 4;
+        let widest = widest_scalar_load(self.options).into();
         let wanted = std::mem::take(&mut self.usage.kernel_arguments);
         let mut rest = wanted.as_slice();
         while let Some(&(first, word)) = rest.first() {
@@ -25,7 +27,7 @@ impl Selector<'_> {
                 let count = rest.partition_point(|&(index, _)| index < start + size);
                 let is_full =
                     size == 1 || count > 1 && 2 * count as u32 >= size && rest[count - 1].0 >= start + size / 2;
-                (is_full && start + size <= end).then_some((opcode, start, count))
+                (is_full && start + size <= end && size <= widest).then_some((opcode, start, count))
             };
             let (opcode, start, count) = LOADS.into_iter().find_map(fitting).expect("one dword always fits");
             let segment = Use::Slice(self.slice(self.graph[word].args[0]));

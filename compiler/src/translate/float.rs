@@ -81,6 +81,9 @@ impl Translator<'_> {
         let is_double = inst.ty.float_kind() == Some(FloatKind::Double);
         match op {
             BinaryOp::FAdd => self.float_op([VAddF16, VAddF32, VAddF64], &inst.args, 0),
+            BinaryOp::FSub if self.function.as_u64(inst.args[0]) == Some(1 << (inst.ty.element_bits() - 1)) => {
+                Ok(self.change_sign(&Inst::new(Op::FNeg, inst.ty, &inst.args[1..])))
+            }
             BinaryOp::FSub => self.float_op([VSubF16, VSubF32, VAddF64], &inst.args, if is_double { 0b10 } else { 0 }),
             BinaryOp::FMul => self.float_op(MULTIPLY, &inst.args, 0),
             BinaryOp::FDiv if inst.ty.element_bits() > 16 => {

@@ -8,6 +8,7 @@ use super::address::Address;
 use super::layout::leaves;
 use crate::error::Result;
 use crate::faults::Fault;
+use crate::options::Options;
 use crate::words::{Effect, Piece, Word, Words};
 
 /// How bytes are moved.
@@ -31,6 +32,15 @@ impl Transfer {
 /// The alignment of what lies `offset` bytes after an aligned address.
 fn align_at(align: u64, offset: u64) -> u64 {
     1 << (align | offset).trailing_zeros()
+}
+
+/// The most dwords that one scalar load may fetch, so that they fit under a cap on SGPRs.
+pub(crate) fn widest_scalar_load(options: &Options) -> u8 {
+    match options.max_sgprs {
+        Some(..20) => 4,
+        Some(..28) => 8,
+        _ => 16,
+    }
 }
 
 fn load_kind(bytes: u8) -> Kind {
@@ -88,7 +98,7 @@ impl Translator<'_> {
     /// The widest scalar load for at most `left` bytes. Only in constant memory may it read the rest of a dword.
     fn widest_scalar(&self, address: &Address, left: u64, align: u64) -> Option<(Opcode, u8)> {
         let dwords = if address.space == AddressSpace::Constant { left.div_ceil(4) } else { left / 4 };
-        let bytes = 4 << dwords.min(16).checked_ilog2()?;
+        let bytes = 4 << dwords.min(widest_scalar_load(self.options).into()).checked_ilog2()?;
         let opcode = [
             Opcode::SLoadDword,
             Opcode::SLoadDwordx2,

@@ -30,7 +30,8 @@ impl Translator<'_> {
     pub(super) fn cache_bits(&self, inst: &Inst, access: Access, space: AddressSpace) -> Modifiers {
         let none = Modifiers::default();
         let has_scopes = self.has(Features::SCOPE_BITS);
-        let scope = access.atomic.map(|atomicity| atomicity.scope).or(access.volatile.then_some(SyncScope::System));
+        let coherent = access.atomic.filter(|atomicity| atomicity.ordering != Ordering::Unordered);
+        let scope = coherent.map(|atomicity| atomicity.scope).or(access.volatile.then_some(SyncScope::System));
         match (&inst.op, scope) {
             _ if space == AddressSpace::Local => none,
             (_, None) if inst.flags.contains(Flags::NONTEMPORAL) => Modifiers { glc: !has_scopes, slc: true, ..none },

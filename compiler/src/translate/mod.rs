@@ -36,6 +36,7 @@ use crate::options::{Options, Statistics};
 use crate::structurize::Regions;
 use crate::words::{Graph, Word, Words};
 pub(crate) use linkage::Linkage;
+pub(crate) use memory::widest_scalar_load;
 
 /// The most bytes that one value may take.
 const MAX_VALUE_BYTES: u64 = 1 << 16;
