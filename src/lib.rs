@@ -20,6 +20,7 @@ mod compare;
 mod compilers;
 mod each_pass;
 mod execute;
+pub mod fuzzing;
 mod invent;
 mod options;
 mod report;

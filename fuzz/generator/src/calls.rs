@@ -1,0 +1,194 @@
+//! The functions that an entry calls, and calls of them.
+//!
+//! Each takes the input buffer and some of its caller's writable memory, and hands back a hash of what it computed.
+
+use wavediff_ir::{
+    Access, AddressSpace, BinaryOp, CallingConvention, Function, FunctionId, Indirect, Inlining, IntPredicate, Linkage,
+    Module, Op, Type, Value, ValueAttributes,
+};
+
+use crate::body::Body;
+use crate::entry::{add_indirect_param, extension};
+use crate::places::{INPUT_BYTES, Place};
+use crate::results::{Reply, pair};
+use crate::shape::{Company, Outline};
+use crate::{Dice, Features, Plan, control};
+
+/// The bytes and the alignment of the memory that a caller lends.
+const LENT_BYTES: u32 = 16;
+const LENT_ALIGN: u32 = 4;
+
+#[derive(Clone, Copy)]
+enum Param {
+    /// Where to store a result of this type.
+    Result(Type),
+    Input,
+    Lent(AddressSpace),
+    /// How many more times the function may call itself.
+    Depth,
+    /// The caller's private memory, of which the callee gets a copy.
+    Copied(u32),
+    /// An `i32` that all lanes agree on.
+    Uniform,
+    Data(Type),
+}
+
+#[derive(Clone)]
+pub(crate) struct Callee {
+    id: FunctionId,
+    params: Vec<Param>,
+    reply: Reply,
+    /// Whether it may have cross-lane operations.
+    is_convergent: bool,
+}
+
+/// What a function needs to call itself.
+pub(crate) struct Recursion {
+    own: Callee,
+    depth: Value,
+}
+
+impl Recursion {
+    pub(crate) fn may_go_deeper(&self, body: &mut Body<'_>) -> Value {
+        body.ins().icmp_imm(IntPredicate::Ne, self.depth, 0)
+    }
+
+    pub(crate) fn call(&self, body: &mut Body<'_>) {
+        let depth = body.ins().binary_imm(BinaryOp::Sub, self.depth, 1);
+        call(body, &self.own, Some(depth));
+    }
+}
+
+pub(crate) fn add_callees(module: &mut Module, dice: &mut Dice, plan: &Plan, statements: u32) -> Vec<Callee> {
+    let mut callees = Vec::new();
+    for _ in 0..plan.features.weight(Features::CALLS, dice.between(1, 2)) {
+        dice.turn();
+        let callee = add_callee(module, dice, plan, &callees, statements);
+        callees.push(callee);
+    }
+    callees
+}
+
+fn add_callee(module: &mut Module, dice: &mut Dice, plan: &Plan, earlier: &[Callee], statements: u32) -> Callee {
+    let id = module.functions.next_key();
+    let convention = dice.pick(&[CallingConvention::C, CallingConvention::Fast]);
+    let mut function = Function::new(format!("callee{}", id.as_u32()), convention, Type::Void);
+    function.linkage = dice.pick(&[Linkage::Internal, Linkage::External]);
+    function.attributes.inlining = dice.pick(&[Inlining::Never, Inlining::Never, Inlining::Allowed]);
+    let recurses = plan.features.contains(Features::RECURSION) && dice.percent(60);
+    // Calls inside a recursion would multiply the running time.
+    let mut body = Body::new(module, dice, plan, if recurses { &[] } else { earlier }, function);
+
+    let (mut params, reply) = add_pointer_params(&mut body);
+    let depth = recurses.then(|| body.add_param("depth", Type::I32, ValueAttributes::default()));
+    params.extend(depth.map(|_| Param::Depth));
+    add_data_params(&mut body, &mut params);
+    body.function.result = reply.result_type();
+    body.function.result_attributes = extension(body.dice, reply.result_type());
+    if body.dice.percent(50) {
+        body.add_private_place();
+    }
+
+    let is_convergent = !recurses && body.sometimes(Features::CROSS_LANE, 50);
+    let callee = Callee { id, params, reply, is_convergent };
+    let recursion = depth.map(|depth| Recursion { own: callee.clone(), depth });
+    let company = if is_convergent { Company::Wave } else { Company::Unknown };
+    control::fill(&mut body, Outline { statements, company, cycles: 1, recurses }, reply, recursion.as_ref());
+    let function = body.finish();
+    module.functions.push(function);
+    callee
+}
+
+fn add_pointer_params(body: &mut Body<'_>) -> (Vec<Param>, Reply) {
+    use AddressSpace::{Flat, Global, Local, Private};
+    let (mut params, payload) = (Vec::new(), body.value_type());
+    let result = body.sometimes(Features::INDIRECT_ARGUMENTS, 40).then(|| {
+        params.push(Param::Result(pair(payload)));
+        let indirect = Some(Indirect::StructReturn(pair(payload)));
+        body.add_param("result", Type::ptr(Private), ValueAttributes { indirect, ..ValueAttributes::default() })
+    });
+    let spaces =
+        [(Features::empty(), Global), (Features::PRIVATE, Private), (Features::LDS, Local), (Features::FLAT, Flat)];
+    let space = body.dice.weighted(&spaces.map(|(needed, space)| (body.plan.features.weight(needed, 1), space)));
+    let input = body.add_param("in", Type::ptr(Global), ValueAttributes::default());
+    let lent = body.add_param("lent", Type::ptr(space), ValueAttributes::default());
+    params.extend([Param::Input, Param::Lent(space)]);
+    let lent_place = Place { align: LENT_ALIGN, ..Place::writable(lent, LENT_BYTES) };
+    body.scope.places.extend([Place::read_only(input, INPUT_BYTES), lent_place]);
+    let replies =
+        [Reply::Hash(Type::I32), Reply::Pair(payload), Reply::Stored(lent, Some(payload)), Reply::Stored(lent, None)];
+    (params, result.map_or(body.dice.pick(&replies), |pointer| Reply::Indirect(pointer, payload)))
+}
+
+fn add_data_params(body: &mut Body<'_>, params: &mut Vec<Param>) {
+    if body.sometimes(Features::INDIRECT_ARGUMENTS | Features::PRIVATE, 60) {
+        let place = add_indirect_param(body);
+        body.scope.places.push(place);
+        params.push(Param::Copied(place.bytes));
+    }
+    if body.dice.percent(30) {
+        let value = body.add_param("key", Type::I32, ValueAttributes { in_reg: true, ..ValueAttributes::default() });
+        body.scope.values.push(value);
+        params.push(Param::Uniform);
+    }
+    // So many arguments do not fit in registers.
+    let count = if body.sometimes(Features::PRESSURE, 40) { 30 } else { body.dice.between(1, 4) };
+    for number in 0..count {
+        let ty = if number < 4 { body.value_type() } else { body.dice.pick(&[Type::I32, Type::I16, Type::I64]) };
+        let attributes = extension(body.dice, ty);
+        let value = body.add_param(&format!("a{number}"), ty, attributes);
+        body.define(value);
+        params.push(Param::Data(ty));
+    }
+}
+
+pub(crate) fn call_any(body: &mut Body<'_>) -> Option<()> {
+    let may_converge = body.company >= Company::Wave;
+    let callee = body.dice.any(body.callees.iter().filter(|callee| may_converge || !callee.is_convergent))?;
+    call(body, callee, None)
+}
+
+fn call(body: &mut Body<'_>, callee: &Callee, depth: Option<Value>) -> Option<()> {
+    let args = callee.params.iter().map(|&param| argument(body, param, depth)).collect::<Option<Vec<_>>>()?;
+    let result = body.ins().inst(Op::Call(callee.id), callee.reply.result_type(), &args);
+    if body.ty(result) != Type::Void {
+        body.define(result);
+    }
+    for (&param, pointer) in callee.params.iter().zip(args) {
+        let ty = match (param, callee.reply) {
+            (Param::Result(ty), _) => ty,
+            (Param::Lent(_), Reply::Stored(..)) => Type::I32,
+            _ => continue,
+        };
+        let stored = body.ins().load(ty, pointer, Access::plain(4));
+        body.traits(stored).open_nan = ty != Type::I32;
+        body.define(stored);
+    }
+    Some(())
+}
+
+fn argument(body: &mut Body<'_>, param: Param, depth: Option<Value>) -> Option<Value> {
+    let lend = |body: &mut Body<'_>, space, bytes| {
+        let is_flat = space == AddressSpace::Flat;
+        let place = body.place(|body, place| {
+            place.writable
+                && place.bytes >= bytes
+                && place.align >= LENT_ALIGN
+                && (is_flat || body.space(place) == space)
+        })?;
+        let part = body.part(place, bytes, LENT_ALIGN);
+        Some(if is_flat { body.flatten(part) } else { part }.pointer)
+    };
+    Some(match param {
+        Param::Result(ty) => body.alloca(ty, ty.align()),
+        Param::Input => body.input().pointer,
+        Param::Lent(space) => lend(body, space, LENT_BYTES)?,
+        Param::Copied(bytes) => lend(body, AddressSpace::Private, bytes)?,
+        Param::Depth => depth.unwrap_or_else(|| body.index(Type::I32, 4)),
+        Param::Uniform => match &body.surroundings {
+            Some(surroundings) => surroundings.key,
+            None => body.constant(Type::I32),
+        },
+        Param::Data(ty) => body.operand(ty),
+    })
+}

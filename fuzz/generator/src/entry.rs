@@ -1,0 +1,265 @@
+//! The entry's signature, and the prologue that gives each work-item memory of its own.
+
+use wavediff_ir::{
+    AddressSpace, BinaryOp, CallingConvention, Constant, Extension, Function, Global, Indirect, Intrinsic, Linkage,
+    Module, Scalar, Symbol, Type, Value, ValueAttributes, Visibility,
+};
+
+use crate::body::Body;
+use crate::calls::Callee;
+use crate::places::{BASE_ALIGN, INPUT_BYTES, Place};
+use crate::results::Reply;
+use crate::shape::{Company, Outline};
+use crate::{Dice, Features, Plan, Program, constants, control};
+
+/// The length of the buffer that all work-items update with atomics.
+pub(crate) const TALLY_BYTES: u32 = 1024;
+/// Where [`Surroundings::key`] lies among a kernel's arguments: after four pointers.
+pub(crate) const KEY_OFFSET: u32 = 32;
+
+/// Memory with an equal slice for each work-item of a group.
+#[derive(Clone, Copy)]
+pub(crate) struct Slices {
+    pub(crate) first: Value,
+    pub(crate) bytes: u32,
+}
+
+/// What only the entry has.
+pub(crate) struct Surroundings {
+    /// The work-item's part of the output, which is only written.
+    pub(crate) output: Value,
+    /// The buffer that has a slice for each work-item of the launch, and the work-item's number.
+    pub(crate) work: Slices,
+    pub(crate) item: Value,
+    pub(crate) tallies: Value,
+    /// An `i32` that is the same in all work-items.
+    pub(crate) key: Value,
+    pub(crate) group_memory: Vec<Slices>,
+}
+
+pub(crate) fn add_entry(
+    module: &mut Module,
+    dice: &mut Dice,
+    plan: &Plan,
+    callees: &[Callee],
+    statements: u32,
+) -> Program {
+    dice.turn();
+    let input_seed = dice.below(1 << 20).into();
+    let function = Function::new(format!("main{}", module.functions.len()), plan.convention, Type::Void);
+    let mut body = Body::new(module, dice, plan, callees, function);
+    let [output, input, work, tallies] = ["out", "in", "work", "tallies"].map(|name| buffer_param(&mut body, name));
+    let key = body.add_param("key", Type::I32, uniform_attributes(&body));
+    body.scope.values.push(key);
+    body.scope.places.push(Place::read_only(input, INPUT_BYTES));
+    let mut buffers = add_more_params(&mut body);
+
+    let (local, group_start, item) = number_work_items(&mut body);
+    let work = Slices { first: work, bytes: body.dice.pick(&[16, 32, 64, 80]) };
+    let own_work = body.element(work.first, work.bytes, item);
+    body.scope.places.push(Place::writable(own_work, work.bytes));
+    let mut group_memory = Vec::new();
+    if body.has(Features::BARRIERS) {
+        group_memory.push(Slices { first: body.element(work.first, work.bytes, group_start), ..work });
+    }
+    let dynamic_lds = add_lds(&mut body, local, &mut group_memory);
+    add_globals(&mut body, item);
+    body.add_private_place();
+    let first_load = body.element(input, 4, local);
+    let first_load = body.ins().load(Type::I32, first_load, wavediff_ir::Access::plain(4));
+    body.scope.values.extend([local, first_load]);
+
+    // The size of a work-item's output is known only at the end.
+    let output_start = body.ins().binary_imm(BinaryOp::Mul, item, 0);
+    let output = body.ins().gep(Type::I8, output, output_start);
+    body.surroundings = Some(Surroundings { output, work, item, tallies, key, group_memory });
+    let reply = choose_reply(&mut body);
+    let company = if plan.convention == CallingConvention::Kernel { Company::Group } else { Company::Wave };
+    control::fill(&mut body, Outline { statements, company, cycles: 3, recurses: false }, reply, None);
+    let output_bytes = body.results.output_bytes.max(1).next_multiple_of(BASE_ALIGN);
+    body.function[output_start].args[1] = body.i32(output_bytes);
+
+    let items = plan.launch.items();
+    let lengths = [output_bytes * items, INPUT_BYTES, work.bytes * items, TALLY_BYTES];
+    buffers.splice(..0, lengths.map(u64::from).into_iter().enumerate());
+    state_group_size(&mut body);
+    let function = body.finish();
+    let entry = module.functions.push(function);
+    Program { entry, features: plan.features, launch: plan.launch, buffers, dynamic_lds, input_seed }
+}
+
+fn uniform_attributes(body: &Body<'_>) -> ValueAttributes {
+    ValueAttributes { in_reg: body.plan.convention != CallingConvention::Kernel, ..ValueAttributes::default() }
+}
+
+fn buffer_param(body: &mut Body<'_>, name: &str) -> Value {
+    let mut attributes = uniform_attributes(body);
+    attributes.in_reg &= body.plan.convention.is_shader() || body.dice.percent(40);
+    // The other two change under a work-item's hands, which `noalias` can be read to forbid.
+    attributes.no_alias = matches!(name, "in" | "out") && body.dice.percent(70);
+    body.add_param(name, Type::ptr(AddressSpace::Global), attributes)
+}
+
+/// How a value is passed to a plain function or returned from it.
+pub(crate) fn extension(dice: &mut Dice, ty: Type) -> ValueAttributes {
+    let extension = match ty {
+        Type::Scalar(Scalar::Int(1 | 8 | 16)) => dice.pick(&[Extension::None, Extension::Zero, Extension::Sign]),
+        _ => Extension::None,
+    };
+    ValueAttributes { extension, ..ValueAttributes::default() }
+}
+
+/// Returns the buffers among the new parameters.
+fn add_more_params(body: &mut Body<'_>) -> Vec<(usize, u64)> {
+    let convention = body.plan.convention;
+    for number in 0..body.dice.below(5) {
+        let ty = match convention.is_shader() {
+            true => body.dice.pick(&[Type::I32, Type::I16, Type::I64, Type::F32]),
+            false => body.value_type(),
+        };
+        let mut attributes = if convention.is_callable() { extension(body.dice, ty) } else { Default::default() };
+        let fits_sgprs = [Type::I16, Type::I32, Type::I64, Type::F32].contains(&ty);
+        attributes.in_reg = convention != CallingConvention::Kernel && fits_sgprs && body.dice.percent(40);
+        let value = body.add_param(&format!("a{number}"), ty, attributes);
+        body.scope.values.push(value);
+    }
+    if body.sometimes(Features::INDIRECT_ARGUMENTS, 70) {
+        let place = add_indirect_param(body);
+        body.scope.places.push(place);
+    }
+    if body.dice.percent(60) {
+        return Vec::new();
+    }
+    let table = body.add_param("table", Type::ptr(AddressSpace::Constant), uniform_attributes(body));
+    body.scope.places.push(Place::read_only(table, INPUT_BYTES));
+    vec![(body.function.params.len() - 1, INPUT_BYTES.into())]
+}
+
+/// An array that is passed `byref` to a kernel, and `byval` to any other function.
+pub(crate) fn add_indirect_param(body: &mut Body<'_>) -> Place {
+    let words = body.dice.between(1, 4);
+    let (ty, is_kernel) = (Type::array(Type::I32, words.into()), body.function.convention == CallingConvention::Kernel);
+    let (indirect, space) = match is_kernel {
+        true => (Indirect::ByReference(ty), AddressSpace::Constant),
+        false => (Indirect::ByValue(ty), AddressSpace::Private),
+    };
+    let attributes = ValueAttributes { indirect: Some(indirect), align: Some(4), ..ValueAttributes::default() };
+    let pointer = body.add_param("array", Type::ptr(space), attributes);
+    Place { pointer, bytes: 4 * words, align: 4, writable: !is_kernel }
+}
+
+pub(crate) fn lane_number(body: &mut Body<'_>) -> Value {
+    let (all, zero) = (body.i32(u32::MAX), body.i32(0));
+    let low = body.apply(Intrinsic::MbcntLo, &[all, zero]);
+    body.apply(Intrinsic::MbcntHi, &[all, low])
+}
+
+/// The work-item's number in its group, and the numbers in the launch of the group's first work-item and of its own.
+fn number_work_items(body: &mut Body<'_>) -> (Value, Value, Value) {
+    use Intrinsic as I;
+    let (launch, zero) = (body.plan.launch, body.i32(0));
+    if body.plan.convention != CallingConvention::Kernel {
+        let lane = lane_number(body);
+        return (lane, zero, lane);
+    }
+    let local = flat_number(body, [I::WorkItemIdX, I::WorkItemIdY, I::WorkItemIdZ], launch.block).unwrap_or(zero);
+    let Some(group) = flat_number(body, [I::WorkGroupIdX, I::WorkGroupIdY, I::WorkGroupIdZ], launch.groups()) else {
+        return (local, zero, local);
+    };
+    body.scope.values.push(group);
+    let start = body.ins().binary_imm(BinaryOp::Mul, group, launch.group_items().into());
+    (local, start, body.ins().binary(BinaryOp::Add, start, local))
+}
+
+/// One number for three coordinates; nothing if there is only one point.
+fn flat_number(body: &mut Body<'_>, coordinates: [Intrinsic; 3], sizes: [u32; 3]) -> Option<Value> {
+    let mut number = None;
+    for (coordinate, size) in coordinates.into_iter().zip(sizes).rev().filter(|&(_, size)| size > 1) {
+        let coordinate = body.ins().intrinsic(coordinate, Type::I32, &[]);
+        number = Some(number.map_or(coordinate, |higher| {
+            let scaled = body.ins().binary_imm(BinaryOp::Mul, higher, size.into());
+            body.ins().binary(BinaryOp::Add, scaled, coordinate)
+        }));
+    }
+    number
+}
+
+/// Adds a variable and returns its address. Without contents it is LDS sized at launch.
+fn add_variable(body: &mut Body<'_>, space: AddressSpace, words: u32, contents: Option<Constant>) -> Value {
+    let is_internal = contents.is_some() && space != AddressSpace::Global && body.dice.percent(70);
+    let global = body.module.globals.push(Global {
+        name: format!("variable{}", body.module.globals.len()),
+        ty: Type::array(Type::I32, words.into()),
+        space,
+        initializer: contents,
+        constant: space == AddressSpace::Constant,
+        align: BASE_ALIGN.into(),
+        linkage: if is_internal { Linkage::Internal } else { Linkage::External },
+        visibility: if !is_internal && body.dice.percent(50) { Visibility::Protected } else { Visibility::Default },
+        unsupported: None,
+        source: 0..0,
+    });
+    body.function.constant(Type::ptr(space), Constant::Address(Symbol::Global(global), 0))
+}
+
+/// Returns the bytes to add at launch.
+fn add_lds(body: &mut Body<'_>, local: Value, group_memory: &mut Vec<Slices>) -> Option<u32> {
+    let mut dynamic_bytes = None;
+    for _ in 0..body.plan.features.weight(Features::LDS, body.dice.between(1, 2)) {
+        let bytes = body.dice.pick(&[16, 32, 48]);
+        let total = bytes * body.plan.launch.group_items();
+        let first = if dynamic_bytes.is_none() && body.dice.percent(20) {
+            dynamic_bytes = Some(total);
+            add_variable(body, AddressSpace::Local, 0, None)
+        } else {
+            add_variable(body, AddressSpace::Local, total / 4, Some(Constant::Poison))
+        };
+        let own = body.element(first, bytes, local);
+        let place = body.initialize(own, bytes);
+        body.scope.places.push(place);
+        group_memory.push(Slices { first, bytes });
+    }
+    dynamic_bytes
+}
+
+fn add_globals(body: &mut Body<'_>, item: Value) {
+    if body.sometimes(Features::GLOBALS, 70) {
+        let words = body.dice.pick(&[4, 8, 20]);
+        let contents = constants::any(body.dice, Type::array(Type::I32, words.into()));
+        let table = add_variable(body, AddressSpace::Constant, words, Some(contents));
+        body.scope.places.push(Place::read_only(table, 4 * words));
+    }
+    if body.sometimes(Features::GLOBALS, 50) {
+        let first = add_variable(body, AddressSpace::Global, 4 * body.plan.launch.items(), Some(Constant::Zero));
+        let own = body.element(first, 16, item);
+        body.scope.places.push(Place::writable(own, 16));
+    }
+}
+
+fn choose_reply(body: &mut Body<'_>) -> Reply {
+    let convention = body.plan.convention;
+    // A shader returns integers in scalar registers, so only floats can differ among its lanes.
+    let payload = match convention {
+        CallingConvention::Kernel => None,
+        _ if convention.is_shader() => Some(Type::Vector(Scalar::Float(wavediff_ir::FloatKind::Single), 2)),
+        _ => Some(body.value_type()),
+    };
+    let reply = match (body.dice.below(3), payload) {
+        (0, Some(_)) => Reply::Hash(if convention.is_shader() { Type::F32 } else { Type::I32 }),
+        (1, Some(ty)) if convention.is_callable() => Reply::Pair(ty),
+        _ => Reply::Stored(body.output_slot(Type::I32).expect("the entry has an output").pointer, payload),
+    };
+    body.function.result = reply.result_type();
+    body.function.result_attributes = extension(body.dice, reply.result_type());
+    reply
+}
+
+fn state_group_size(body: &mut Body<'_>) {
+    let launch = body.plan.launch;
+    let is_even = (0..3).all(|axis| launch.grid[axis].is_multiple_of(launch.block[axis]));
+    if body.plan.convention == CallingConvention::Kernel && is_even && body.dice.percent(50) {
+        let (attributes, items) = (&mut body.function.attributes, launch.group_items());
+        attributes.required_group_size = body.dice.percent(40).then_some(launch.block);
+        attributes.group_size_range = Some((if attributes.required_group_size.is_some() { items } else { 1 }, items));
+    }
+}

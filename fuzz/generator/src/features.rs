@@ -1,0 +1,156 @@
+//! Swarm testing: each program uses a random subset of the features, so that it uses those often.
+
+use wavediff_ir::CallingConvention;
+
+use crate::{Dice, Options};
+
+bitflags::bitflags! {
+    /// What a program may contain besides `i32` arithmetic, selects, and loads and stores of global memory.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Features: u64 {
+        /// The entry is a kernel. So it is if no kind of entry is allowed.
+        const KERNEL = 1 << 0;
+        /// The entry is a plain function.
+        const FUNCTION = 1 << 1;
+        /// The entry is a shader.
+        const SHADER = 1 << 2;
+        /// Several groups, several waves, partial waves and three dimensions.
+        const LAUNCHES = 1 << 3;
+
+        /// `if` and `else`.
+        const BRANCHES = 1 << 4;
+        /// `switch`, with shared targets and cases that fall through.
+        const SWITCHES = 1 << 5;
+        /// Nested loops.
+        const LOOPS = 1 << 6;
+        /// `break` and `continue` across any number of loops, and acyclic flow that has no structure.
+        const JUMPS = 1 << 7;
+        /// Cycles with several entries.
+        const IRREDUCIBLE = 1 << 8;
+        /// Early returns, and paths to `unreachable` that are never taken.
+        const EARLY_EXITS = 1 << 9;
+
+        /// `i8` and `i16`.
+        const NARROW_INTEGERS = 1 << 10;
+        /// `i64`
+        const LONG_INTEGERS = 1 << 11;
+        /// Any width up to 63 bits.
+        const ODD_INTEGERS = 1 << 12;
+        /// Widths above 64 bits.
+        const WIDE_INTEGERS = 1 << 13;
+        /// Vectors of any length up to 16.
+        const VECTORS = 1 << 14;
+        /// Structs and arrays as values.
+        const AGGREGATES = 1 << 15;
+        /// `float`
+        const FLOAT = 1 << 16;
+        /// `double`
+        const DOUBLE = 1 << 17;
+        /// `half`
+        const HALF = 1 << 18;
+        /// `bfloat`
+        const BFLOAT = 1 << 19;
+
+        /// Integer division up to 64 bits, `fdiv` and `llvm.sqrt`.
+        const DIVISION = 1 << 20;
+        /// Integer division above 64 bits, and `frem`.
+        const LONG_DIVISION = 1 << 21;
+        /// LLVM's own integer intrinsics.
+        const INTRINSICS = 1 << 22;
+        /// The `llvm.amdgcn` arithmetic that every chip has.
+        const TARGET_INTRINSICS = 1 << 23;
+        /// `llvm.amdgcn.perm`, `ds.permute` and `ds.bpermute`.
+        const PERMUTES = 1 << 24;
+        /// `llvm.amdgcn.sdot4` and its kin.
+        const DOT_PRODUCTS = 1 << 25;
+        /// Flags such as `nsw`, where they hold.
+        const PROMISES = 1 << 26;
+        /// Poison and `undef` that never reach a result.
+        const MASKED_POISON = 1 << 27;
+        /// Float operations with more than one allowed result, which is stored and not used again.
+        const LOOSE_FLOATS = 1 << 28;
+
+        /// Accesses below their type's alignment.
+        const UNALIGNED = 1 << 29;
+        /// Private arrays.
+        const PRIVATE = 1 << 30;
+        /// LDS, static or sized at launch.
+        const LDS = 1 << 31;
+        /// Flat pointers.
+        const FLAT = 1 << 32;
+        /// Global variables and constant tables.
+        const GLOBALS = 1 << 33;
+        /// `memcpy`, `memmove` and `memset`.
+        const BLOCK_COPIES = 1 << 34;
+        /// Atomics and fences.
+        const ATOMICS = 1 << 35;
+        /// Work-items that exchange data across barriers.
+        const BARRIERS = 1 << 36;
+        /// Raw buffer loads and stores.
+        const BUFFERS = 1 << 37;
+        /// Calls.
+        const CALLS = 1 << 38;
+        /// Functions that call themselves.
+        const RECURSION = 1 << 39;
+        /// `byref`, `byval` and `sret`.
+        const INDIRECT_ARGUMENTS = 1 << 40;
+
+        /// Ballots, lane reads and writes, swizzles and wave reductions.
+        const CROSS_LANE = 1 << 41;
+        /// Cross-lane operations through DPP.
+        const DPP = 1 << 42;
+        /// Whole-wave mode.
+        const WHOLE_WAVE = 1 << 43;
+
+        /// Idioms: packing bytes and half-words, shifts with masks and extensions, loads that are partly used.
+        const BIT_IDIOMS = 1 << 44;
+        /// Idioms: carries, 24-bit and high multiplies, sums of products, clamps, absolute values.
+        const ARITHMETIC_IDIOMS = 1 << 45;
+        /// Idioms: trees of conditions and of bitwise operations.
+        const LOGIC_IDIOMS = 1 << 46;
+        /// Many values that are live at once.
+        const PRESSURE = 1 << 47;
+    }
+}
+
+impl Features {
+    /// The four float formats.
+    pub const FLOATS: Self = Self::FLOAT.union(Self::DOUBLE).union(Self::HALF).union(Self::BFLOAT);
+    /// The three kinds of entry.
+    pub const ENTRIES: Self = Self::KERNEL.union(Self::FUNCTION).union(Self::SHADER);
+
+    /// `weight` if all of `needed` is here, else zero.
+    pub(crate) fn weight(self, needed: Self, weight: u32) -> u32 {
+        if self.contains(needed) { weight } else { 0 }
+    }
+}
+
+/// The kind of entry and the features of one program.
+pub(crate) fn choose(dice: &mut Dice, options: &Options) -> (CallingConvention, Features) {
+    use {CallingConvention as C, Features as F};
+    let density = dice.pick(&[20, 35, 50, 70]);
+    let usual = F::BRANCHES | F::LOOPS | F::NARROW_INTEGERS;
+    let costly = F::LONG_DIVISION | F::WIDE_INTEGERS | F::PRESSURE | F::BFLOAT;
+    let chance = |feature| match feature {
+        _ if usual.contains(feature) => 75,
+        _ if costly.contains(feature) => density / 2,
+        _ => density,
+    };
+    let subset: F = F::all().iter().filter(|&feature| dice.percent(chance(feature))).collect();
+    let features = ((subset | options.required) & options.allowed) - F::ENTRIES;
+
+    let required = options.required & options.allowed & F::ENTRIES;
+    let entries = if required.is_empty() { options.allowed & F::ENTRIES } else { required };
+    let entries = if entries.is_empty() { F::KERNEL } else { entries };
+    let kinds = [(F::KERNEL, 7), (F::FUNCTION, 2), (F::SHADER, 1)];
+    let of_kernels = F::LAUNCHES | F::LDS | F::BARRIERS;
+    match dice.weighted(&kinds.map(|(kind, weight)| (entries.weight(kind, weight), kind))) {
+        F::KERNEL => (C::Kernel, features | F::KERNEL),
+        F::FUNCTION => (C::C, (features - of_kernels) | F::FUNCTION),
+        _ => {
+            let needs_runtime = F::PRIVATE | F::FLAT | F::GLOBALS | F::CALLS | F::INDIRECT_ARGUMENTS | F::PRESSURE;
+            let convention = dice.pick(&[C::PixelShader, C::VertexShader, C::ComputeShader]);
+            (convention, (features - of_kernels - needs_runtime) | F::SHADER)
+        }
+    }
+}

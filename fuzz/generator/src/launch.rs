@@ -1,0 +1,47 @@
+//! How many work-items run a program.
+
+use wavediff_ir::CallingConvention;
+
+use crate::{Dice, Features};
+
+/// The work-items of a kernel. A plain function or a shader has one wave, in which any lanes may be active.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Launch {
+    /// The work-items in all.
+    pub grid: [u32; 3],
+    /// The work-items in a group.
+    pub block: [u32; 3],
+}
+
+impl Launch {
+    pub(crate) fn choose(dice: &mut Dice, convention: CallingConvention, features: Features) -> Self {
+        let wave = [64, 1, 1];
+        if convention != CallingConvention::Kernel || !features.contains(Features::LAUNCHES) {
+            return Self { grid: wave, block: wave };
+        }
+        let (partial, several) = ([dice.between(2, 63), 1, 1], [dice.between(65, 130), 1, 1]);
+        let block = dice.pick(&[wave, [1; 3], [1; 3], partial, partial, several, [128, 1, 1], [8, 4, 3], [5, 7, 1]]);
+        let mut grid = block;
+        if dice.percent(50) {
+            grid[dice.pick(&[0, 0, 1, 2])] *= dice.between(2, 3);
+        }
+        // Across a barrier, work-items read what any other of a full group wrote.
+        if grid[0] > block[0] && !features.contains(Features::BARRIERS) && dice.percent(30) {
+            grid[0] -= dice.below(block[0]);
+        }
+        Self { grid, block }
+    }
+
+    pub(crate) fn groups(self) -> [u32; 3] {
+        std::array::from_fn(|axis| self.grid[axis].div_ceil(self.block[axis]))
+    }
+
+    pub(crate) fn group_items(self) -> u32 {
+        self.block.iter().product()
+    }
+
+    /// The work-items there would be if every group were full.
+    pub(crate) fn items(self) -> u32 {
+        self.groups().iter().product::<u32>() * self.group_items()
+    }
+}

@@ -1,0 +1,204 @@
+//! Operands of a wanted type: a dominating value, one converted from such a value, a load or a constant.
+
+use wavediff_ir::{BinaryOp, CastOp, FloatPredicate, IntPredicate, Intrinsic, Type, Value};
+
+use crate::Features;
+use crate::body::Body;
+use crate::constants::{low_bits, quiet_nan};
+use crate::types::{as_integers, element_of, is_whole_bytes, with_width};
+
+impl Body<'_> {
+    /// A value in scope that passes the test, more likely a recent one.
+    fn recall(&mut self, test: impl Fn(&Self, Value) -> bool) -> Option<Value> {
+        self.derive_traits();
+        let skipped = if self.dice.percent(60) { self.dice.below(2) } else { self.dice.below(12) } as usize;
+        let suits = |value: &Value| !(self.uniform && self.is_divergent(*value)) && test(self, *value);
+        let found = self.scope.values.iter().rev().copied().filter(suits);
+        found.cycle().nth(skipped)
+    }
+
+    /// A value that is no constant.
+    pub(crate) fn variable(&mut self, ty: Type) -> Value {
+        if self.dice.percent(70)
+            && let Some(value) = self.recall(|body, value| body.ty(value) == ty)
+        {
+            return value;
+        }
+        // Arithmetic tends towards zero and all ones, so fresh input keeps values lively.
+        if is_whole_bytes(ty) && self.dice.percent(40) {
+            return self.load_anywhere(ty);
+        }
+        let is_boolean = ty.element_bits() == 1;
+        let value = self.recall(|body, value| is_boolean || body.ty(value).element_bits() != 1);
+        let value = value.unwrap_or_else(|| self.load_anywhere(Type::I32));
+        self.convert(value, ty)
+    }
+
+    pub(crate) fn variables<const N: usize>(&mut self, ty: Type) -> [Value; N] {
+        std::array::from_fn(|_| self.variable(ty))
+    }
+
+    pub(crate) fn operand(&mut self, ty: Type) -> Value {
+        if self.dice.percent(25) { self.constant(ty) } else { self.variable(ty) }
+    }
+
+    /// Operands of which at least one is no constant.
+    pub(crate) fn operands<const N: usize>(&mut self, ty: Type) -> [Value; N] {
+        let variable = if self.dice.percent(70) { 0 } else { self.dice.below(N as u32) as usize };
+        std::array::from_fn(|index| if index == variable { self.variable(ty) } else { self.operand(ty) })
+    }
+
+    /// Integers that probably differ among lanes, unless the statement is uniform.
+    pub(crate) fn lively(&mut self, ty: Type) -> Value {
+        let found = self.recall(|body, value| body.is_divergent(value) && body.ty(value).element_bits() > 1);
+        match found {
+            Some(value) => self.convert(value, ty),
+            None => self.variable(ty),
+        }
+    }
+
+    /// Integers from zero up to but not including `bound`, which must not be zero and must fit the type.
+    pub(crate) fn below(&mut self, ty: Type, bound: u32) -> Value {
+        let value = if self.dice.percent(50) { self.lively(ty) } else { self.variable(ty) };
+        match self.dice.below(8) {
+            0 => {
+                let most = self.int(ty, bound - 1);
+                self.apply(Intrinsic::UMin, &[value, most])
+            }
+            1..4 if self.has(Features::DIVISION) && ty.element_bits() <= 32 && !bound.is_power_of_two() => {
+                self.ins().binary_imm(BinaryOp::URem, value, bound.into())
+            }
+            _ => self.ins().binary_imm(BinaryOp::And, value, low_bits(bound.ilog2())),
+        }
+    }
+
+    /// Like [`Self::below`], or constants.
+    pub(crate) fn index(&mut self, ty: Type, bound: u32) -> Value {
+        match self.dice.percent(55) {
+            true => self.constant_from(ty, |dice| dice.below(bound).into()),
+            false => self.below(ty, bound),
+        }
+    }
+
+    /// Integers that fit in `bits` bits, which must be from 1 to their width.
+    pub(crate) fn narrow(&mut self, ty: Type, bits: u32, signed: bool) -> Value {
+        let spare = i128::from(ty.element_bits() - bits);
+        if spare == 0 || (bits.is_power_of_two() || self.has(Features::ODD_INTEGERS)) && self.dice.percent(50) {
+            let value = self.variable(with_width(ty, bits));
+            return self.resize(value, ty, signed);
+        }
+        let value = self.variable(ty);
+        match (signed, self.dice.percent(60) && bits < 128) {
+            (false, true) => self.ins().binary_imm(BinaryOp::And, value, low_bits(bits)),
+            (false, false) => self.ins().binary_imm(BinaryOp::LShr, value, spare),
+            (true, true) => {
+                let high = self.ins().binary_imm(BinaryOp::Shl, value, spare);
+                self.ins().binary_imm(BinaryOp::AShr, high, spare)
+            }
+            (true, false) => self.ins().binary_imm(BinaryOp::AShr, value, spare),
+        }
+    }
+
+    /// An `i1`, or a vector of them, in this shape. It tends to go both ways.
+    pub(crate) fn condition(&mut self, shape: Type) -> Value {
+        let boolean = with_width(shape, 1);
+        if self.dice.percent(30)
+            && let Some(value) = self.recall(|body, value| body.ty(value) == boolean)
+        {
+            return value;
+        }
+        if self.plan.features.intersects(Features::FLOATS) && self.dice.percent(20) {
+            let ty = self.floats_like(shape);
+            let ([left, right], predicate) = (self.operands(ty), self.dice.pick(&FloatPredicate::ALL[1..15]));
+            return self.ins().fcmp(predicate, left, right);
+        }
+        let ty = with_width(shape, self.int_type_within(4, 128).element_bits());
+        let (left, predicate) = (self.lively(ty), self.dice.pick(IntPredicate::ALL));
+        if predicate > IntPredicate::Ne || self.dice.percent(20) {
+            let right = self.operand(ty);
+            return self.ins().icmp(predicate, left, right);
+        }
+        let mask = self.dice.pick(&[1, 1, 2, 3, 4, 5]);
+        let (field, wanted) = (self.ins().binary_imm(BinaryOp::And, left, mask), self.dice.pick(&[0, mask]));
+        self.ins().icmp_imm(predicate, field, wanted)
+    }
+
+    /// The value, with one fixed NaN in place of any.
+    pub(crate) fn quiet(&mut self, value: Value) -> Value {
+        let ty = self.ty(value);
+        let Some(kind) = ty.float_kind() else { return value };
+        let (is_nan, nan) = (self.ins().fcmp(FloatPredicate::Uno, value, value), self.int(ty, quiet_nan(kind)));
+        let quiet = self.ins().select(is_nan, nan, value);
+        self.traits(quiet).open_nan = false;
+        quiet
+    }
+
+    /// A scalar or vector with bits that are safe to look at.
+    pub(crate) fn settle(&mut self, value: Value) -> Value {
+        if self.traits(value).open_nan { self.quiet(value) } else { value }
+    }
+
+    /// The bits of a scalar or vector, as integers of the same shape.
+    pub(crate) fn bits_of(&mut self, value: Value) -> Value {
+        let (settled, ty) = (self.settle(value), as_integers(self.ty(value)));
+        self.ins().cast(CastOp::Bitcast, settled, ty)
+    }
+
+    /// A value of another type that depends on this one.
+    pub(crate) fn convert(&mut self, value: Value, to: Type) -> Value {
+        let (from, signed) = (self.ty(value), self.dice.percent(50));
+        match (from, to) {
+            _ if from == to => value,
+            (Type::Aggregate(aggregate), _) => {
+                let index = self.dice.below(aggregate.member_count() as u32);
+                let member = self.ins().extract_value(value, index);
+                self.convert(member, to)
+            }
+            (_, Type::Aggregate(aggregate)) => {
+                let (whole, index) = (self.constant(to), self.dice.below(aggregate.member_count() as u32));
+                let member = self.convert(value, aggregate.member(index.into()).0);
+                self.ins().insert_value(whole, member, index)
+            }
+            _ if from.is_float() => {
+                let bits = self.bits_of(value);
+                self.convert(bits, to)
+            }
+            _ if to.is_float() && self.dice.percent(50) => {
+                let width = self.dice.pick(&[8, 16, 32]);
+                let number = self.convert(value, with_width(to, width));
+                self.ins().cast(if signed { CastOp::SiToFp } else { CastOp::UiToFp }, number, to)
+            }
+            _ if to.is_float() => {
+                let bits = self.convert(value, as_integers(to));
+                self.ins().cast(CastOp::Bitcast, bits, to)
+            }
+            _ if as_integers(to) == with_width(from, to.element_bits()) => self.resize(value, to, signed),
+            _ if from.bits() == to.bits() => self.ins().cast(CastOp::Bitcast, value, to),
+            (Type::Vector(_, length), Type::Vector(_, wanted)) => {
+                let mask: Vec<_> = (0..wanted).map(|_| Some(self.dice.below(length))).collect();
+                let unused = self.ins().poison(from);
+                let shuffled = self.ins().shuffle(value, unused, mask);
+                self.resize(shuffled, to, signed)
+            }
+            (Type::Vector(_, length), _) => {
+                let index = self.dice.below(length);
+                let element = self.ins().extract_element(value, index);
+                self.resize(element, to, signed)
+            }
+            _ => self.spread(value, to),
+        }
+    }
+
+    /// A vector of integers from one integer.
+    fn spread(&mut self, value: Value, to: Type) -> Value {
+        if to.bits() < self.ty(value).bits() {
+            let bits = self.resize(value, Type::int(to.bits() as u32), false);
+            return self.ins().cast(CastOp::Bitcast, bits, to);
+        }
+        let (element, unused) = (self.resize(value, element_of(to), true), self.ins().poison(to));
+        let first = self.ins().insert_element(unused, element, 0);
+        let splat = self.ins().shuffle(first, unused, (0..to.element_count()).map(|_| Some(0)));
+        let (op, offsets) = (self.dice.pick(&[BinaryOp::Add, BinaryOp::Xor, BinaryOp::Mul]), self.constant(to));
+        self.ins().binary(op, splat, offsets)
+    }
+}

@@ -1,0 +1,164 @@
+//! Operations among the lanes of a wave. None reads a lane that may be inactive, unless that has a defined result.
+
+use wavediff_ir::{BinaryOp, CastOp, IntPredicate, Intrinsic, Scalar, Type, Value};
+
+use crate::Features;
+use crate::body::Body;
+use crate::entry::lane_number;
+
+/// A value of one or two registers whose bits may be looked at.
+fn data(body: &mut Body<'_>) -> Value {
+    let ty = if body.sometimes(Features::FLOAT, 15) { Type::F32 } else { body.word_type() };
+    let value = if body.dice.percent(70) { body.lively(ty) } else { body.operand(ty) };
+    body.settle(value)
+}
+
+pub(super) fn ballot(body: &mut Body<'_>) -> Value {
+    let vote = if body.dice.percent(15) { body.any_flag() } else { body.condition(Type::I1) };
+    let votes = body.ins().intrinsic(Intrinsic::Ballot, Type::I64, &[vote]);
+    match body.dice.below(5) {
+        0 => body.ins().icmp_imm(IntPredicate::Ne, votes, 0),
+        1 => body.apply(Intrinsic::CtPop, &[votes]),
+        2 => {
+            let halves = body.ins().cast(CastOp::Bitcast, votes, Type::Vector(Scalar::Int(32), 2));
+            (0..).zip([Intrinsic::MbcntLo, Intrinsic::MbcntHi]).fold(body.i32(0), |below, (index, intrinsic)| {
+                let half = body.ins().extract_element(halves, index);
+                body.apply(intrinsic, &[half, below])
+            })
+        }
+        _ => votes,
+    }
+}
+
+/// The number of the lowest or the highest active lane.
+fn active_lane(body: &mut Body<'_>) -> Value {
+    if body.dice.percent(40) {
+        let lane = lane_number(body);
+        return body.apply(Intrinsic::ReadFirstLane, &[lane]);
+    }
+    let yes = body.int(Type::I1, 1);
+    let active = body.ins().intrinsic(Intrinsic::Ballot, Type::I64, &[yes]);
+    let above = body.apply(Intrinsic::Ctlz, &[active, yes]);
+    let above = body.resize(above, Type::I32, false);
+    body.ins().binary_imm(BinaryOp::Xor, above, 63)
+}
+
+pub(super) fn single_lane(body: &mut Body<'_>) -> Value {
+    let value = data(body);
+    match body.dice.below(4) {
+        0 => {
+            let lane = active_lane(body);
+            body.apply(Intrinsic::ReadLane, &[value, lane])
+        }
+        1 => {
+            let lane = if body.dice.percent(50) {
+                active_lane(body)
+            } else {
+                body.constant_from(Type::I32, |dice| dice.below(64).into())
+            };
+            let (uniform, old) = (body.apply(Intrinsic::ReadFirstLane, &[value]), body.operand(body.ty(value)));
+            let old = body.settle(old);
+            body.apply(Intrinsic::WriteLane, &[uniform, lane, old])
+        }
+        _ => body.apply(Intrinsic::ReadFirstLane, &[value]),
+    }
+}
+
+pub(super) fn reduce(body: &mut Body<'_>) -> Value {
+    use Intrinsic as I;
+    let intrinsic = match body.dice.percent(55) {
+        true => {
+            body.dice.pick(&[I::WaveReduceAdd, I::WaveReduceSub, I::WaveReduceAnd, I::WaveReduceOr, I::WaveReduceXor])
+        }
+        false => body.dice.pick(&[I::WaveReduceMin, I::WaveReduceMax, I::WaveReduceUMin, I::WaveReduceUMax]),
+    };
+    let ty = body.word_type();
+    let (value, any_strategy) = (body.variable(ty), body.i32(0));
+    body.apply(intrinsic, &[value, any_strategy])
+}
+
+fn swizzled(body: &mut Body<'_>, value: Value) -> Value {
+    let (in_quads, by_masks, xor) =
+        (0x8000 | body.dice.below(256), body.dice.below(0x8000), body.dice.below(32) << 10 | 31);
+    let pattern = body.dice.pick(&[in_quads, by_masks, xor]);
+    let pattern = body.i32(pattern);
+    body.apply(Intrinsic::DsSwizzle, &[value, pattern])
+}
+
+pub(super) fn swizzle(body: &mut Body<'_>) -> Value {
+    let value = body.lively(Type::I32);
+    swizzled(body, value)
+}
+
+pub(super) fn permute(body: &mut Body<'_>) -> Value {
+    let (intrinsic, lane) = if body.dice.percent(60) {
+        (Intrinsic::DsBPermute, body.index(Type::I32, 64))
+    } else {
+        // No two lanes may send to the same one.
+        let (own, distance) = (lane_number(body), body.dice.below(64));
+        (Intrinsic::DsPermute, body.ins().binary_imm(BinaryOp::Xor, own, distance.into()))
+    };
+    let (address, value) = (body.ins().binary_imm(BinaryOp::Shl, lane, 2), body.lively(Type::I32));
+    body.apply(intrinsic, &[address, value])
+}
+
+/// Moves a value across lanes. Those that receive nothing get `old`, or zero.
+fn moved(body: &mut Body<'_>, old: Value, value: Value) -> Value {
+    let (quads, amount) = (body.dice.below(256), body.dice.between(1, 15));
+    let fixed = body.dice.pick(&[0x130, 0x134, 0x138, 0x13c, 0x140, 0x141, 0x142, 0x143]);
+    let control = body.dice.pick(&[quads, 0x100 + amount, 0x110 + amount, 0x120 + amount, fixed, fixed]);
+    let [rows, banks] = [(); 2].map(|()| if body.dice.percent(70) { 15 } else { body.dice.below(16) });
+    // What a row broadcast gives to the rows that have no source is not documented.
+    let rows = match control {
+        0x142 => rows & 0b1110,
+        0x143 => rows & 0b1100,
+        _ => rows,
+    };
+    let is_total = rows & banks == 15 && body.ty(value) == Type::I32;
+    let [control, rows, banks] = [control, rows, banks].map(|immediate| body.i32(immediate));
+    if is_total && body.dice.percent(20) {
+        let zero_fills = body.int(Type::I1, 1);
+        return body.apply(Intrinsic::MovDpp, &[value, control, rows, banks, zero_fills]);
+    }
+    let zero_fills = body.any_flag();
+    body.apply(Intrinsic::UpdateDpp, &[old, value, control, rows, banks, zero_fills])
+}
+
+fn combine(body: &mut Body<'_>, left: Value, right: Value) -> Value {
+    use BinaryOp::{Add, And, Mul, Or, Sub, Xor};
+    if body.dice.percent(25) {
+        let intrinsic = body.dice.pick(&[Intrinsic::UMin, Intrinsic::UMax, Intrinsic::SMin, Intrinsic::SMax]);
+        return body.apply(intrinsic, &[left, right]);
+    }
+    let op = body.dice.pick(&[Add, Add, Sub, And, Or, Xor, Mul]);
+    if body.dice.percent(50) { body.ins().binary(op, left, right) } else { body.ins().binary(op, right, left) }
+}
+
+/// A move, often with an operation that a compiler can fold it into.
+pub(super) fn dpp(body: &mut Body<'_>) -> Value {
+    let ty = body.word_type();
+    let value = body.lively(ty);
+    let old =
+        if body.dice.percent(50) { body.constant_from(ty, |dice| dice.pick(&[0, 0, -1, 1])) } else { body.operand(ty) };
+    let result = moved(body, old, value);
+    if body.dice.percent(40) {
+        return result;
+    }
+    let other = body.operand(ty);
+    combine(body, result, other)
+}
+
+/// A scan or reduction in which inactive lanes take part with a constant.
+pub(super) fn whole_wave(body: &mut Body<'_>) -> Value {
+    let (own, filler) = (body.lively(Type::I32), body.constant(Type::I32));
+    let mut value = body.apply(Intrinsic::SetInactive, &[own, filler]);
+    for _ in 0..body.dice.between(1, 3) {
+        let other = if body.sometimes(Features::DPP, 80) { moved(body, filler, value) } else { swizzled(body, value) };
+        value = combine(body, value, other);
+    }
+    if body.dice.percent(30) {
+        let lane = body.constant_from(Type::I32, |dice| dice.pick(&[0, 15, 31, 63]));
+        value = body.apply(Intrinsic::ReadLane, &[value, lane]);
+    }
+    body.apply(Intrinsic::StrictWwm, &[value])
+}

@@ -1,0 +1,270 @@
+//! Accesses to memory that no other work-item writes, and new ways to reach it.
+
+use wavediff_ir::{Access, AddressSpace, BinaryOp, CastOp, Flags, IntPredicate, Intrinsic, Scalar, Type, Value};
+
+use crate::Features;
+use crate::body::Body;
+use crate::entry::KEY_OFFSET;
+use crate::places::{BASE_ALIGN, INPUT_BYTES, Place, align_at, size_of};
+use crate::types::{element_of, is_whole_bytes};
+
+/// The last word of a buffer resource: the identity swizzle and 32-bit elements.
+const RESOURCE_FLAGS: u32 = 0x0002_7fac;
+
+/// A scalar or vector that any bytes are a value of.
+fn plain_type(body: &mut Body<'_>) -> Type {
+    Some(body.leaf_type()).filter(|&ty| is_whole_bytes(ty)).unwrap_or(Type::I32)
+}
+
+pub(super) fn load(body: &mut Body<'_>) -> Value {
+    let ty = Some(body.value_type()).filter(|&ty| is_whole_bytes(ty)).unwrap_or(Type::I32);
+    body.load_anywhere(ty)
+}
+
+fn store_at(body: &mut Body<'_>, part: Place, ty: Type) {
+    let value = body.operand(ty);
+    let (value, volatile) = (body.settle(value), body.dice.percent(3));
+    let store = body.ins().store(part.pointer, value, Access { volatile, ..part.access() });
+    if body.dice.percent(3) {
+        body.with_flags(store, Flags::NONTEMPORAL);
+    }
+}
+
+/// A store, and often a load that may overlap it.
+pub(super) fn store(body: &mut Body<'_>) -> Option<()> {
+    let ty = plain_type(body);
+    let place = body.writable(size_of(ty), 1)?;
+    let part = body.part_for(place, ty);
+    store_at(body, part, ty);
+    read_back(body, place);
+    Some(())
+}
+
+/// Often loads from a place that was just written. Private memory and LDS reach a result in no other way.
+pub(super) fn read_back(body: &mut Body<'_>, place: Place) {
+    let ty = plain_type(body);
+    let ty = if size_of(ty) <= place.bytes { ty } else { Type::I8 };
+    if body.dice.percent(if body.space(place) == AddressSpace::Global { 35 } else { 85 }) {
+        let value = body.load_from(place, ty);
+        body.define(value);
+    }
+}
+
+/// Loads and stores side by side, in any order, which compilers merge.
+pub(super) fn neighbours(body: &mut Body<'_>) -> Option<()> {
+    let (ty, count) = (Some(element_of(body.leaf_type())).filter(|&ty| is_whole_bytes(ty))?, body.dice.between(2, 4));
+    let (bytes, stores) = (size_of(ty) * count, body.dice.pick(&[0, 0, 50, 100]));
+    let place = if stores > 0 { body.writable(bytes, 1)? } else { body.readable(bytes) };
+    let align = body.alignment(ty).min(place.align);
+    let (row, first) = (body.part(place, bytes, align), body.dice.below(count));
+    for offset in (first..count).chain(0..first).map(|index| index * size_of(ty)) {
+        let part = Place { pointer: body.offset(row.pointer, offset), align: align.min(align_at(offset)), ..row };
+        if body.dice.percent(stores) {
+            store_at(body, part, ty);
+        } else {
+            let value = body.ins().load(ty, part.pointer, part.access());
+            body.define(value);
+        }
+    }
+    Some(())
+}
+
+/// A value through memory and back, which is the only way to load a type that has padding.
+pub(super) fn round_trip(body: &mut Body<'_>) -> Option<()> {
+    let ty = body.value_type();
+    let value = body.variable(ty);
+    let (slot, volatile) = (body.output(value)?, body.dice.percent(60));
+    let loaded = body.ins().load(ty, slot.pointer, Access { volatile, ..slot.access() });
+    *body.traits(loaded) = *body.traits(value);
+    body.define(loaded);
+    Some(())
+}
+
+/// A pointer that is chosen by a condition, or that has been an integer or in memory.
+pub(super) fn derive_place(body: &mut Body<'_>) -> Option<()> {
+    let first = body.readable(1);
+    let (ty, space) = (body.ty(first.pointer), body.space(first));
+    let derived = match body.dice.below(6) {
+        0 if space == AddressSpace::Global => {
+            let address = body.ins().cast(CastOp::PtrToInt, first.pointer, Type::I64);
+            let offset = body.dice.below(first.bytes.div_ceil(2 * first.align)) * first.align;
+            let moved = body.ins().binary_imm(BinaryOp::Add, address, offset.into());
+            Place { pointer: body.ins().cast(CastOp::IntToPtr, moved, ty), bytes: first.bytes - offset, ..first }
+        }
+        1 if body.has(Features::PRIVATE) => {
+            let (slot, access) = (body.alloca(ty, 8), Access { volatile: body.dice.percent(50), ..Access::plain(8) });
+            body.ins().store(slot, first.pointer, access);
+            Place { pointer: body.ins().load(ty, slot, access), ..first }
+        }
+        2 if body.has(Features::INTRINSICS) && space == AddressSpace::Global => {
+            let (inside, mask) = (body.part(first, 1, 1), body.int(Type::I64, -i128::from(first.align)));
+            Place { pointer: body.apply(Intrinsic::PtrMask, &[inside.pointer, mask]), bytes: 1, ..first }
+        }
+        3 => {
+            let [left, right] = [(); 2].map(|()| body.part(first, 1, 1).pointer);
+            let predicate = body.dice.pick(&[IntPredicate::Eq, IntPredicate::Ne, IntPredicate::Ult, IntPredicate::Uge]);
+            let order = body.ins().icmp(predicate, left, right);
+            body.define(order);
+            return Some(());
+        }
+        _ => {
+            let second = body.place(|body, place| body.space(place) == space)?;
+            either(body, first, second)
+        }
+    };
+    body.scope.places.push(derived);
+    read_back(body, derived);
+    Some(())
+}
+
+fn either(body: &mut Body<'_>, first: Place, second: Place) -> Place {
+    let (bytes, align) = (first.bytes.min(second.bytes), first.align.min(second.align));
+    let ([if_true, if_false], condition) =
+        ([first, second].map(|it| body.part(it, bytes, align)), body.condition(Type::I1));
+    let pointer = body.ins().select(condition, if_true.pointer, if_false.pointer);
+    Place { pointer, bytes, align, writable: first.writable && second.writable }
+}
+
+/// A flat pointer, whose lanes may lead into different memories.
+pub(super) fn flat_place(body: &mut Body<'_>) -> Option<()> {
+    let (first, second) = (body.writable(1, 1)?, body.writable(1, 1)?);
+    let [flat, other] = [first, second].map(|place| body.flatten(place));
+    let place = match body.dice.below(5) {
+        0 => {
+            let ty = body.ty(first.pointer);
+            Place { pointer: body.ins().cast(CastOp::AddrSpaceCast, flat.pointer, ty), ..first }
+        }
+        1 => flat,
+        _ => either(body, flat, other),
+    };
+    if body.space(place) == AddressSpace::Flat && body.dice.percent(25) {
+        let intrinsic = body.dice.pick(&[Intrinsic::IsShared, Intrinsic::IsPrivate]);
+        let answer = body.ins().intrinsic(intrinsic, Type::I1, &[place.pointer]);
+        body.define(answer);
+    }
+    body.scope.places.push(place);
+    read_back(body, place);
+    Some(())
+}
+
+/// An array that is only accessed by element, so that a compiler can keep it in registers.
+pub(super) fn private_array(body: &mut Body<'_>) -> Value {
+    let (ty, length) = (body.leaf_type(), body.dice.between(1, 6));
+    let (array, access) = (body.alloca(Type::array(ty, length.into()), ty.align()), Access::plain(ty.align()));
+    let has_lifetime = body.dice.percent(30);
+    if has_lifetime {
+        body.ins().intrinsic(Intrinsic::LifetimeStart, Type::Void, &[array]);
+    }
+    for number in 0..length + body.dice.below(3) {
+        let index = if number < length { body.i32(number) } else { body.index(Type::I32, length) };
+        let (pointer, value) = (body.ins().gep(ty, array, index), body.operand(ty));
+        body.ins().store(pointer, value, access);
+    }
+    let index = body.index(Type::I32, length);
+    let pointer = body.ins().gep(ty, array, index);
+    let value = body.ins().load(ty, pointer, access);
+    body.traits(value).open_nan = ty.is_float();
+    if has_lifetime {
+        body.ins().intrinsic(Intrinsic::LifetimeEnd, Type::Void, &[array]);
+    }
+    value
+}
+
+/// `memcpy`, `memmove` or `memset`, of a constant or a variable length.
+pub(super) fn block_operation(body: &mut Body<'_>) -> Option<()> {
+    let place = body.writable(1, 1)?;
+    let intrinsic = body.dice.pick(&[Intrinsic::MemCpy, Intrinsic::MemMove, Intrinsic::MemSet]);
+    let most = body.dice.between(1, place.bytes.min(48));
+    let origin = match intrinsic {
+        Intrinsic::MemCpy => body.input(),
+        _ if body.dice.percent(60) => place,
+        _ => body.readable(most),
+    };
+    let align = body.dice.pick(&[1, 2, 4, 4, 8, 16]).min(place.align).min(origin.align);
+    let target = body.part(place, most, align).pointer;
+    let source =
+        if intrinsic == Intrinsic::MemSet { body.operand(Type::I8) } else { body.part(origin, most, align).pointer };
+    let length_type = body.dice.pick(&[Type::I32, Type::I64]);
+    let length = if body.dice.percent(70) { body.int(length_type, most) } else { body.below(length_type, most + 1) };
+    let not_volatile = body.int(Type::I1, 0);
+    let call = body.ins().intrinsic(intrinsic, Type::Void, &[target, source, length, not_volatile]);
+    body.function.facts.entry(call).or_default().align = Some(align.into());
+    read_back(body, place);
+    Some(())
+}
+
+fn resource(body: &mut Body<'_>, base: Value, bytes: u32) -> Value {
+    let args = [base, body.int(Type::I16, 0), body.int(Type::I64, bytes), body.i32(RESOURCE_FLAGS)];
+    body.ins().intrinsic(Intrinsic::MakeBufferRsrc, Type::ptr(AddressSpace::BufferResource), &args)
+}
+
+/// A resource in the older form of four words.
+fn resource_words(body: &mut Body<'_>, base: Value, bytes: u32) -> Value {
+    let (address, halves) = (body.ins().cast(CastOp::PtrToInt, base, Type::I64), Type::Vector(Scalar::Int(64), 2));
+    let limits = body.int(halves, i128::from(RESOURCE_FLAGS) << 32 | i128::from(bytes));
+    let whole = body.ins().insert_element(limits, address, 0);
+    body.ins().cast(CastOp::Bitcast, whole, Type::Vector(Scalar::Int(32), 4))
+}
+
+/// A load from the input, where some lanes are past the resource's end, or an access to the work-item's slice.
+pub(super) fn buffer_access(body: &mut Body<'_>) -> Option<()> {
+    let surroundings = body.surroundings.as_ref()?;
+    let (work, item, word) = (surroundings.work, surroundings.item, Scalar::Int(32));
+    let ty = body.dice.pick(&[Type::I8, Type::I16, Type::I32, Type::F32, Type::Vector(word, 2), Type::Vector(word, 4)]);
+    let (is_input, zero) = (body.dice.percent(50), body.i32(0));
+    let slot = body.index(Type::I32, if is_input { INPUT_BYTES } else { work.bytes } / size_of(ty));
+    let mut offset = body.ins().binary_imm(BinaryOp::Mul, slot, size_of(ty).into());
+    let (load, resource) = if is_input {
+        let (input, bytes) = (body.input().pointer, body.dice.between(1, INPUT_BYTES / BASE_ALIGN) * BASE_ALIGN);
+        match body.dice.percent(50) {
+            true => (Intrinsic::RawBufferLoad, resource_words(body, input, bytes)),
+            false => (Intrinsic::RawPtrBufferLoad, resource(body, input, bytes)),
+        }
+    } else {
+        let start = body.ins().binary_imm(BinaryOp::Mul, item, work.bytes.into());
+        offset = body.ins().binary(BinaryOp::Add, start, offset);
+        (Intrinsic::RawPtrBufferLoad, resource(body, work.first, work.bytes * body.plan.launch.items()))
+    };
+    if !is_input && body.dice.percent(60) {
+        let value = body.operand(ty);
+        let value = body.settle(value);
+        body.ins().intrinsic(Intrinsic::RawPtrBufferStore, Type::Void, &[value, resource, offset, zero, zero]);
+    } else {
+        let value = body.ins().intrinsic(load, ty, &[resource, offset, zero, zero]);
+        body.define(value);
+    }
+    Some(())
+}
+
+/// What a kernel can read about its launch.
+pub(super) fn launch_state(body: &mut Body<'_>) -> Value {
+    use Intrinsic as I;
+    let axis = body.dice.below(3);
+    let (source, offset, ty) = match body.dice.below(6) {
+        0 => (I::DispatchPtr, 4 + 2 * axis, Type::I16),
+        1 => (I::DispatchPtr, 12 + 4 * axis, Type::I32),
+        2 => (I::ImplicitArgPtr, 4 * axis, Type::I32),
+        3 => (I::KernargSegmentPtr, KEY_OFFSET, Type::I32),
+        _ => {
+            let items = [I::WorkItemIdX, I::WorkItemIdY, I::WorkItemIdZ];
+            let groups = [I::WorkGroupIdX, I::WorkGroupIdY, I::WorkGroupIdZ];
+            let intrinsic = body.dice.pick(&[items[axis as usize], groups[axis as usize], I::WavefrontSize]);
+            return body.ins().intrinsic(intrinsic, Type::I32, &[]);
+        }
+    };
+    let base = body.ins().intrinsic(source, Type::ptr(AddressSpace::Constant), &[]);
+    let pointer = body.offset(base, offset);
+    body.ins().load(ty, pointer, Access::plain(ty.align()))
+}
+
+/// Many values that stay live to the end.
+pub(super) fn pressure(body: &mut Body<'_>) -> Option<()> {
+    let word = Scalar::Int(32);
+    let ty = body.dice.pick(&[Type::I1, Type::I32, Type::I64, Type::Vector(word, 4), Type::Vector(word, 8)]);
+    let place = body.readable(size_of(ty));
+    for _ in 0..body.dice.between(6, 14) {
+        let value = if ty == Type::I1 { body.condition(ty) } else { body.load_from(place, ty) };
+        body.define_lingering(value);
+    }
+    Some(())
+}

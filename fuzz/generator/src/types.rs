@@ -1,0 +1,160 @@
+//! The types of a program. Most values have one of a few, so that one's result is another's operand as it is.
+
+use wavediff_ir::{FloatKind, Scalar, Type};
+
+use crate::body::Body;
+use crate::{Dice, Features};
+
+/// The most bits in a vector.
+const MAX_VECTOR_BITS: u32 = 512;
+
+pub(crate) struct Palette {
+    integers: [Type; 4],
+    floats: [Type; 2],
+    aggregate: Type,
+}
+
+impl Palette {
+    pub(crate) fn choose(dice: &mut Dice, features: Features) -> Self {
+        let integers = std::array::from_fn(|index| if index == 0 { Type::I32 } else { integer(dice, features) });
+        let floats = std::array::from_fn(|_| {
+            let element = Scalar::Float(float_kind(dice, features));
+            scalar_or_vector(dice, features, element)
+        });
+        Self { integers, floats, aggregate: aggregate(dice) }
+    }
+}
+
+fn width(dice: &mut Dice, features: Features) -> u32 {
+    let (odd, wide) = (dice.between(2, 63), dice.between(65, 200));
+    let choices = [
+        (Features::empty(), 4, 32),
+        (Features::NARROW_INTEGERS, 5, 16),
+        (Features::NARROW_INTEGERS, 4, 8),
+        (Features::LONG_INTEGERS, 6, 64),
+        (Features::ODD_INTEGERS, 4, dice.pick(&[odd, odd, odd, 1, 4, 24, 33, 48])),
+        (Features::WIDE_INTEGERS, 3, dice.pick(&[wide, 65, 96, 128, 128, 256])),
+    ];
+    dice.weighted(&choices.map(|(needed, weight, width)| (features.weight(needed, weight), width)))
+}
+
+fn integer(dice: &mut Dice, features: Features) -> Type {
+    let element = Scalar::Int(width(dice, features));
+    scalar_or_vector(dice, features, element)
+}
+
+fn float_kind(dice: &mut Dice, features: Features) -> FloatKind {
+    let kinds = [
+        (Features::FLOAT, FloatKind::Single),
+        (Features::DOUBLE, FloatKind::Double),
+        (Features::HALF, FloatKind::Half),
+        (Features::BFLOAT, FloatKind::BFloat),
+    ];
+    dice.any(kinds.iter().filter(|kind| features.contains(kind.0))).map_or(FloatKind::Single, |kind| kind.1)
+}
+
+fn scalar_or_vector(dice: &mut Dice, features: Features, element: Scalar) -> Type {
+    if features.contains(Features::VECTORS) && dice.percent(55) { vector(dice, element) } else { Type::Scalar(element) }
+}
+
+fn vector(dice: &mut Dice, element: Scalar) -> Type {
+    let any = dice.between(1, 16);
+    let length = match element {
+        Scalar::Int(..=16) => dice.pick(&[2, 2, 3, 4, 4, 4, 8, any]),
+        _ => dice.pick(&[2, 2, 2, 2, 3, 3, 4, 4, 4, any]),
+    };
+    Type::Vector(element, length.min(MAX_VECTOR_BITS / element.bits()))
+}
+
+/// Aggregate types are interned for good, so they come from a bounded set.
+fn aggregate(dice: &mut Dice) -> Type {
+    let vectors = [Type::Vector(Scalar::Int(8), 3), Type::Vector(Scalar::Int(16), 2)];
+    let leaves = [Type::I1, Type::I8, Type::I16, Type::I32, Type::I64, Type::F32, vectors[0], vectors[1]];
+    let (first, second) = (dice.pick(&leaves), dice.pick(&leaves));
+    match dice.below(4) {
+        0 => Type::array(first, dice.between(1, 4).into()),
+        1 => Type::structure(vec![first, Type::array(second, 2)], false),
+        2 => Type::array(Type::structure(vec![first, second], dice.percent(30)), 2),
+        _ => Type::structure(vec![first, second, dice.pick(&leaves)], dice.percent(30)),
+    }
+}
+
+/// Integers of the same shape and width.
+pub(crate) fn as_integers(ty: Type) -> Type {
+    with_width(ty, ty.element_bits())
+}
+
+/// Integers of the same shape.
+pub(crate) fn with_width(ty: Type, width: u32) -> Type {
+    ty.with_element(Scalar::Int(width))
+}
+
+/// The type of a vector's element, or the scalar itself.
+pub(crate) fn element_of(ty: Type) -> Type {
+    ty.element().map_or(ty, Type::Scalar)
+}
+
+/// Whether any bytes in memory are a value of this type.
+pub(crate) fn is_whole_bytes(ty: Type) -> bool {
+    match ty {
+        Type::Aggregate(aggregate) => aggregate.members().all(|(member, _)| is_whole_bytes(member)),
+        _ => ty.bits().is_multiple_of(8),
+    }
+}
+
+impl Body<'_> {
+    /// An integer or a vector of integers.
+    pub(crate) fn int_type(&mut self) -> Type {
+        match self.dice.percent(90) {
+            true => self.dice.pick(&self.plan.palette.integers),
+            false => integer(self.dice, self.plan.features),
+        }
+    }
+
+    /// Like [`Self::int_type`], with elements of `least` to `most` bits. The range must include 32.
+    pub(crate) fn int_type_within(&mut self, least: u32, most: u32) -> Type {
+        let ty = self.int_type();
+        if (least..=most).contains(&ty.element_bits()) { ty } else { with_width(ty, 32) }
+    }
+
+    /// `i32` or `i64`.
+    pub(crate) fn word_type(&mut self) -> Type {
+        if self.sometimes(Features::LONG_INTEGERS, 40) { Type::I64 } else { Type::I32 }
+    }
+
+    /// A float or a vector of floats.
+    pub(crate) fn float_type(&mut self) -> Type {
+        self.dice.pick(&self.plan.palette.floats)
+    }
+
+    /// Floats of any allowed format in this shape.
+    pub(crate) fn floats_like(&mut self, shape: Type) -> Type {
+        shape.with_element(Scalar::Float(float_kind(self.dice, self.plan.features)))
+    }
+
+    /// A scalar or a vector.
+    pub(crate) fn leaf_type(&mut self) -> Type {
+        let is_float = self.plan.features.intersects(Features::FLOATS) && self.dice.percent(30);
+        if is_float { self.float_type() } else { self.int_type() }
+    }
+
+    pub(crate) fn vector_type(&mut self) -> Type {
+        match self.leaf_type() {
+            Type::Scalar(element) => vector(self.dice, element),
+            vector => vector,
+        }
+    }
+
+    pub(crate) fn aggregate_type(&self) -> Type {
+        self.plan.palette.aggregate
+    }
+
+    /// Any type but a pointer.
+    pub(crate) fn value_type(&mut self) -> Type {
+        match self.dice.below(10) {
+            0 => Type::I1,
+            1 if self.has(Features::AGGREGATES) => self.aggregate_type(),
+            _ => self.leaf_type(),
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Generated cases: from a fuzzer's bytes or a seed to a program with its options, its verdict and a file that replays.
+//!
+//! ```
+//! use wavediff::fuzzing::Recipe;
+//! use wavediff::{Builtin, Checker};
+//!
+//! let case = Recipe::lower().numbered(1, 0);
+//! let report = case.check(&mut Checker::new(), &Builtin);
+//! assert!(!report.verdict.is_finding(), "{report}\n{case}");
+//! ```
+
+mod case;
+mod recipe;
+mod tally;
+
+pub use case::Case;
+pub use recipe::Recipe;
+pub use tally::Tally;
+pub use wavediff_generator::Features;
