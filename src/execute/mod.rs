@@ -1,18 +1,21 @@
 //! Runs one input on either side: the IR in the interpreter, or the machine code in the emulator.
 
 mod convention;
+mod entry;
+mod frame;
 mod machine;
 mod reference;
 
-pub(crate) use machine::{Entry, Machine, Variation};
+pub(crate) use entry::Entry;
+pub(crate) use machine::{Machine, Variation};
 pub(crate) use reference::Reference;
 
-use wavediff_emulator::RESERVED;
+use wavediff_emulator::{LDS_APERTURE, RESERVED};
 
 use crate::invent::{Contents, Space};
 
-/// The global addresses that may be used, as starts and lengths: all below the emulator's own, save what lies around
-/// a buffer of given length. Pointers made from integers thus work too.
+/// The global addresses that may be used, as starts and lengths: all of 48 bits, save the emulator's own and those
+/// around a buffer of given length. Pointers made from integers thus work too.
 fn valid_addresses(contents: &Contents) -> Vec<(u64, u64)> {
     let bounded =
         contents.buffers.iter().filter(|buffer| buffer.space == Space::Global && buffer.valid != buffer.pages);
@@ -23,6 +26,6 @@ fn valid_addresses(contents: &Contents) -> Vec<(u64, u64)> {
         ranges.extend([start..buffer.pages.start, buffer.valid.clone()]);
         start = buffer.pages.end;
     }
-    ranges.push(start..RESERVED.start);
+    ranges.extend([start..RESERVED.start, RESERVED.end..LDS_APERTURE]);
     ranges.into_iter().filter(|range| !range.is_empty()).map(|range| (range.start, range.end - range.start)).collect()
 }

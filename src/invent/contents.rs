@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use wavediff_interpreter::Place;
+use wavediff_interpreter::{PAGE_BYTES, Place};
 use wavediff_ir::{AddressSpace, Scalar, Type};
 
 use super::profile::Kind;
@@ -12,6 +12,10 @@ use crate::bits;
 
 /// The last word of a buffer resource: the identity swizzle and 32-bit elements.
 const RESOURCE_FLAGS: u128 = 0x0002_7fac;
+
+/// Invented LDS and private memory repeat after this many bytes, since the emulator needs all of them before each run.
+/// An odd number of pages keeps an address that is wrong by a power of two from finding the right value.
+const LOCAL_PERIOD: usize = 5 * PAGE_BYTES;
 
 /// A memory with addresses of its own that arguments can point into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,7 +122,21 @@ impl Contents {
         pages.reduce(|all, next| all.start.min(next.start)..all.end.max(next.end)).unwrap_or(0..0)
     }
 
-    /// Fills bytes that lie within one buffer, or outside all.
+    /// The bytes of whole pages of LDS or private memory.
+    pub(crate) fn bytes(&self, place: Place, span: Range<u64>) -> Vec<u8> {
+        let mut bytes = vec![0; (span.end - span.start) as usize];
+        for (address, at) in span.step_by(PAGE_BYTES).zip((0..).step_by(PAGE_BYTES)) {
+            let buffer = self.buffer_at(place, address).filter(|buffer| matches!(buffer.fill, Fill::Invented(_)));
+            if buffer.is_some_and(|buffer| address >= buffer.pages.start + LOCAL_PERIOD as u64) {
+                bytes.copy_within(at - LOCAL_PERIOD..at - LOCAL_PERIOD + PAGE_BYTES, at);
+            } else {
+                self.fill(place, address, &mut bytes[at..][..PAGE_BYTES]);
+            }
+        }
+        bytes
+    }
+
+    /// Fills a page.
     pub(crate) fn fill(&self, place: Place, address: u64, bytes: &mut [u8]) {
         let (fill, base) = self.buffer_at(place, address).map_or((&self.elsewhere, 0), |it| (&it.fill, it.base));
         let offset = i128::from(address) - i128::from(base);
@@ -134,7 +152,13 @@ impl Contents {
                     Place::Private(lane) => base ^ u64::from(lane + 1) << 20,
                     Place::Variable(id) => !u64::from(id.as_u32()),
                 };
-                self.invent(stream, kind, offset, bytes);
+                let repeats = matches!(place, Place::Lds | Place::Private(_));
+                self.invent(
+                    stream,
+                    kind,
+                    if repeats { offset.rem_euclid(LOCAL_PERIOD as i128) } else { offset },
+                    bytes,
+                );
             }
         }
     }

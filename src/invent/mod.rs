@@ -148,7 +148,7 @@ impl<'a> Inventor<'a> {
         Input {
             grid: grid.0,
             block: block.0,
-            exec: exec_mask(dice, present, attempt),
+            exec: if self.profile.writes_lanes { present } else { exec_mask(dice, present, attempt) },
             arguments: (0..self.function.params.len()).map(argument).collect(),
             dynamic_lds: self.dynamic_lds(),
             contents: Arc::new(contents),

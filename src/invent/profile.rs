@@ -3,8 +3,8 @@
 
 use rustc_hash::FxHashMap;
 use wavediff_ir::{
-    AddressSpace, Constant, Function, FunctionId, GlobalId, Indirect, Inst, Intrinsic, Module, Op, Scalar, Symbol,
-    Terminator, Type, Value, ValueAttributes,
+    AddressSpace, Constant, Function, FunctionId, GlobalId, Indirect, Inst, Intrinsic, Module, Op, Scalar, Terminator,
+    Type, Value, ValueAttributes,
 };
 
 use crate::bits;
@@ -68,6 +68,8 @@ pub(crate) struct Profile {
     /// The constants, with integers sign-extended.
     pub(crate) constants: Vec<(Scalar, u128)>,
     pub(crate) has_floats: bool,
+    /// Whether `llvm.amdgcn.writelane` is used, which would write a lane of the caller if that lane were inactive.
+    pub(crate) writes_lanes: bool,
     /// Whether metadata that the interpreter does not check promises that some pointers differ.
     pub(crate) has_alias_promises: bool,
     /// Whether an LDS pointer can come from memory, an integer or a constant.
@@ -115,6 +117,7 @@ impl Profile {
                 origins.insert(value, origin);
             }
             self.note_access(function, value, &origins);
+            self.writes_lanes |= matches!(inst.op, Op::Intrinsic(Intrinsic::WriteLane));
             self.has_floats |= inst.ty.float_kind().is_some();
             if matches!(inst.op, Op::Load(_) | Op::Cast(wavediff_ir::CastOp::IntToPtr)) {
                 scalars_in(inst.ty).for_each(|ty| self.note_pointer(ty));
@@ -159,12 +162,8 @@ impl Profile {
         let inst = &function[value];
         let origin = |operand: usize| origins.get(&inst.args[operand]).copied();
         if let Some(access) = inst.op.access() {
-            let is_local_object = match &function[inst.args[0]].op {
-                Op::Const(constant) => matches!(constant, Constant::Address(Symbol::Function(_), _)),
-                op => matches!(op, Op::Alloca { .. }),
-            };
             let ty = inst.args.get(1).map_or(inst.ty, |&stored| function[stored].ty);
-            if !is_local_object {
+            if !matches!(function[inst.args[0]].op, Op::Alloca { .. }) {
                 let usage = self.reach(origin(0), access.align, ty.store_size());
                 if !matches!(inst.op, Op::Store(_)) {
                     usage.load(ty, function.facts.get(&value));

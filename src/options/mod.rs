@@ -76,6 +76,9 @@ pub struct Options {
     #[arg(long, value_name = "NAME", help_heading = "Built-in compiler")]
     #[arg(value_parser = PossibleValuesParser::new(printable_passes()), hide_possible_values = true)]
     pub print_after: Vec<String>,
+    /// Verify the IR, and each analysis that a pass claims to preserve, after every pass
+    #[arg(long, help_heading = "Built-in compiler")]
+    pub verify: bool,
     /// Interpret the IR after every pass, and name the first that breaks it or an analysis
     #[arg(long, help_heading = "Built-in compiler")]
     pub each_pass: bool,
@@ -158,6 +161,7 @@ impl Options {
             disable: both(fallback.disable, own.disable),
             passes: own.passes.or(fallback.passes),
             print_after: both(fallback.print_after, own.print_after),
+            verify: own.verify || fallback.verify,
             each_pass: own.each_pass || fallback.each_pass,
             large_phi_bits: own.large_phi_bits.or(fallback.large_phi_bits),
             force_break_large_phis: own.force_break_large_phis || fallback.force_break_large_phis,
@@ -189,6 +193,7 @@ impl Options {
             words("--passes", self.passes.iter().filter(|passes| passes.is_empty()).map(|_| "")),
             words("--passes=", self.passes.iter().filter(|passes| !passes.is_empty()).map(|passes| passes.join(","))),
             words("--print-after=", &self.print_after),
+            words("--verify", self.verify.then_some("")),
             words("--each-pass", self.each_pass.then_some("")),
             words("--large-phi-bits=", self.large_phi_bits),
             words("--force-break-large-phis", self.force_break_large_phis.then_some("")),
@@ -221,7 +226,7 @@ impl Options {
             print_after: self.print_after.clone(),
             max_vgprs: self.max_vgprs,
             max_sgprs: self.max_sgprs,
-            verify: self.each_pass,
+            verify: self.verify || self.each_pass,
             check_analyses: self.each_pass,
             check_allocation: true,
             break_large_phis: BreakLargePhis { threshold_bits, force: self.force_break_large_phis },

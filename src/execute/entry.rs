@@ -1,0 +1,167 @@
+//! A function of a build: where its code and its variables are, and how it is entered.
+
+use std::ops::Range;
+
+use wavediff_emulator::{Kernel, Memory, RESERVED, Region};
+use wavediff_interpreter::Place;
+use wavediff_ir::{AddressSpace, CallingConvention, Constant, Function, FunctionId, GlobalId, Module, Op, Type};
+
+use super::convention::Signature;
+use super::valid_addresses;
+use crate::invent::{Input, passed_type};
+use crate::{Build, Failure, Verdict, bits};
+
+/// The most bytes of arguments, or of a result, that one lane may have.
+pub(super) const MAX_PASSED_BYTES: u64 = 1 << 20;
+/// How far from its symbol a variable that another object defines may be used.
+const EXTERNAL_REACH: u64 = 1 << 26;
+
+/// A function of a build, ready to be entered.
+pub(crate) struct Entry<'a> {
+    module: &'a Module,
+    pub(crate) function: &'a Function,
+    pub(crate) build: &'a Build,
+    pub(crate) instructions: u32,
+    pub(crate) vgprs: u32,
+    /// The variables in global memory that have symbols.
+    pub(crate) variables: Vec<Variable>,
+    /// The LDS variable whose address is known, since nothing else fits in the kernel's LDS.
+    pub(crate) lone_lds_variable: Option<GlobalId>,
+    /// Whether waves may share LDS through loads and stores that only the IR marks as atomic or volatile.
+    pub(super) shares_lds_unordered: bool,
+    pub(super) door: Door,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Variable {
+    pub(crate) id: GlobalId,
+    pub(crate) addresses: Range<u64>,
+    is_external: bool,
+}
+
+pub(super) enum Door {
+    Kernel(Kernel),
+    Call(wavediff_emulator::Function, Signature),
+}
+
+impl<'a> Entry<'a> {
+    pub(crate) fn find(module: &'a Module, id: FunctionId, build: &'a Build) -> Result<Self, Failure> {
+        let function = &module.functions[id];
+        let sizes = (0..function.params.len()).map(|position| passed_type(function, position).alloc_size());
+        if sizes.fold(function.result.alloc_size(), u64::saturating_add) > MAX_PASSED_BYTES {
+            let reason = format!("arguments and a result of more than {MAX_PASSED_BYTES} bytes");
+            return Err(Failure::new(Verdict::Unsupported, reason));
+        }
+        let (instructions, vgprs, door) = if function.convention == CallingConvention::Kernel {
+            let kernel = build.code.kernel(&function.name)?;
+            (kernel.function.instructions, kernel.vgprs, Door::Kernel(kernel))
+        } else {
+            let code = build.code.function(&function.name)?;
+            let signature = Signature::new(function, build, build.pixel_inputs.get(&id).copied());
+            (code.instructions, code.vgprs, Door::Call(code, signature))
+        };
+        let reachable = module.reachable([id]);
+        let shares_lds_unordered = reachable.functions.iter().any(|&id| shares_lds_unordered(&module.functions[id]));
+        let globals = reachable.globals.into_iter();
+        let (in_lds, in_memory): (Vec<_>, Vec<_>) =
+            globals.partition(|&id| module.globals[id].space == AddressSpace::Local);
+        let variable = |id: GlobalId| {
+            let symbol = build.code.symbol(&module.globals[id].name)?;
+            let bytes = if symbol.defined { module.globals[id].ty.alloc_size() } else { EXTERNAL_REACH };
+            Some(Variable { id, addresses: symbol.address..symbol.address + bytes, is_external: !symbol.defined })
+        };
+        let lone_lds_variable = match (&door, &in_lds[..]) {
+            (Door::Kernel(kernel), &[only]) if module.globals[only].ty.alloc_size() == u64::from(kernel.lds_bytes) => {
+                Some(only)
+            }
+            _ => None,
+        };
+        let variables = in_memory.into_iter().filter_map(variable).collect();
+        Ok(Self {
+            function,
+            build,
+            instructions,
+            vgprs,
+            variables,
+            lone_lds_variable,
+            shares_lds_unordered,
+            door,
+            module,
+        })
+    }
+
+    /// The LDS that the code keeps for itself, if it says.
+    pub(crate) fn static_lds(&self) -> Option<u32> {
+        match &self.door {
+            Door::Kernel(kernel) => Some(kernel.lds_bytes),
+            Door::Call(..) => None,
+        }
+    }
+
+    /// The IR's name for an address of the machine, unless it lies in a variable without a symbol.
+    pub(crate) fn place_of(&self, address: u64) -> Option<(Place, u64)> {
+        match self.variables.iter().find(|variable| variable.addresses.contains(&address)) {
+            Some(variable) => Some((Place::Variable(variable.id), address - variable.addresses.start)),
+            None => (!RESERVED.contains(&address)).then_some((Place::Global, address)),
+        }
+    }
+
+    /// Global memory as it is before a run.
+    pub(crate) fn fresh_memory(&self, input: &Input) -> Memory {
+        let contents = input.contents.clone();
+        let externals: Vec<Variable> = self.variables.iter().filter(|it| it.is_external).cloned().collect();
+        let reach = externals.iter().map(|external| (external.addresses.start, EXTERNAL_REACH));
+        let regions: Vec<_> = valid_addresses(&contents).into_iter().chain(reach).collect();
+        let mut memory = Memory::new(&self.build.code, move |address, page| {
+            match externals.iter().find(|external| external.addresses.contains(&address)) {
+                Some(external) => contents.fill(Place::Variable(external.id), address - external.addresses.start, page),
+                None => contents.fill(Place::Global, address, page),
+            }
+        });
+        regions.into_iter().for_each(|(start, bytes)| memory.map(Region { start, bytes, writable: true }));
+        // An `available_externally` variable is defined elsewhere, with the contents that the module states.
+        for variable in self.variables.iter().filter(|variable| variable.is_external) {
+            let global = &self.module.globals[variable.id];
+            if let Some(constant) = global.initializer.as_ref().filter(|_| global.ty.alloc_size() <= EXTERNAL_REACH) {
+                let mut bytes = vec![0; global.ty.alloc_size() as usize];
+                write_constant(&mut bytes, 0, global.ty, constant);
+                memory.write(variable.addresses.start, &bytes);
+            }
+        }
+        memory
+    }
+}
+
+fn shares_lds_unordered(function: &Function) -> bool {
+    function.insts().any(|(_, value)| match &function[value].op {
+        Op::Load(access) | Op::Store(access) if !access.is_plain() => {
+            matches!(
+                function[function[value].args[0]].ty.address_space(),
+                Some(AddressSpace::Local | AddressSpace::Flat)
+            )
+        }
+        _ => false,
+    })
+}
+
+/// Writes the numbers in a constant over zeros, from a bit offset.
+fn write_constant(bytes: &mut [u8], start: u64, ty: Type, constant: &Constant) {
+    match (constant, ty) {
+        (Constant::Bits(number), _) => {
+            for (low, &word) in (0..).step_by(64).zip(number.words()) {
+                bits::deposit(bytes, start + u64::from(low), (ty.element_bits() - low).min(64), word);
+            }
+        }
+        (Constant::Members(members), Type::Aggregate(aggregate)) => {
+            for ((ty, offset), member) in aggregate.members().zip(members) {
+                write_constant(bytes, start + 8 * offset, ty, member);
+            }
+        }
+        (Constant::Members(elements), _) => {
+            for (offset, element) in (0..).step_by(ty.element_bits() as usize).zip(elements) {
+                write_constant(bytes, start + offset, ty, element);
+            }
+        }
+        _ => {}
+    }
+}
