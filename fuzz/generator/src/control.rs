@@ -88,7 +88,8 @@ impl Filler<'_, '_> {
         }
         let count = (self.body.dice.below(2 * share) + self.body.dice.below(8)) / 8;
         if self.cfg.predecessors(block).len() > 1 {
-            (0..self.body.dice.below(4)).for_each(|_| self.add_phi());
+            let place = self.body.readable(1);
+            (0..self.body.dice.below(4)).for_each(|_| self.add_phi(place));
         }
         for _ in 0..count {
             self.turn();
@@ -105,14 +106,12 @@ impl Filler<'_, '_> {
         self.terminate(node, reply);
     }
 
-    fn add_phi(&mut self) {
+    /// `place` dominates the block's predecessors too.
+    fn add_phi(&mut self, place: Place) {
         self.turn();
         let body = &mut *self.body;
         let (ty, inputs) = match body.dice.below(10) {
-            0 => {
-                let place = body.readable(1);
-                (body.ty(place.pointer), Inputs::Within(place, place.bytes.div_ceil(2)))
-            }
+            0 => (body.ty(place.pointer), Inputs::Within(place, place.bytes.div_ceil(2))),
             1 | 2 if body.has(Features::MASKED_POISON) => {
                 (body.value_type(), Inputs::ValidIf(body.ins().phi(Type::I1, &[])))
             }
