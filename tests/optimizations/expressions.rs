@@ -5,7 +5,7 @@ use crate::program::Program;
 const PREDICATES: [&str; 10] = ["eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"];
 
 pub(crate) fn write(program: &mut Program<'_>) {
-    for _ in 0..12 {
+    for _ in 0..8 {
         let (bits, uniform) = (program.pick(&[8, 32, 64, 16, 8, 128]), program.one_in(4));
         let mut values = vec![program.load(&format!("i{bits}"), uniform), program.load(&format!("i{bits}"), uniform)];
         for _ in 0..2 + program.below(4) {

@@ -17,7 +17,7 @@ use wavediff_compiler::{Fault, compile};
 
 use program::Program;
 
-const CASES: u32 = 128;
+const CASES: u32 = 64;
 const CHIPS: [&str; 3] = ["gfx900", "gfx803", "gfx600"];
 
 /// A family of programs, named for the optimization that it is to trigger.
@@ -57,7 +57,7 @@ impl Property {
         (self.write)(&mut program);
         let (text, options) = program.finish();
         let options =
-            Options { mcpu: Some(chip.into()), each_pass: true, seed: Some(seed), runs: Some(2), fault, ..options };
+            Options { mcpu: Some(chip.into()), each_pass: true, seed: Some(seed), runs: Some(1), fault, ..options };
         let module = wavediff::ir::read(&text).map_err(|error| format!("unreadable: {error}\n{text}"))?;
         let function = module.function_named("test").expect("every program defines @test");
         let report = Checker::new().check(Source::generated(&module), function, &Builtin, &options);

@@ -1,11 +1,14 @@
 //! Writes the text of one kernel from a stream of choices.
 
 use arbitrary::Unstructured;
-use wavediff::Options;
+use wavediff::{Extent, Options};
 
-/// The bytes of input and of output that each work-item owns, and those of one slot there.
-const LANE_BYTES: u32 = 2048;
-const SLOT_BYTES: u32 = 128;
+/// Enough to reach both halves of a lane mask. Few lanes and small buffers keep the cases quick.
+const LANES: u32 = 40;
+/// The bytes of output that each work-item owns.
+const LANE_BYTES: u32 = 256;
+/// The bytes of the largest value.
+const SLOT_BYTES: u32 = 32;
 
 /// A kernel with the uniform `i32`s `%a` and `%b`, and the buffers `%in` and `%out`.
 pub(crate) struct Program<'a> {
@@ -29,10 +32,10 @@ impl<'a> Program<'a> {
             declarations: Default::default(),
             names: 0,
             stores: 0,
-            options: Options::default(),
+            options: Options { block: Some(Extent([LANES, 1, 1])), ..Options::default() },
         };
         let id = program.call("i32", "amdgcn.workitem.id.x", "");
-        program.line(format!("%own_in = getelementptr [{LANE_BYTES} x i8], ptr addrspace(1) %in, i32 {id}"));
+        program.line(format!("%own_in = getelementptr [{SLOT_BYTES} x i8], ptr addrspace(1) %in, i32 {id}"));
         program.line(format!("%own_out = getelementptr [{LANE_BYTES} x i8], ptr addrspace(1) %out, i32 {id}"));
         program
     }
@@ -97,8 +100,7 @@ impl<'a> Program<'a> {
 
     /// The address of some input, which all work-items share if `uniform`.
     pub(crate) fn input(&mut self, uniform: bool) -> String {
-        let (base, offset) =
-            (if uniform { "%in" } else { "%own_in" }, SLOT_BYTES * self.below(LANE_BYTES / SLOT_BYTES));
+        let (base, offset) = (if uniform { "%in" } else { "%own_in" }, SLOT_BYTES * self.below(32));
         self.value(format!("getelementptr i8, ptr addrspace(1) {base}, i32 {offset}"))
     }
 

@@ -115,4 +115,32 @@ join:
   ret void
 }
 
+; Sixteen bytes go round the loop in four registers, and are added without being taken apart.
+; run: @sixteen_bytes gfx803 gfx900 fires=coerce-live-vectors
+; check: _load_dwordx4
+; not: $(=v_(lsh|bfe|perm))
+; check: s_cbranch$()
+; not: $(=v_(lsh|bfe|perm))
+define amdgpu_kernel void @sixteen_bytes(ptr addrspace(1) noalias %in, ptr addrspace(1) noalias %out, i32 %n) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %start = getelementptr <16 x i8>, ptr addrspace(1) %in, i32 %id
+  %result = getelementptr <16 x i8>, ptr addrspace(1) %out, i32 %id
+  br label %loop
+loop:
+  %sum = phi <16 x i8> [ zeroinitializer, %entry ], [ %next, %loop ]
+  %at = phi ptr addrspace(1) [ %start, %entry ], [ %further, %loop ]
+  %i = phi i32 [ 0, %entry ], [ %step, %loop ]
+  %bytes = load <16 x i8>, ptr addrspace(1) %at
+  %next = add <16 x i8> %sum, %bytes
+  %further = getelementptr i8, ptr addrspace(1) %at, i32 1024
+  %step = add i32 %i, 1
+  %again = icmp ult i32 %step, %n
+  br i1 %again, label %loop, label %exit
+exit:
+  store <16 x i8> %next, ptr addrspace(1) %result
+  ret void
+}
+
 declare i8 @llvm.vector.reduce.umax.v4i8(<4 x i8>)
+declare i32 @llvm.amdgcn.workitem.id.x()

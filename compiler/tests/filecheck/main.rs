@@ -49,7 +49,13 @@ fn trials_of(path: &Path, text: &str) -> Vec<Trial> {
 
 fn run(text: &str, chip: &str, words: &str, directives: &str) -> Result<(), Failed> {
     let module = wavediff_ir::read(text)?;
-    let mut options = Options { chip: chip.parse()?, verify: true, check_analyses: true, check_allocation: true, ..Options::default() };
+    let mut options = Options {
+        chip: chip.parse()?,
+        verify: true,
+        check_analyses: true,
+        check_allocation: true,
+        ..Options::default()
+    };
     let (mut function, mut expectations, mut shows_analyses) = (None, Vec::new(), false);
     for word in words.split(' ') {
         match word.split_once(['=', '@']).unwrap_or((word, "")) {
@@ -76,7 +82,12 @@ fn run(text: &str, chip: &str, words: &str, directives: &str) -> Result<(), Fail
     }
 }
 
-fn output(module: &Module, id: FunctionId, options: &Options, shows_analyses: bool) -> Result<(String, Statistics), Failed> {
+fn output(
+    module: &Module,
+    id: FunctionId,
+    options: &Options,
+    shows_analyses: bool,
+) -> Result<(String, Statistics), Failed> {
     let last_pass = options.pass_order.as_ref().and_then(|order| order.last());
     if last_pass.is_none() && !shows_analyses {
         let compilation = compile(module, &[id], options)?;
@@ -100,12 +111,16 @@ fn instructions(assembly: &str, name: &str) -> String {
 }
 
 fn beliefs(step: &Step<'_>, id: FunctionId) -> String {
-    let (function, (uniformity, known_bits)) = (&step.module.functions[id], step.beliefs(id).expect("analyses are checked"));
+    let (function, (uniformity, known_bits)) =
+        (&step.module.functions[id], step.beliefs(id).expect("analyses are checked"));
     let line = |(_, value)| {
         let Known { zeros, ones, sign_copies, well_defined } = known_bits.of(value);
         let spread = if uniformity.is_divergent(value) { "divergent" } else { "uniform" };
         let poison = if well_defined { "defined" } else { "unsure" };
-        Some(format!("%{} {spread} zeros={zeros:#x} ones={ones:#x} signs={sign_copies} {poison}\n", function.names.get(&value)?))
+        Some(format!(
+            "%{} {spread} zeros={zeros:#x} ones={ones:#x} signs={sign_copies} {poison}\n",
+            function.names.get(&value)?
+        ))
     };
     function.insts().filter_map(line).collect()
 }
