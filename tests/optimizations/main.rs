@@ -37,9 +37,9 @@ const PROMOTE_ALLOCAS: Property = Property { optimization: "promote-allocas", wr
 
 impl Property {
     /// The number of cases that matched with the optimization at work, or the verdict and text of one that failed.
-    fn run(&self, fault: Option<Fault>) -> Result<u32, String> {
+    fn run(&self, cases: u32, fault: Option<Fault>) -> Result<u32, String> {
         let max_shrink_iters = if fault.is_some() { 0 } else { 64 };
-        let config = ProptestConfig { cases: CASES, max_shrink_iters, failure_persistence: None, ..Default::default() };
+        let config = ProptestConfig { cases, max_shrink_iters, failure_persistence: None, ..Default::default() };
         let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
         let fired = Cell::new(0);
         let result = runner.run(&prop::collection::vec(any::<u8>(), 1024), |choices| {
@@ -73,7 +73,7 @@ impl Property {
     }
 
     fn holds(&self) {
-        let fired = self.run(None).unwrap_or_else(|failure| panic!("{failure}"));
+        let fired = self.run(CASES, None).unwrap_or_else(|failure| panic!("{failure}"));
         println!("{} fired in {fired} of {CASES} cases", self.optimization);
         assert!(2 * fired >= CASES);
     }
@@ -120,33 +120,42 @@ fn promote_allocas() {
 }
 
 #[cfg(feature = "planted-faults")]
-#[test]
-fn each_planted_fault_is_caught() {
-    let all = [
-        PROMOTE_ALLOCAS,
-        SIMPLIFY,
+mod planted_faults {
+    use super::*;
+
+    const PROPERTIES: [Property; 8] = [
         NUMBER_VALUES,
         SELECT_CONDITIONS,
         ABS16,
+        PROMOTE_ALLOCAS,
+        SIMPLIFY,
         NARROW_LOADS,
         BREAK_LARGE_PHIS,
         COERCE_LIVE_VECTORS,
     ];
-    let escapes = |&&fault: &&Fault| {
-        let (own, others): (Vec<_>, Vec<_>) = all.iter().partition(|property| property.optimization == fault.pass());
-        let failure =
-            own.into_iter().chain(others).find_map(|property| property.run(Some(fault)).err()).unwrap_or_default();
+
+    /// A failure that the properties' own cases give. Their first few are tried first, since those often do.
+    fn failure(fault: Fault) -> Option<String> {
+        let own = PROPERTIES.iter().filter(|property| property.optimization == fault.pass()).map(|it| (it, CASES));
+        let all = [CASES / 8, CASES].into_iter().flat_map(|cases| PROPERTIES.iter().map(move |it| (it, cases)));
+        own.chain(all).find_map(|(property, cases)| property.run(cases, Some(fault)).err())
+    }
+
+    fn is_caught(fault: Fault) -> bool {
+        let failure = failure(fault).unwrap_or_default();
         println!("{fault}: {}", failure.lines().next().unwrap_or("not caught"));
-        let is_in_ir = wavediff_compiler::Options::ir_pass_names()
-            .chain(["uniformity", "known-bits"])
-            .any(|name| name == fault.pass());
-        if is_in_ir {
-            !failure.starts_with(&format!("mismatch: pass {}:", fault.pass()))
+        let mut checked_in_ir = wavediff_compiler::Options::ir_pass_names().chain(["uniformity", "known-bits"]);
+        if checked_in_ir.any(|name| name == fault.pass()) {
+            failure.starts_with(&format!("mismatch: pass {}:", fault.pass()))
         } else {
-            !failure.starts_with("mismatch") && !failure.starts_with("crash")
+            failure.starts_with("mismatch") || failure.starts_with("crash")
         }
-    };
-    assert!(Fault::ALL.len() >= 20);
-    let escaped: Vec<_> = Fault::ALL.iter().filter(escapes).collect();
-    assert!(escaped.is_empty(), "not caught, or blamed on another pass: {escaped:?}");
+    }
+
+    #[test]
+    fn each_is_caught() {
+        assert!(Fault::ALL.len() >= 20);
+        let escaped: Vec<_> = Fault::ALL.iter().filter(|&&fault| !is_caught(fault)).collect();
+        assert!(escaped.is_empty(), "not caught, or blamed on another pass: {escaped:?}");
+    }
 }
