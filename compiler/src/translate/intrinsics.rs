@@ -154,7 +154,8 @@ impl Translator<'_> {
             operands.extend(self.pack(self.function[arg].ty, &words));
         }
         let clamp = self.function.as_u64(inst.args[3]) == Some(1);
-        smallvec![self.graph.alu_with(opcode, &operands, Modifiers { clamp, ..Modifiers::packed(3) })]
+        let mods = if opcode.selects_halves() { Modifiers::packed(3) } else { Modifiers::default() };
+        smallvec![self.graph.alu_with(opcode, &operands, Modifiers { clamp, ..mods })]
     }
 
     /// The descriptor of a raw buffer: base, stride, length and flags.
