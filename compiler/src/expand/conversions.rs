@@ -9,9 +9,10 @@ pub(super) fn integer_to_float(e: &mut Expander<'_>, inst: &Inst) -> Value {
     let (value, signed) = (inst.args[0], inst.op == Op::Cast(CastOp::SiToFp));
     let width = e.width(value);
     // A narrow format is reached through `float`. An integer that `float` rounds is beyond the range of `half`, but for
-    // `bfloat` it must be cut to what `float` holds exactly.
+    // `bfloat` it must go through `double` or be cut to what `float` holds exactly.
     let (through, kept_bits) = match inst.ty {
         Type::F64 => (Type::F64, 64),
+        Type::BF16 if (25..=32).contains(&width) => (Type::F64, 64),
         Type::BF16 => (Type::F32, 24),
         _ => (Type::F32, 32),
     };

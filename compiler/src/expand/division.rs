@@ -22,7 +22,7 @@ pub(super) struct Division {
     pub(super) divisor: Value,
     pub(super) signed: bool,
     pub(super) wants_remainder: bool,
-    /// The dividend's magnitude is below 2 to this power, or equal to it if the dividend is negative.
+    /// The dividend's magnitude is below 2 to this power, or equal to it if the dividend is or was negative.
     pub(super) dividend_bits: u32,
 }
 
@@ -46,7 +46,8 @@ pub(super) fn divide(e: &mut Expander<'_>, inst: &Inst) -> Value {
     let [dividend_bits, divisor_bits] = [dividend, divisor].map(|value| magnitude_bits(e, value, signed));
     let wants_remainder = matches!(inst.op, Op::Binary(BinaryOp::URem | BinaryOp::SRem));
     let division = Division { dividend, divisor, signed, wants_remainder, dividend_bits };
-    if let Some(result) = division_by_constant::by_shift(e, division, inst.flags.contains(Flags::EXACT)) {
+    let shifted = division_by_constant::by_shift(e, division, inst.flags.contains(Flags::EXACT));
+    if let Some(result) = shifted.or_else(|| division_by_constant::by_variable_shift(e, division)) {
         return result;
     }
 
@@ -93,12 +94,11 @@ fn divide_in_float(e: &mut Expander<'_>, division: Division) -> Value {
 }
 
 fn divide_magnitudes(e: &mut Expander<'_>, division: Division) -> Value {
-    let Division { dividend, divisor, dividend_bits, .. } = division;
+    let Division { dividend, divisor, .. } = division;
     let signs = if division.wants_remainder { dividend } else { e.xor(dividend, divisor) };
     let sign = e.ashr(signs, e.width(signs) - 1);
     let [dividend, divisor] = [dividend, divisor].map(|value| e.call_defined(Intrinsic::Abs, value));
-    let unsigned = Division { dividend, divisor, signed: false, dividend_bits: dividend_bits + 1, ..division };
-    let magnitude = divide_unsigned(e, unsigned);
+    let magnitude = divide_unsigned(e, Division { dividend, divisor, signed: false, ..division });
     e.apply_sign(magnitude, sign)
 }
 
@@ -145,7 +145,8 @@ fn estimate_32(e: &mut Expander<'_>, division: Division) -> (Value, Value) {
 
     let quotient = e.multiply_high(division.dividend, inverse, false);
     let remainder = division.remainder(e, quotient);
-    correct(e, quotient, remainder, division.divisor)
+    // That shortfall takes 1 off the quotient for each 2^31 of the dividend, and rounding down takes another.
+    if division.dividend_bits < 32 { (quotient, remainder) } else { correct(e, quotient, remainder, division.divisor) }
 }
 
 /// A quotient that is at most 1 too small, and its remainder.

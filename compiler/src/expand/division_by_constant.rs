@@ -1,6 +1,6 @@
 //! Division by a constant, as shifts or as a multiplication by its scaled reciprocal.
 
-use wavediff_ir::{IntPredicate, Value};
+use wavediff_ir::{BinaryOp, IntPredicate, Op, Value};
 
 use super::division::Division;
 use super::expander::Expander;
@@ -33,6 +33,23 @@ pub(super) fn by_shift(e: &mut Expander<'_>, division: Division, is_exact: bool)
                 e.ashr(biased, shift)
             }
         }
+    })
+}
+
+/// Divides without sign by a power of two that is shifted left. `None` for any other division.
+pub(super) fn by_variable_shift(e: &mut Expander<'_>, division: Division) -> Option<Value> {
+    let function = &e.builder.function;
+    let divisor = &function[division.divisor];
+    if division.signed || divisor.op != Op::Binary(BinaryOp::Shl) {
+        return None;
+    }
+    let (base, amount) = (function.as_u64(divisor.args[0]).filter(|base| base.is_power_of_two())?, divisor.args[1]);
+    Some(if division.wants_remainder {
+        let mask = e.sub(division.divisor, 1);
+        e.and(division.dividend, mask)
+    } else {
+        let amount = e.add(amount, base.ilog2());
+        e.lshr(division.dividend, amount)
     })
 }
 

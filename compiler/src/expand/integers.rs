@@ -18,12 +18,13 @@ pub(super) fn funnel_shift(e: &mut Expander<'_>, inst: &Inst) -> Value {
         None => {
             // The other half moves in two steps, since one shift by the whole width would be poison.
             let last = e.constant(inst.ty, width - 1);
-            let amount = if width.is_power_of_two() {
-                e.and(inst.args[2], last)
+            let (amount, rest) = if width.is_power_of_two() {
+                let inverted = e.xor(inst.args[2], -1);
+                (e.and(inst.args[2], last), e.and(inverted, last))
             } else {
-                e.binary(BinaryOp::URem, inst.args[2], width)
+                let amount = e.binary(BinaryOp::URem, inst.args[2], width);
+                (amount, e.sub(last, amount))
             };
-            let rest = e.sub(last, amount);
             if is_left {
                 let low = e.lshr(low, 1);
                 (e.shl(high, amount), e.lshr(low, rest))

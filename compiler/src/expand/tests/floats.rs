@@ -56,6 +56,20 @@ fn exact_operations() {
 }
 
 #[test]
+fn a_vanishing_addend_breaks_a_tie() {
+    // 1.5 times an odd mantissa often lies half way between two values.
+    for addend in ["0xR0001", "0xR8001"] {
+        let body = format!(
+            "%bits = zext i7 %a to i16
+             %near = or i16 %bits, 16256
+             %x = bitcast i16 %near to bfloat
+             %r = call bfloat @llvm.fma(bfloat %x, bfloat 0xR3FC0, bfloat {addend})"
+        );
+        check("gfx900", &function("bfloat", &["i7"], &body));
+    }
+}
+
+#[test]
 fn remainders() {
     for ty in FORMATS {
         check("gfx900", &binary("frem", ty));

@@ -70,6 +70,10 @@ fn division_by_constants() {
         check("gfx900", &function(vector, &[vector], &format!("%r = {op} {vector} %a, <i16 3, i16 -8, i16 1>")));
         check("gfx900", &function("i64", &["i32"], &format!("%x = sext i32 %a to i64  %r = {op} i64 %x, 7")));
     }
+    for op in DIVISIONS {
+        let body = format!("%n = zext i2 %b to i8  %y = shl i8 4, %n  %r = {op} i8 %a, %y");
+        check("gfx900", &function("i8", &["i8", "i2"], &body));
+    }
     check("gfx900", &function("i8", &["i8"], "%r = sdiv exact i8 %a, 4"));
     check("gfx900", &function("i8", &["i7"], "%x = sext i7 %a to i8  %r = sdiv i8 %x, -1"));
 }
