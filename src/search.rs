@@ -80,7 +80,8 @@ impl<'a> Search<'a> {
         let run = self.run;
         let mood = match run % 8 {
             3 => Mood::Random,
-            6 => Mood::Small,
+            6 if run % 16 == 6 => Mood::Small,
+            6 => Mood::Constants,
             _ => Mood::Mixed,
         };
         Attempt {

@@ -1,8 +1,9 @@
 //! What memory holds before a run, as a pure function of the address.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
+use rustc_hash::FxHashMap;
 use wavediff_interpreter::{PAGE_BYTES, Place};
 use wavediff_ir::{AddressSpace, Scalar, Type};
 
@@ -16,6 +17,9 @@ const RESOURCE_FLAGS: u128 = 0x0002_7fac;
 /// Invented LDS and private memory repeat after this many bytes, since the emulator needs all of them before each run.
 /// An odd number of pages keeps an address that is wrong by a power of two from finding the right value.
 const LOCAL_PERIOD: usize = 5 * PAGE_BYTES;
+
+/// The most pages that are kept for the other side of a run.
+const KEPT_PAGES: usize = 1024;
 
 /// A memory with addresses of its own that arguments can point into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +53,8 @@ pub(crate) enum Fill {
     /// These bytes, again and again.
     Given(Arc<[u8]>),
     Invented(Kind),
+    /// Random bytes, which are cheap, for memory that is only written.
+    Noise,
 }
 
 /// The memory that belongs to one parameter, or to the pointers that the program loads.
@@ -101,15 +107,21 @@ impl Pattern {
 }
 
 /// All memory before a run.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Contents {
     pub(crate) values: Values,
     pub(crate) buffers: Vec<Buffer>,
     /// What lies outside every buffer, and in variables that another object defines.
-    pub(crate) elsewhere: Fill,
+    elsewhere: Fill,
+    /// Invented pages of global memory, so that the emulator need not repeat the interpreter's work.
+    kept: Mutex<FxHashMap<u64, Box<[u8]>>>,
 }
 
 impl Contents {
+    pub(crate) fn new(values: Values, buffers: Vec<Buffer>, elsewhere: Fill) -> Self {
+        Self { values, buffers, elsewhere, kept: Mutex::default() }
+    }
+
     /// The buffer that an address belongs to.
     pub(crate) fn buffer_at(&self, place: Place, address: u64) -> Option<&Buffer> {
         let space = Space::of_place(place)?;
@@ -140,26 +152,30 @@ impl Contents {
     pub(crate) fn fill(&self, place: Place, address: u64, bytes: &mut [u8]) {
         let (fill, base) = self.buffer_at(place, address).map_or((&self.elsewhere, 0), |it| (&it.fill, it.base));
         let offset = i128::from(address) - i128::from(base);
+        let stream = match place {
+            Place::Global | Place::Lds => base,
+            Place::Private(lane) => base ^ u64::from(lane + 1) << 20,
+            Place::Variable(id) => !u64::from(id.as_u32()),
+        };
         match fill {
             Fill::Given(pattern) => {
                 let from = offset.rem_euclid(pattern.len() as i128) as usize;
                 let repeated = pattern[from..].iter().chain(pattern.iter().cycle());
                 bytes.iter_mut().zip(repeated).for_each(|(byte, given)| *byte = *given);
             }
-            Fill::Invented(kind) => {
-                let stream = match place {
-                    Place::Global | Place::Lds => base,
-                    Place::Private(lane) => base ^ u64::from(lane + 1) << 20,
-                    Place::Variable(id) => !u64::from(id.as_u32()),
-                };
-                let repeats = matches!(place, Place::Lds | Place::Private(_));
-                self.invent(
-                    stream,
-                    kind,
-                    if repeats { offset.rem_euclid(LOCAL_PERIOD as i128) } else { offset },
-                    bytes,
-                );
+            Fill::Noise => Dice::new(&[self.values.seed ^ stream, address]).fill(bytes),
+            Fill::Invented(kind) if place == Place::Global => {
+                let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+                if let Some(page) = kept.get(&address) {
+                    return bytes.copy_from_slice(page);
+                }
+                self.invent(stream, kind, offset, bytes);
+                if kept.len() < KEPT_PAGES {
+                    kept.insert(address, (&*bytes).into());
+                }
             }
+            Fill::Invented(kind) if matches!(place, Place::Variable(_)) => self.invent(stream, kind, offset, bytes),
+            Fill::Invented(kind) => self.invent(stream, kind, offset.rem_euclid(LOCAL_PERIOD as i128), bytes),
         }
     }
 

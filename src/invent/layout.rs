@@ -24,7 +24,7 @@ impl Inventor<'_> {
         let mut buffers = self.global_buffers(dice, attempt);
         buffers.extend(self.lds_buffers(dice, attempt));
         buffers.extend(self.private_buffers(dice));
-        Contents { values, buffers, elsewhere: self.fill(dice, None) }
+        Contents::new(values, buffers, self.fill(dice, None))
     }
 
     /// Who needs a buffer in a space: parameters, and `None` for the pointers that the program finds elsewhere.
@@ -46,9 +46,15 @@ impl Inventor<'_> {
         if let Some(value) = owner.and_then(|position| self.options.argument(self.function, position)) {
             return Fill::Given(value.pattern(usage.shown_type()));
         }
+        if usage.loaded.is_empty() && usage.stored.is_some() && !usage.escapes {
+            return Fill::Noise;
+        }
+        // Memory that is read out of sight is likely read in a type that the program reads somewhere.
+        let mut usages = [usage, &self.profile.elsewhere].into_iter().chain(&self.profile.params);
+        let loaded = usages.find(|usage| !usage.loaded.is_empty()).map_or(&[][..], |usage| &usage.loaded);
         // A pointer serves as an integer far better than an integer does as a pointer.
         let pointer = usage.loaded.iter().find(|kind| matches!(kind.ty, Scalar::Ptr(_)));
-        let kind = pointer.or(usage.loaded.get(dice.below(usage.loaded.len() as u64) as usize));
+        let kind = pointer.or(loaded.get(dice.below(loaded.len() as u64) as usize));
         Fill::Invented(kind.cloned().unwrap_or(Kind { ty: Scalar::Int(32), limits: Default::default() }))
     }
 

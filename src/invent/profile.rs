@@ -30,6 +30,8 @@ pub(crate) struct Usage {
     pub(crate) extent: u64,
     /// Whether any offset is not a constant.
     pub(crate) indexed: bool,
+    /// Whether the pointer goes where its uses cannot be followed.
+    pub(crate) escapes: bool,
     /// Whether the value is used as a buffer resource.
     pub(crate) is_resource: bool,
 }
@@ -183,6 +185,13 @@ impl Profile {
             Op::Intrinsic(Intrinsic::RawBufferStore | Intrinsic::RawPtrBufferStore) => {
                 self.reach_far(origin(1)).is_resource = true;
             }
+            // The result may be any of these pointers, and only the first is followed.
+            Op::Select | Op::Phi(_) if inst.ty.address_space().is_some() => {
+                let followed = origins.get(&value).map(|origin| origin.param);
+                for other in (0..inst.args.len()).filter_map(origin).filter(|other| Some(other.param) != followed) {
+                    self.reach_far(Some(other));
+                }
+            }
             Op::Call(_) | Op::Intrinsic(Intrinsic::MemCpy | Intrinsic::MemMove | Intrinsic::MemSet) => {
                 for operand in 0..inst.args.len() {
                     self.reach_far(origin(operand));
@@ -203,7 +212,9 @@ impl Profile {
 
     /// Notes an access about which nothing is known.
     fn reach_far(&mut self, origin: Option<Origin>) -> &mut Usage {
-        self.reach(origin.map(|origin| Origin { indexed: true, ..origin }), 16, 0)
+        let usage = self.reach(origin, 16, 0);
+        (usage.indexed, usage.escapes) = (true, true);
+        usage
     }
 }
 

@@ -14,20 +14,24 @@ use crate::bits::{mask, sign_extend};
 pub(crate) struct Dice(SplitMix64);
 
 impl Dice {
+    #[inline]
     pub(crate) fn new(keys: &[u64]) -> Self {
         Self(SplitMix64::seed_from_u64(
             keys.iter().fold(0, |seed, key| SplitMix64::seed_from_u64(seed ^ key).next_u64()),
         ))
     }
 
+    #[inline]
     pub(crate) fn word(&mut self) -> u64 {
         self.0.next_u64()
     }
 
+    #[inline]
     pub(crate) fn below(&mut self, bound: u64) -> u64 {
         ((u128::from(self.word()) * u128::from(bound)) >> 64) as u64
     }
 
+    #[inline]
     pub(crate) fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len() as u64) as usize]
     }
@@ -50,6 +54,8 @@ pub(crate) enum Mood {
     NonZero,
     /// Random bits, which seldom collide as indices.
     Random,
+    /// Close to the program's constants or their negations, which cancel the offsets that it adds.
+    Constants,
     /// From 1 to 64, distinct in neighbouring lanes.
     Small,
     /// Small multiples of 16, which serve as byte offsets and addresses.
@@ -63,7 +69,7 @@ pub(crate) enum Mood {
 impl Mood {
     pub(crate) fn tamer(self) -> Option<Self> {
         use Mood::*;
-        [NonZero, Random, Small, Aligned, Tiny, Ones, Zeros].get(self as usize).copied()
+        [NonZero, Random, Constants, Small, Aligned, Tiny, Ones, Zeros].get(self as usize).copied()
     }
 }
 
@@ -92,8 +98,12 @@ impl Values {
                 value if width > 1 && (value == 0 || value == mask(width)) => dice.wide() & !2 | 1,
                 value => value,
             },
-            (Mood::Random, Scalar::Float(kind)) => Format::of(kind).moderate(dice),
+            (Mood::Random | Mood::Constants, Scalar::Float(kind)) => Format::of(kind).moderate(dice),
             (Mood::Random, _) => dice.wide(),
+            (Mood::Constants, _) => {
+                let constant = if self.profile.constants.is_empty() { 0 } else { dice.pick(&self.profile.constants).1 };
+                dice.pick(&[constant, constant.wrapping_neg()]).wrapping_add(dice.pick(&[0, 0, 1, 2]))
+            }
             (_, Scalar::Float(kind)) => Format::of(kind).whole(self.tame(dice, stream, index)),
             _ => self.tame(dice, stream, index).into(),
         };
