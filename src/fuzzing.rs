@@ -11,9 +11,13 @@
 
 mod case;
 mod recipe;
+mod robustness;
 mod tally;
+mod target;
 
 pub use case::Case;
 pub use recipe::Recipe;
+pub use robustness::{read_any_text, run_any_code};
 pub use tally::Tally;
+pub use target::Target;
 pub use wavediff_generator::Features;

@@ -136,6 +136,7 @@ impl Recipe {
             max_sgprs: dice.percent(30).then(|| dice.pick(&[48, 48, 56, 64])),
             large_phi_bits: dice.percent(20).then(|| dice.pick(&[0, 16, 64, 128])),
             force_break_large_phis: dice.percent(20),
+            verify: true,
             ..common
         };
         if self.aim == Aim::Lowering {

@@ -42,6 +42,8 @@ pub(crate) struct Body<'a> {
     pub(crate) company: Company,
     /// Whether the statement in hand keeps to uniform operands.
     pub(crate) uniform: bool,
+    /// The last operand that was taken from the scope.
+    pub(crate) recalled: Option<Value>,
     /// Set in the entry, once its prologue stands.
     pub(crate) surroundings: Option<Surroundings>,
     pub(crate) results: Results,
@@ -68,6 +70,7 @@ impl<'a> Body<'a> {
             scope: Scope::default(),
             company: Company::Unknown,
             uniform: false,
+            recalled: None,
             surroundings: None,
             results: Results::default(),
             variables: Variables::default(),

@@ -126,7 +126,7 @@ fn add_data_params(body: &mut Body<'_>, params: &mut Vec<Param>) {
         body.scope.places.push(place);
         params.push(Param::Copied(place.bytes));
     }
-    if body.dice.percent(30) {
+    if body.dice.percent(15) {
         let value = body.add_param("key", Type::I32, ValueAttributes { in_reg: true, ..ValueAttributes::default() });
         body.scope.values.push(value);
         params.push(Param::Uniform);

@@ -43,7 +43,7 @@ pub(crate) fn fill(body: &mut Body<'_>, outline: Outline, reply: Reply, recursio
     let cfg = Cfg::new(&body.function);
     let dominators = Dominators::new(&cfg);
     body.function.layout = cfg.reverse_post_order().to_vec();
-    let uniformity = body.dice.pick(&[5, 25, 25, 50, 75]);
+    let uniformity = body.dice.pick(&[5, 15, 25, 25, 40, 70]);
     let mut filler = Filler { body, cfg: &cfg, phis: Vec::new(), recursion, uniformity };
 
     let mut scopes = vec![Scope::default(); nodes.len()];
@@ -211,7 +211,6 @@ impl Filler<'_, '_> {
         let before = body.variables.read(&mut body.function, self.cfg, counter, body.block);
         let count = body.ins().binary_imm(BinaryOp::Add, before, 1);
         body.variables.write(counter, body.block, count);
-        body.scope.values.push(count);
         let limit = match body.surroundings.as_ref().filter(|_| whole_group) {
             Some(surroundings) => {
                 let key = surroundings.key;
@@ -226,6 +225,7 @@ impl Filler<'_, '_> {
         };
         let predicate = body.dice.pick(&[IntPredicate::Ule, IntPredicate::Sle]);
         let again = body.ins().icmp(predicate, count, limit);
+        body.scope.values.push(count);
         if whole_group || body.dice.percent(75) {
             return again;
         }

@@ -34,6 +34,8 @@ pub(crate) struct Surroundings {
     pub(crate) tallies: Value,
     /// An `i32` that is the same in all work-items.
     pub(crate) key: Value,
+    /// An `i32` of the input, from another address in each work-item.
+    pub(crate) lane_data: Value,
     pub(crate) group_memory: Vec<Slices>,
 }
 
@@ -65,14 +67,14 @@ pub(crate) fn add_entry(
     let dynamic_lds = add_lds(&mut body, local, &mut group_memory);
     add_globals(&mut body, item);
     body.add_private_place();
-    let first_load = body.element(input, 4, local);
-    let first_load = body.ins().load(Type::I32, first_load, wavediff_ir::Access::plain(4));
-    body.scope.values.extend([local, first_load]);
+    let lane_address = body.element(input, 4, local);
+    let lane_data = body.ins().load(Type::I32, lane_address, wavediff_ir::Access::plain(4));
+    body.scope.values.extend([local, lane_data]);
 
     // The size of a work-item's output is known only at the end.
     let output_start = body.ins().binary_imm(BinaryOp::Mul, item, 0);
     let output = body.ins().gep(Type::I8, output, output_start);
-    body.surroundings = Some(Surroundings { output, work, item, tallies, key, group_memory });
+    body.surroundings = Some(Surroundings { output, work, item, tallies, key, lane_data, group_memory });
     let reply = choose_reply(&mut body);
     let company = if plan.convention == CallingConvention::Kernel { Company::Group } else { Company::Wave };
     control::fill(&mut body, Outline { statements, company, cycles: 3, recurses: false }, reply, None);

@@ -14,7 +14,7 @@ bitflags::bitflags! {
         const FUNCTION = 1 << 1;
         /// The entry is a shader.
         const SHADER = 1 << 2;
-        /// Several groups, several waves, partial waves and three dimensions.
+        /// Several groups, several waves, partial waves, three dimensions, and reading the launch's sizes.
         const LAUNCHES = 1 << 3;
 
         /// `if` and `else`.
@@ -110,6 +110,9 @@ bitflags::bitflags! {
         const LOGIC_IDIOMS = 1 << 46;
         /// Many values that are live at once.
         const PRESSURE = 1 << 47;
+        /// Values that are stored in the output as they are. Without this, the output is a hash, in which a compiler
+        /// has no choice at all.
+        const STORED_RESULTS = 1 << 48;
     }
 }
 
@@ -129,10 +132,10 @@ impl Features {
 pub(crate) fn choose(dice: &mut Dice, options: &Options) -> (CallingConvention, Features) {
     use {CallingConvention as C, Features as F};
     let density = dice.pick(&[20, 35, 50, 70]);
-    let usual = F::BRANCHES | F::LOOPS | F::NARROW_INTEGERS;
+    let usual = F::BRANCHES | F::LOOPS | F::NARROW_INTEGERS | F::STORED_RESULTS;
     let costly = F::LONG_DIVISION | F::WIDE_INTEGERS | F::PRESSURE | F::BFLOAT;
     let chance = |feature| match feature {
-        _ if usual.contains(feature) => 75,
+        _ if usual.contains(feature) => 85,
         _ if costly.contains(feature) => density / 2,
         _ => density,
     };

@@ -13,8 +13,10 @@ impl Body<'_> {
         self.derive_traits();
         let skipped = if self.dice.percent(60) { self.dice.below(2) } else { self.dice.below(12) } as usize;
         let suits = |value: &Value| !(self.uniform && self.is_divergent(*value)) && test(self, *value);
-        let found = self.scope.values.iter().rev().copied().filter(suits);
-        found.cycle().nth(skipped)
+        let found = self.scope.values.iter().rev().copied().filter(suits).cycle().nth(skipped);
+        // `x - x` and its kin fold away, and take other values with them.
+        let is_repeated = std::mem::replace(&mut self.recalled, found) == found;
+        found.filter(|_| !is_repeated || self.dice.percent(15))
     }
 
     /// A value that is no constant.
@@ -50,8 +52,10 @@ impl Body<'_> {
 
     /// Integers that probably differ among lanes, unless the statement is uniform.
     pub(crate) fn lively(&mut self, ty: Type) -> Value {
-        let found = self.recall(|body, value| body.is_divergent(value) && body.ty(value).element_bits() > 1);
-        match found {
+        let suits = |body: &Self, value| body.is_divergent(value) && body.ty(value).element_bits() > 1;
+        // Later values may have lost their variety, which the first ones have for certain.
+        let first = self.surroundings.as_ref().map(|it| it.lane_data).filter(|_| !self.uniform);
+        match self.recall(suits).filter(|_| self.dice.percent(80)).or(first) {
             Some(value) => self.convert(value, ty),
             None => self.variable(ty),
         }

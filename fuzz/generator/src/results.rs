@@ -83,8 +83,11 @@ impl Body<'_> {
         Some(Place { align: align_at(offset), ..Place::writable(self.offset(output, offset), size_of(ty)) })
     }
 
-    /// Stores a value in the output, and says where.
+    /// Stores a value in the output, and says where, if that is possible and allowed.
     pub(crate) fn output(&mut self, value: Value) -> Option<Place> {
+        if !self.has(Features::STORED_RESULTS) {
+            return None;
+        }
         let slot = self.output_slot(self.ty(value))?;
         self.ins().store(slot.pointer, value, slot.access());
         Some(slot)
@@ -187,7 +190,7 @@ pub(crate) fn expose(body: &mut Body<'_>, cfg: &Cfg, dominators: &Dominators, re
     let exposed = schedule(body, cfg, dominators);
     let (hash, start) = (body.variables.declare(Type::I32), body.i32(1));
     body.variables.write(hash, body.function.entry(), start);
-    let stored_share = body.dice.pick(&[0, 50, 90, 100]);
+    let stored_share = body.dice.pick(&[50, 90, 100]);
     for &block in cfg.reverse_post_order() {
         body.block = block;
         for &value in exposed[block.as_u32() as usize].iter().rev() {

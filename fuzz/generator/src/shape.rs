@@ -97,7 +97,7 @@ pub(crate) fn grow(body: &mut Body<'_>, outline: Outline) -> Vec<Node> {
     body.dice.turn();
     let mut shaper = Shaper {
         stand_in: body.function.constant(Type::I1, Constant::Poison),
-        budget: body.dice.between(1, 2 + outline.statements / 4),
+        budget: body.dice.between(1 + outline.statements / 10, 2 + outline.statements / 4),
         function: &mut body.function,
         variables: &mut body.variables,
         dice: body.dice,

@@ -45,7 +45,7 @@ const GENERAL: &[Row] = &[
     (ALWAYS, 4, A(memory::store)),
     (ALWAYS, 1, A(memory::neighbours)),
     (ALWAYS, 2, A(memory::derive_place)),
-    (F::KERNEL, 1, V(memory::launch_state)),
+    (F::LAUNCHES, 1, V(memory::launch_state)),
     (F::DIVISION, 4, V(integer::divide)),
     (F::INTRINSICS, 10, V(integer::intrinsic)),
     (F::INTRINSICS, 2, A(integer::overflow)),

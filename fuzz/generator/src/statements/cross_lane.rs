@@ -14,6 +14,9 @@ fn data(body: &mut Body<'_>) -> Value {
 }
 
 pub(super) fn ballot(body: &mut Body<'_>) -> Value {
+    if body.dice.percent(10) {
+        body.ins().intrinsic(Intrinsic::WaveBarrier, Type::Void, &[]);
+    }
     let vote = if body.dice.percent(15) { body.any_flag() } else { body.condition(Type::I1) };
     let votes = body.ins().intrinsic(Intrinsic::Ballot, Type::I64, &[vote]);
     match body.dice.below(5) {

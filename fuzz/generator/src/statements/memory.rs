@@ -214,21 +214,21 @@ pub(super) fn buffer_access(body: &mut Body<'_>) -> Option<()> {
     let (is_input, zero) = (body.dice.percent(50), body.i32(0));
     let slot = body.index(Type::I32, if is_input { INPUT_BYTES } else { work.bytes } / size_of(ty));
     let mut offset = body.ins().binary_imm(BinaryOp::Mul, slot, size_of(ty).into());
-    let (load, resource) = if is_input {
-        let (input, bytes) = (body.input().pointer, body.dice.between(1, INPUT_BYTES / BASE_ALIGN) * BASE_ALIGN);
-        match body.dice.percent(50) {
-            true => (Intrinsic::RawBufferLoad, resource_words(body, input, bytes)),
-            false => (Intrinsic::RawPtrBufferLoad, resource(body, input, bytes)),
-        }
+    let (base, bytes) = if is_input {
+        (body.input().pointer, body.dice.between(1, INPUT_BYTES / BASE_ALIGN) * BASE_ALIGN)
     } else {
         let start = body.ins().binary_imm(BinaryOp::Mul, item, work.bytes.into());
         offset = body.ins().binary(BinaryOp::Add, start, offset);
-        (Intrinsic::RawPtrBufferLoad, resource(body, work.first, work.bytes * body.plan.launch.items()))
+        (work.first, work.bytes * body.plan.launch.items())
+    };
+    let (load, store, resource) = match body.dice.percent(40) {
+        true => (Intrinsic::RawBufferLoad, Intrinsic::RawBufferStore, resource_words(body, base, bytes)),
+        false => (Intrinsic::RawPtrBufferLoad, Intrinsic::RawPtrBufferStore, resource(body, base, bytes)),
     };
     if !is_input && body.dice.percent(60) {
         let value = body.operand(ty);
         let value = body.settle(value);
-        body.ins().intrinsic(Intrinsic::RawPtrBufferStore, Type::Void, &[value, resource, offset, zero, zero]);
+        body.ins().intrinsic(store, Type::Void, &[value, resource, offset, zero, zero]);
     } else {
         let value = body.ins().intrinsic(load, ty, &[resource, offset, zero, zero]);
         body.define(value);

@@ -1,0 +1,16 @@
+//! Generated programs compile to code that does what the interpreter says.
+
+#![no_main]
+
+use std::cell::RefCell;
+
+use wavediff::fuzzing::{Recipe, Target};
+
+const FINDINGS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/artifacts/lower");
+
+thread_local!(static TARGET: RefCell<Target> = Target::new(Recipe::lower(), FINDINGS).into());
+
+// libFuzzer's own hook would abort on a panic in the compiler before the case is saved.
+libfuzzer_sys::fuzz_target!(init: drop(std::panic::take_hook()), |bytes: &[u8]| {
+    TARGET.with_borrow_mut(|target| target.run(bytes)).unwrap_or_else(|finding| panic!("\n{finding}"));
+});

@@ -1,0 +1,16 @@
+//! The IR passes, in any order, keep a generated program's meaning and their own claims.
+
+#![no_main]
+
+use std::cell::RefCell;
+
+use wavediff::fuzzing::{Recipe, Target};
+
+const FINDINGS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/artifacts/passes");
+
+thread_local!(static TARGET: RefCell<Target> = Target::new(Recipe::passes(), FINDINGS).into());
+
+// libFuzzer's own hook would abort on a panic in the compiler before the case is saved.
+libfuzzer_sys::fuzz_target!(init: drop(std::panic::take_hook()), |bytes: &[u8]| {
+    TARGET.with_borrow_mut(|target| target.run(bytes)).unwrap_or_else(|finding| panic!("\n{finding}"));
+});
