@@ -5,7 +5,7 @@
 //! allocator.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 use wavediff_isa::{Chip, Reg, Type};
 
@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::mir::{Bank, Block, Def, Function, Inst, Op, Temp, Use};
 
 /// What a dword is, whatever copies it has been through.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Name {
     Dword(Temp, u8),
     Constant(u32),
@@ -24,6 +24,7 @@ enum Name {
 }
 
 type Names = SmallVec<[Name; 2]>;
+/// Each location's names are sorted.
 type Contents = FxHashMap<Location, Names>;
 /// The rule that is broken, if any.
 type Verdict = std::result::Result<(), String>;
@@ -36,9 +37,10 @@ pub(super) fn check(
     reserved: &[(Bank, u16)],
     chip: Chip,
 ) -> Result<()> {
-    let mut checker =
-        Checker { function, reserved, chip, gathered: SecondaryMap::new(), contents: Contents::default() };
+    let (gathered, phis, contents) = Default::default();
+    let mut checker = Checker { function, reserved, chip, gathered, phis, contents };
     checker.name_gathers();
+    checker.index_phis();
     let mut starts: [SecondaryMap<Block, Option<Contents>>; 2] = Default::default();
     for &(temp, reg) in inputs {
         let names = (0..).map(|dword| smallvec![Name::Dword(temp, dword)]);
@@ -67,7 +69,16 @@ struct Checker<'a> {
     chip: Chip,
     /// The names of the dwords of each temporary that only copies others.
     gathered: SecondaryMap<Temp, Names>,
+    /// By an edge's ends, and whether it is in the wave's graph.
+    phis: FxHashMap<(Block, Block, bool), EdgePhis>,
     contents: Contents,
+}
+
+/// The dwords of the PHIs at the end of an edge.
+#[derive(Default)]
+struct EdgePhis {
+    all: FxHashSet<Name>,
+    by_input: FxHashMap<Name, Names>,
 }
 
 impl Checker<'_> {
@@ -81,6 +92,22 @@ impl Checker<'_> {
             for inst in block.insts.iter().filter(|inst| inst.op == Op::Gather) {
                 if let Def::Temp(temp) | Def::Pinned(temp, _) = inst.defs[0] {
                     self.gathered[temp] = inst.uses.iter().flat_map(|&operand| self.names(operand, 1)).collect();
+                }
+            }
+        }
+    }
+
+    fn index_phis(&mut self) {
+        for (block, data) in &self.function.blocks {
+            for phi in data.phis.iter().filter(|phi| phi.inputs.len() > 1) {
+                let result = self.function.temps[phi.def];
+                for &(from, input) in &phi.inputs {
+                    let inputs = self.names(input, result.size);
+                    let edge = self.phis.entry((from, block, result.bank == Bank::Scalar)).or_default();
+                    for (input, dword) in inputs.into_iter().zip(0..) {
+                        edge.all.insert(Name::Dword(phi.def, dword));
+                        edge.by_input.entry(input).or_default().push(Name::Dword(phi.def, dword));
+                    }
                 }
             }
         }
@@ -254,17 +281,14 @@ impl Checker<'_> {
 
     /// The scalar or the vector locations' contents, with each PHI of `next` wherever its input is.
     fn across_edge(&self, block: Block, next: Block, scalars: bool) -> Contents {
-        let mut phis = Vec::new();
-        for phi in self.function.blocks[next].phis.iter().filter(|phi| phi.inputs.len() > 1) {
-            let data = self.function.temps[phi.def];
-            let inputs = phi.inputs.iter().filter(|input| input.0 == block && (data.bank == Bank::Scalar) == scalars);
-            let names = inputs.flat_map(|&(_, input)| self.names(input, data.size));
-            phis.extend(names.zip((0..).map(|dword| Name::Dword(phi.def, dword))));
-        }
+        let phis = self.phis.get(&(block, next, scalars));
         let rename = |(&location, names): (&Location, &Names)| {
-            let older = names.iter().copied().filter(|&name| phis.iter().all(|phi| phi.1 != name));
-            let newer = phis.iter().filter(|phi| names.contains(&phi.0)).map(|phi| phi.1);
-            (location, older.chain(newer).collect())
+            let Some(phis) = phis else { return (location, names.clone()) };
+            let older = names.iter().filter(|name| !phis.all.contains(name));
+            let newer = names.iter().filter_map(|name| phis.by_input.get(name)).flatten();
+            let mut names: Names = older.chain(newer).copied().collect();
+            names.sort_unstable();
+            (location, names)
         };
         self.contents.iter().filter(|(location, _)| is_scalar(**location) == scalars).map(rename).collect()
     }
@@ -279,7 +303,7 @@ fn keep_common(known: &mut Contents, other: &Contents) -> bool {
     let mut changed = false;
     known.retain(|location, names| {
         let before = names.len();
-        names.retain(|name| other.get(location).is_some_and(|confirmed| confirmed.contains(name)));
+        names.retain(|name| other.get(location).is_some_and(|confirmed| confirmed.binary_search(name).is_ok()));
         changed |= names.len() < before;
         !names.is_empty()
     });
