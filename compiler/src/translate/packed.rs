@@ -58,14 +58,13 @@ impl Translator<'_> {
     /// Adds or subtracts four bytes, each on its own.
     fn add_bytes(&mut self, op: IntOp, left: Word, right: Word) -> Word {
         if self.has(Features::SDWA) && self.options.enabled("sdwa") && self.graph.any_vector(&[left, right]) {
-            // The lowest byte of a plain sum is right. Each other one is then written over.
+            // Each byte is written over in place, so a running sum needs no second register.
             let opcode = if op == IntOp::Add { Opcode::VAddU16 } else { Opcode::VSubU16 };
-            let lowest = self.graph.int(op, left, right);
-            return [Select::Byte1, Select::Byte2, Select::Byte3].into_iter().fold(lowest, |sum, byte| {
+            return [Select::Byte0, Select::Byte1, Select::Byte2, Select::Byte3].into_iter().fold(left, |sum, byte| {
                 let sdwa = Sdwa { src: [byte; 2], dst: byte, unused: Unused::Preserve };
                 let mods = Modifiers { sdwa, ..Modifiers::default() };
                 let machine = Machine { op: mir::Op::Tied(opcode, Encoding::Sdwa), mods, ..Machine::new(opcode) };
-                self.graph.machine(machine, &[left, right, sum])[0]
+                self.graph.machine(machine, &[sum, right, sum])[0]
             });
         }
         // With the top bits set aside, nothing carries into the next byte. They are then added without carry.
