@@ -121,6 +121,10 @@ fn add_run(report: &mut Report, case: &Case, executed: u64, judgement: &Judgemen
     *report.executed.get_or_insert(0) += executed;
     report.compared_bytes += judgement.compared_bytes;
     report.left_out_bytes += judgement.left_out_bytes;
+    const DOUBT: &str = "some results are left out that are right only if approximate instructions err in their favour";
+    if judgement.rests_on_approximation && !report.notes.iter().any(|note| note == DOUBT) {
+        report.notes.push(DOUBT.into());
+    }
     let (total, counts) = (&mut report.counts, case.reference.outcome.counts);
     total.steps += counts.steps;
     total.lane_steps += counts.lane_steps;

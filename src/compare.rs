@@ -38,6 +38,8 @@ struct Wrong {
 pub(crate) struct Judgement {
     pub(crate) compared_bytes: u64,
     pub(crate) left_out_bytes: u64,
+    /// Whether a result is wrong if approximate instructions round correctly, and right if they do not.
+    pub(crate) rests_on_approximation: bool,
     /// A broken rule, which makes the results moot.
     pub(crate) fault: Option<String>,
     wrong: Vec<Wrong>,
@@ -83,6 +85,7 @@ impl Judgement {
             let dropped = (wrong.offsets.len() - kept.len()) as u64;
             self.compared_bytes = self.compared_bytes.saturating_sub(dropped);
             self.left_out_bytes += dropped;
+            self.rests_on_approximation |= dropped > 0;
             wrong.offsets = kept;
         }
         self.wrong.retain(|wrong| !wrong.offsets.is_empty());

@@ -25,8 +25,6 @@ pub(crate) struct Entry<'a> {
     pub(crate) vgprs: u32,
     /// The variables in global memory that have symbols.
     pub(crate) variables: Vec<Variable>,
-    /// The LDS variable whose address is known, since nothing else fits in the kernel's LDS.
-    pub(crate) lone_lds_variable: Option<GlobalId>,
     /// Whether waves may share LDS through loads and stores that only the IR marks as atomic or volatile.
     pub(super) shares_lds_unordered: bool,
     pub(super) door: Door,
@@ -62,32 +60,14 @@ impl<'a> Entry<'a> {
         };
         let reachable = module.reachable([id]);
         let shares_lds_unordered = reachable.functions.iter().any(|&id| shares_lds_unordered(&module.functions[id]));
-        let globals = reachable.globals.into_iter();
-        let (in_lds, in_memory): (Vec<_>, Vec<_>) =
-            globals.partition(|&id| module.globals[id].space == AddressSpace::Local);
+        let in_memory = reachable.globals.into_iter().filter(|&id| module.globals[id].space != AddressSpace::Local);
         let variable = |id: GlobalId| {
             let symbol = build.code.symbol(&module.globals[id].name)?;
             let bytes = if symbol.defined { module.globals[id].ty.alloc_size() } else { EXTERNAL_REACH };
             Some(Variable { id, addresses: symbol.address..symbol.address + bytes, is_external: !symbol.defined })
         };
-        let lone_lds_variable = match (&door, &in_lds[..]) {
-            (Door::Kernel(kernel), &[only]) if module.globals[only].ty.alloc_size() == u64::from(kernel.lds_bytes) => {
-                Some(only)
-            }
-            _ => None,
-        };
-        let variables = in_memory.into_iter().filter_map(variable).collect();
-        Ok(Self {
-            function,
-            build,
-            instructions,
-            vgprs,
-            variables,
-            lone_lds_variable,
-            shares_lds_unordered,
-            door,
-            module,
-        })
+        let variables = in_memory.filter_map(variable).collect();
+        Ok(Self { function, build, instructions, vgprs, variables, shares_lds_unordered, door, module })
     }
 
     /// The LDS that the code keeps for itself, if it says.

@@ -4,7 +4,7 @@ use wavediff_emulator::{
     Approximation, Call, Convention, Denormals, Emulator, FloatMode, Garbage, LANES, Launch, LdsContents, Memory,
     Options, Outcome,
 };
-use wavediff_interpreter::{Expected, Place};
+use wavediff_interpreter::{Expected, PAGE_BYTES, Place};
 use wavediff_ir::{DenormalKind, DenormalMode, Extension, Function};
 
 use super::convention::{Form, Home, Returning, Signature};
@@ -56,7 +56,11 @@ impl<'a> Machine<'a> {
         let mut memory = entry.fresh_memory(input);
         let lds_span = input.contents.span(Space::Lds);
         let first_lds = input.contents.bytes(Place::Lds, lds_span.clone());
-        let lds = LdsContents { address: lds_span.start as u32, bytes: &first_lds };
+        let whole_lds = with_lds_variable(input, lds_span.start, &first_lds);
+        let lds = match &whole_lds {
+            Some(bytes) => LdsContents { address: 0, bytes },
+            None => LdsContents { address: lds_span.start as u32, bytes: &first_lds },
+        };
         let (grid, block, mut first_private) = (input.grid, input.block, Vec::new());
         let outcome = match &entry.door {
             Door::Kernel(kernel) => {
@@ -114,7 +118,7 @@ impl<'a> Machine<'a> {
             Place::Global => self.memory.read(address, &mut bytes),
             Place::Lds => self.emulator.read_lds(address as u32, &mut bytes),
             Place::Private(lane) => self.emulator.read_private(lane as usize, address as u32, &mut bytes),
-            Place::Variable(id) if Some(id) == self.entry.lone_lds_variable => {
+            Place::Variable(id) if self.input.lds_variable.is_some_and(|variable| variable.id == id) => {
                 self.emulator.read_lds(address as u32, &mut bytes);
             }
             Place::Variable(id) => {
@@ -181,6 +185,16 @@ impl<'a> Machine<'a> {
             is_defined && part.pack(&expected[lane].bytes, 0) != register
         })
     }
+}
+
+/// LDS from address 0, if a variable with invented contents lies there. The `buffers` follow at `start`.
+fn with_lds_variable(input: &Input, start: u64, buffers: &[u8]) -> Option<Vec<u8>> {
+    let variable = input.lds_variable.filter(|variable| variable.invented_bytes > 0)?;
+    let pages = 0..variable.invented_bytes.next_multiple_of(PAGE_BYTES as u64);
+    let mut bytes = input.contents.bytes(Place::Variable(variable.id), pages);
+    bytes.resize(start.max(variable.invented_bytes) as usize, 0);
+    bytes.extend(buffers);
+    Some(bytes)
 }
 
 /// The mode in which a caller must enter a function with these attributes.

@@ -40,6 +40,9 @@ impl Reference {
             let map = if space == Space::Lds { Memory::map_lds } else { Memory::map_private };
             ranges.into_iter().for_each(|range| map(&mut memory, range.start as u32, (range.end - range.start) as u32));
         }
+        if let Some(variable) = input.lds_variable.filter(|variable| variable.invented_bytes > 0) {
+            memory.fill_variable(variable.id);
+        }
         let Input { grid, block, exec, dynamic_lds, ref arguments, .. } = *input;
         let outcome = if module.functions[entry].convention == CallingConvention::Kernel {
             interpreter.launch(entry, &Launch { grid, block, arguments, dynamic_lds, options }, &mut memory, observer)

@@ -134,7 +134,7 @@ impl Contents {
         pages.reduce(|all, next| all.start.min(next.start)..all.end.max(next.end)).unwrap_or(0..0)
     }
 
-    /// The bytes of whole pages of LDS or private memory.
+    /// The bytes of whole pages.
     pub(crate) fn bytes(&self, place: Place, span: Range<u64>) -> Vec<u8> {
         let mut bytes = vec![0; (span.end - span.start) as usize];
         for (address, at) in span.step_by(PAGE_BYTES).zip((0..).step_by(PAGE_BYTES)) {

@@ -59,6 +59,7 @@ impl Inventor<'_> {
     }
 
     fn buffer(&self, dice: &mut Dice, owner: Option<usize>, space: Space, pages: Range<u64>, base: u64) -> Buffer {
+        let base = (base + self.usage(owner).skew % PAGE).min(pages.end);
         let valid = self.length(owner).map_or(pages.clone(), |bytes| base..base.saturating_add(bytes).min(pages.end));
         Buffer { param: owner, space, pages, valid, base, fill: self.fill(dice, owner) }
     }

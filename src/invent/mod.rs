@@ -9,7 +9,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use wavediff_interpreter::LANES;
-use wavediff_ir::{AddressSpace, CallingConvention, Function, FunctionId, Indirect, Module, Scalar, Type};
+use wavediff_ir::{
+    AddressSpace, CallingConvention, Function, FunctionId, GlobalId, Indirect, Linkage, Module, Scalar, Type,
+};
 use wavediff_isa::{Chip, Features};
 
 use contents::Pattern;
@@ -56,7 +58,17 @@ pub(crate) struct Input {
     pub(crate) arguments: Vec<Vec<u8>>,
     /// The size of the LDS variables that are sized at launch.
     pub(crate) dynamic_lds: u32,
+    pub(crate) lds_variable: Option<LdsVariable>,
     pub(crate) contents: Arc<Contents>,
+}
+
+/// An LDS variable that must be at address 0, since it fits nowhere else in the kernel's LDS.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LdsVariable {
+    pub(crate) id: GlobalId,
+    /// How many of its first bytes are invented. A compiler may take an internal variable to start undefined, but it
+    /// must read any other as the memory that it is.
+    pub(crate) invented_bytes: u64,
 }
 
 /// The type of what is passed for a parameter: its own, or that of the value behind it.
@@ -80,6 +92,7 @@ pub(crate) struct Inventor<'a> {
     /// The LDS that the compiler leaves free.
     lds: Range<u32>,
     has_dynamic_variables: bool,
+    lds_variable: Option<LdsVariable>,
     block: Extent,
 }
 
@@ -105,6 +118,7 @@ impl<'a> Inventor<'a> {
             spaces: (0..function.params.len()).map(space).collect(),
             lds: static_lds.unwrap_or(estimate)..chip.lds_bytes,
             has_dynamic_variables: variables.clone().any(|global| global.ty.alloc_size() == 0),
+            lds_variable: static_lds.and_then(|bytes| lone_lds_variable(module, &profile.globals, bytes)),
             block: group_size(function, options)?,
             profile: Arc::new(profile),
             function,
@@ -151,6 +165,7 @@ impl<'a> Inventor<'a> {
             exec: if self.profile.writes_lanes { present } else { exec_mask(dice, present, attempt) },
             arguments: (0..self.function.params.len()).map(argument).collect(),
             dynamic_lds: self.dynamic_lds(),
+            lds_variable: self.lds_variable,
             contents: Arc::new(contents),
         }
     }
@@ -252,6 +267,14 @@ pub(crate) fn elements_of(ty: Type) -> Vec<(Scalar, u64)> {
         starts.filter_map(move |start| Some((leaf.element()?, start)))
     };
     ty.leaves().into_iter().flat_map(of_leaf).collect()
+}
+
+fn lone_lds_variable(module: &Module, globals: &[GlobalId], static_lds: u32) -> Option<LdsVariable> {
+    let mut variables = globals.iter().copied().filter(|&id| module.globals[id].space == AddressSpace::Local);
+    let id = variables.next().filter(|_| variables.next().is_none())?;
+    let (global, bytes) = (&module.globals[id], module.globals[id].ty.alloc_size());
+    let invented_bytes = if global.linkage == Linkage::Internal || global.constant { 0 } else { bytes };
+    (u64::from(static_lds).checked_sub(bytes)? < global.align).then_some(LdsVariable { id, invented_bytes })
 }
 
 /// The size of a work-group: the one given, if the function allows it, or else the nearest to one wave.

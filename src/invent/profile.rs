@@ -26,6 +26,8 @@ pub(crate) struct Usage {
     pub(crate) stored: Option<Scalar>,
     /// The greatest alignment that an access states.
     pub(crate) align: u64,
+    /// What the pointer must be modulo `align`, so that the access that states it is aligned.
+    pub(crate) skew: u64,
     /// The end of the farthest access at a constant offset.
     pub(crate) extent: u64,
     /// Whether any offset is not a constant.
@@ -40,6 +42,13 @@ impl Usage {
     /// The type in which to show the memory.
     pub(crate) fn shown_type(&self) -> Scalar {
         self.stored.or(self.loaded.first().map(|kind| kind.ty)).unwrap_or(Scalar::Int(32))
+    }
+
+    /// Notes that the address at this offset has this alignment.
+    fn require(&mut self, align: u64, offset: i64) {
+        if align > self.align {
+            (self.align, self.skew) = (align, offset.wrapping_neg() as u64 % align);
+        }
     }
 
     fn load(&mut self, ty: Type, limits: Option<&ValueAttributes>) {
@@ -85,7 +94,7 @@ pub(crate) struct Profile {
 #[derive(Clone, Copy)]
 struct Origin {
     param: usize,
-    offset: u64,
+    offset: i64,
     indexed: bool,
 }
 
@@ -102,7 +111,7 @@ impl Profile {
             profile.scan(&module.functions[id], FxHashMap::default());
         }
         for (usage, param) in profile.params.iter_mut().zip(params) {
-            usage.align = usage.align.max(param.attributes.align.unwrap_or(1));
+            usage.require(param.attributes.align.unwrap_or(1), 0);
             usage.extent = usage.extent.max(param.attributes.dereferenceable);
             if let Some(Indirect::StructReturn(ty) | Indirect::ByReference(ty)) = param.attributes.indirect {
                 usage.extent = usage.extent.max(ty.alloc_size());
@@ -204,15 +213,16 @@ impl Profile {
     /// Notes an access of this alignment and size.
     fn reach(&mut self, origin: Option<Origin>, align: u64, bytes: u64) -> &mut Usage {
         let usage = origin.map_or(&mut self.elsewhere, |origin| &mut self.params[origin.param]);
-        usage.align = usage.align.max(align);
-        usage.extent = usage.extent.max(origin.map_or(0, |origin| origin.offset).saturating_add(bytes));
+        let offset = origin.map_or(0, |origin| origin.offset);
+        usage.require(align, offset);
+        usage.extent = usage.extent.max(offset.unsigned_abs().saturating_add(bytes));
         usage.indexed |= origin.is_none_or(|origin| origin.indexed);
         usage
     }
 
     /// Notes an access about which nothing is known.
     fn reach_far(&mut self, origin: Option<Origin>) -> &mut Usage {
-        let usage = self.reach(origin, 16, 0);
+        let usage = self.reach(origin.map(|origin| Origin { offset: 0, ..origin }), 16, 0);
         (usage.indexed, usage.escapes) = (true, true);
         usage
     }
@@ -224,7 +234,7 @@ fn derive_origin(function: &Function, inst: &Inst, origins: &FxHashMap<Value, Or
         Op::Gep(ty) => {
             let base = *origins.get(&inst.args[0])?;
             Some(match constant_offset(function, ty, &inst.args[1..]) {
-                Some(offset) => Origin { offset: base.offset.saturating_add(offset.unsigned_abs()), ..base },
+                Some(offset) => Origin { offset: base.offset.wrapping_add(offset), ..base },
                 None => Origin { indexed: true, ..base },
             })
         }

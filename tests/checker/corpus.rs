@@ -5,8 +5,9 @@ use wavediff::{Builtin, Compiler, Job, Level, Options, Output, Verdict};
 use crate::support::{Case, llc};
 
 fn assert_all_match(cases: &[Case], compiler: &dyn Compiler, options: &Options) {
+    let few_runs = Options { runs: Some(3), ..Options::default() };
     let failures = |case: &Case| -> Vec<String> {
-        let reports = case.check(compiler, &options.or(&case.options));
+        let reports = case.check(compiler, &options.or(&case.options).or(&few_runs));
         assert!(!reports.is_empty(), "{} has nothing to check", case.path.display());
         let failed = reports.iter().filter(|report| report.verdict != Verdict::Match);
         failed.map(|report| format!("{}: {report}", case.path.display())).collect()

@@ -68,6 +68,22 @@ fn variables_are_compared() {
 }
 
 #[test]
+fn a_lone_lds_variable_is_an_input_and_a_result() {
+    let text = "@v = addrspace(3) global i32 poison
+        define amdgpu_kernel void @f() {\n %old = atomicrmw add ptr addrspace(3) @v, i32 5 monotonic\n ret void\n}";
+    assert_verdict(&check(text), Verdict::Match, "");
+    assert_verdict(&miscompiled(text, "add", "xor"), Verdict::Mismatch, "`@v`");
+    assert_verdict(&check(&text.replace("@v =", "@v = internal")), Verdict::Inconclusive, "nothing to compare");
+}
+
+#[test]
+fn a_pointer_is_placed_so_that_its_accesses_are_aligned() {
+    let text =
+        "define i8 @f(ptr %p) {\n %q = getelementptr i8, ptr %p, i64 -3\n %x = load i8, ptr %q, align 8\n ret i8 %x\n}";
+    assert_verdict(&check(text), Verdict::Match, "");
+}
+
+#[test]
 fn high_bits_of_arguments_hold_garbage() {
     let text = "define i32 @f(i8 %x) {\n %y = zext i8 %x to i32\n ret i32 %y\n}";
     let report = check_with(text, &Impostor("define i32 @f(i32 %x) {\n ret i32 %x\n}"), &Options::default());
