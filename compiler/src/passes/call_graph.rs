@@ -50,7 +50,6 @@ impl CallGraph {
                 }
             }
         }
-        graph.globals.sort_unstable();
         graph
     }
 }

@@ -2,7 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
-use wavediff_ir::{CallingConvention, Constant, Function, FunctionId, Global, GlobalId, Module, Type, verify_function};
+use wavediff_ir::{CallingConvention, Constant, Function, FunctionId, Global, Module, Type, verify_function};
 
 use super::call_graph::CallGraph;
 use crate::analysis::{Analyses, KnownBits, Preserved, Uniformity};
@@ -55,8 +55,6 @@ pub(crate) struct Prepared {
     pub(crate) module: Module,
     /// The roots and the definitions that they still need, callees first.
     pub(crate) functions: Vec<FunctionId>,
-    /// The globals that they need, in source order.
-    pub(crate) globals: Vec<GlobalId>,
     /// Each function's analyses, computed on demand.
     pub(crate) analyses: SecondaryMap<FunctionId, Analyses>,
     pub(crate) statistics: Statistics,
@@ -96,14 +94,14 @@ pub(crate) fn run(
                 up_to_date[id].push(pass.name);
             }
         }
-        if changed && (manager.calls.functions.len() > 1 || !manager.calls.globals.is_empty()) {
+        if changed && manager.calls.functions.len() > 1 {
             manager.calls = CallGraph::new(&manager.module, roots);
         }
         let Manager { module, calls, analyses, .. } = &manager;
         observer(&Step { pass: pass.name, changed, module, functions: &calls.functions, analyses });
     }
-    let Manager { module, calls: CallGraph { functions, globals, .. }, analyses, statistics, .. } = manager;
-    Ok(Prepared { module, functions, globals, analyses, statistics })
+    let Manager { module, calls: CallGraph { functions, .. }, analyses, statistics, .. } = manager;
+    Ok(Prepared { module, functions, analyses, statistics })
 }
 
 struct Manager<'a> {

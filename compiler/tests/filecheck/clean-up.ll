@@ -157,3 +157,26 @@ define ptr addrspace(1) @offset_may_wrap(ptr addrspace(1) %p, i32 %i) {
   %at = getelementptr i32, ptr addrspace(1) %p, i32 %sum
   ret ptr addrspace(1) %at
 }
+
+; run: @both_below gfx900 pass=simplify,dead-code
+; check: $(greater=%\w+) = call i32 @llvm.smax.i32(i32 %a, i32 %b)
+; nextln: icmp slt i32 $greater, %c
+define i1 @both_below(i32 %a, i32 %b, i32 %c) {
+  %first = icmp slt i32 %a, %c
+  %second = icmp sgt i32 %c, %b
+  %both = and i1 %first, %second
+  ret i1 %both
+}
+
+; run: @negation gfx900 pass=simplify
+; check: fneg float %x
+define float @negation(float %x) {
+  %negated = fsub float -0.0, %x
+  ret float %negated
+}
+
+; run: @negation_that_flushes gfx900 pass=simplify quiet=simplify
+define float @negation_that_flushes(float %x) "denormal-fp-math-f32"="preserve-sign,preserve-sign" {
+  %negated = fsub float -0.0, %x
+  ret float %negated
+}

@@ -68,12 +68,6 @@ impl Simplifier<'_> {
                 let sum = self.int(ty, self.as_int(inst.args[0])?.wrapping_add(bits));
                 Some(self.binary(Sub, sum, inst.args[1]))
             }
-            (_, Op::Select) if is_commutative(op) => {
-                let (first, second) = (self.as_int(inst.args[1])?, self.as_int(inst.args[2])?);
-                let first = self.int(ty, fold::binary(op, first, bits, ty.element_bits())?);
-                let second = self.int(ty, fold::binary(op, second, bits, ty.element_bits())?);
-                Some(self.emit(Op::Select, ty, &[inst.args[0], first, second]))
-            }
             _ => None,
         }
     }
@@ -152,7 +146,8 @@ impl Simplifier<'_> {
             Sub | Xor if left == right => Some(self.int(ty, 0)),
             And | Or | Xor if self.negated(left) == Some(right) => Some(self.int(ty, if op == And { 0 } else { !0 })),
             And | Or if beside(self, left, op, right).is_some() => Some(left),
-            And | Or => beside(self, left, if op == And { Or } else { And }, right).map(|_| right),
+            And | Or if beside(self, left, if op == And { Or } else { And }, right).is_some() => Some(right),
+            And | Or => self.merge_comparisons(op == And, left, right),
             Xor => beside(self, left, Xor, right),
             Add => match self.as_binary(right, Sub)? {
                 (first, second) if second == left => Some(first),
@@ -178,7 +173,30 @@ impl Simplifier<'_> {
         self.binary(And, dividend, low_bits)
     }
 
-    pub(super) fn negate(&mut self, value: Value) -> Value {
+    /// A bit field at a constant place is plain shifts and masks, which the other rules and passes understand.
+    pub(super) fn simplify_field(
+        &mut self,
+        is_signed: bool,
+        source: Value,
+        offset: Value,
+        count: Value,
+    ) -> Option<Value> {
+        let ty = Some(self.ty(source)).filter(|&ty| ty == Type::I32)?;
+        let (offset, count) = (self.as_int(offset)? % 32, self.as_int(count)?);
+        if count == 0 {
+            return Some(self.int(ty, 0));
+        }
+        let above = 32u128.checked_sub(offset + count).filter(|_| count < 32)?;
+        Some(if is_signed {
+            let raised = self.binary_imm(Shl, source, above);
+            self.binary_imm(AShr, raised, above + offset)
+        } else {
+            let lowered = self.binary_imm(LShr, source, offset);
+            self.binary_imm(And, lowered, mask(count as u32))
+        })
+    }
+
+    fn negate(&mut self, value: Value) -> Value {
         let zero = self.int(self.ty(value), 0);
         self.binary(Sub, zero, value)
     }

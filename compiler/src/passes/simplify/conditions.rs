@@ -3,7 +3,7 @@
 use wavediff_ir::IntPredicate::{self, *};
 use wavediff_ir::{BinaryOp, CastOp, Intrinsic, Op, Scalar, Type, Value};
 
-use super::fold::{compare, mask, signed};
+use super::fold::{compare, fold, mask, signed};
 use super::{Simplifier, is_integer};
 use crate::faults::Fault;
 
@@ -120,12 +120,53 @@ impl Simplifier<'_> {
         if self.ty(condition) == ty {
             return self.select_as_logic(condition, if_true, if_false);
         }
+        if ty.float_kind().is_some() {
+            return self.select_before_sign(condition, [if_true, if_false], ty);
+        }
         let inst = self.inst(condition);
         let (&Op::ICmp(predicate), &[left, right], true) = (&inst.op, &inst.args[..], is_integer(ty)) else {
             return None;
         };
         self.select_on_compare(predicate, left, right, if_true, if_false)
             .or_else(|| self.select_on_compare(predicate.inverse(), left, right, if_false, if_true))
+    }
+
+    /// Computes an operation on a select of constants, and on other constants, for both sides.
+    pub(super) fn fold_into_select(&mut self, value: Value) -> Option<Value> {
+        let inst = self.inst(value);
+        if !matches!((&inst.op, inst.ty), (Op::Binary(_) | Op::Cast(_), Type::Scalar(_))) {
+            return None;
+        }
+        let position = inst.args.iter().position(|&operand| self.inst(operand).op == Op::Select)?;
+        let select = self.inst(inst.args[position]);
+        if !self.has_one_use(inst.args[position]) || self.ty(select.args[0]) != Type::I1 {
+            return None;
+        }
+        let [first, second] = [1, 2].map(|side| {
+            let mut sided = inst.clone();
+            sided.args[position] = select.args[side];
+            fold(self.builder.function, &sided)
+        });
+        let (ty, condition) = (inst.ty, select.args[0]);
+        let [first, second] = [first?, second?].map(|constant| self.constant(ty, constant));
+        Some(self.emit(Op::Select, ty, &[condition, first, second]))
+    }
+
+    /// `a < c || b < c` is `min(a, b) < c`, and likewise for `&&` and the other orders.
+    pub(super) fn merge_comparisons(&mut self, is_and: bool, left: Value, right: Value) -> Option<Value> {
+        let ways = |value: Value| match (&self.inst(value).op, &self.inst(value).args[..]) {
+            (&Op::ICmp(order), &[a, b]) if self.has_one_use(value) && self.ty(a) == Type::I32 => {
+                Some([(order, a, b), (order.swapped(), b, a)])
+            }
+            _ => None,
+        };
+        let (firsts, seconds) = (ways(left)?, ways(right)?);
+        let mut pairs = firsts.into_iter().flat_map(|first| seconds.map(|second| (first, second)));
+        let ((order, a, bound), (_, b, _)) =
+            pairs.find(|(first, second)| (first.0, first.2) == (second.0, second.2))?;
+        let extreme = extreme(if is_and { order.swapped() } else { order })?;
+        let chosen = self.emit(Op::Intrinsic(extreme), Type::I32, &[a, b]);
+        Some(self.icmp(order, chosen, bound))
     }
 
     fn select_as_logic(&mut self, condition: Value, if_true: Value, if_false: Value) -> Option<Value> {
@@ -159,15 +200,11 @@ impl Simplifier<'_> {
             _ if other != right && !self.is_just_past(predicate, right, other) => return None,
             _ => {}
         }
-        let extreme = match predicate {
-            Eq => return Some(other),
-            Ne => return Some(left),
-            Ugt | Uge => Intrinsic::UMax,
-            Ult | Ule => Intrinsic::UMin,
-            Sgt | Sge => Intrinsic::SMax,
-            Slt | Sle => Intrinsic::SMin,
-        };
-        Some(self.emit(Op::Intrinsic(extreme), ty, &[left, other]))
+        Some(match extreme(predicate) {
+            Some(extreme) => self.emit(Op::Intrinsic(extreme), ty, &[left, other]),
+            None if predicate == Eq => other,
+            None => left,
+        })
     }
 
     /// Whether two constants are neighbours with the comparison's boundary between them, as 4 and 5 for `x > 4`.
@@ -181,5 +218,16 @@ impl Simplifier<'_> {
             Eq | Ne => return false,
         };
         width <= 64 && number(bound) + step == number(other)
+    }
+}
+
+/// The operation that gives its first operand if the predicate holds, and otherwise its second.
+fn extreme(predicate: IntPredicate) -> Option<Intrinsic> {
+    match predicate {
+        Eq | Ne => None,
+        Ugt | Uge => Some(Intrinsic::UMax),
+        Ult | Ule => Some(Intrinsic::UMin),
+        Sgt | Sge => Some(Intrinsic::SMax),
+        Slt | Sle => Some(Intrinsic::SMin),
     }
 }

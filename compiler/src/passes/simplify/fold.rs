@@ -168,10 +168,6 @@ fn intrinsic(op: Intrinsic, operands: &[u128], width: u32) -> Option<u128> {
             (amount, FShl) => high << amount | low >> (width - amount),
             (amount, _) => high << (width - amount) | low >> amount,
         },
-        (Ubfe | Sbfe, &[bits, offset, count]) if count > 0 && offset + count < width.into() => {
-            let field = bits >> offset & mask(count as u32);
-            if op == Ubfe { field } else { signed(field, count as u32) as u128 }
-        }
         (FAbs, &[bits]) => bits & mask(width - 1),
         (ReadFirstLane, &[bits]) => bits,
         _ => return None,

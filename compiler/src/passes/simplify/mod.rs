@@ -7,6 +7,7 @@ mod addresses;
 mod arithmetic;
 mod casts;
 mod conditions;
+mod floats;
 mod fold;
 mod vectors;
 
@@ -116,6 +117,10 @@ impl Simplifier<'_> {
         if let Some(bits) = self.known(value).value(ty.element_bits()).filter(|_| is_integer(ty) && is_pure(inst)) {
             return Some(self.int(ty, bits.into()));
         }
+        if let Some(select) = self.fold_into_select(value) {
+            return Some(select);
+        }
+        let inst = self.inst(value);
         match (&inst.op, &inst.args[..]) {
             (Op::Phi(_), _) => self.phi(value),
             (&Op::Binary(op), &[left, right]) if is_integer(ty) => self.simplify_binary(value, op, left, right),
@@ -123,7 +128,14 @@ impl Simplifier<'_> {
             (&Op::Cast(op), &[source]) => self.simplify_cast(op, source, ty),
             (Op::Select, &[condition, if_true, if_false]) => self.simplify_select(condition, if_true, if_false),
             (Op::Freeze, &[source]) => self.known(source).well_defined.then_some(source),
-            (Op::FNeg, &[source]) => (self.inst(source).op == Op::FNeg).then(|| self.inst(source).args[0]),
+            (&Op::Binary(op), &[left, right]) => self.simplify_float_binary(value, op, left, right),
+            (&Op::FCmp(predicate), _) => self.simplify_fcmp(value, predicate),
+            (Op::FNeg, &[source]) => self.simplify_fneg(source),
+            (Op::Intrinsic(Intrinsic::FAbs), &[source]) => self.simplify_fabs(source),
+            (Op::Intrinsic(Intrinsic::CopySign), &[magnitude, sign]) => self.simplify_copysign(magnitude, sign),
+            (&Op::Intrinsic(op @ (Intrinsic::Ubfe | Intrinsic::Sbfe)), &[source, offset, count]) => {
+                self.simplify_field(op == Intrinsic::Sbfe, source, offset, count)
+            }
             (Op::ExtractElement, &[vector, index]) => self.simplify_extract(vector, index, ty),
             (Op::InsertElement, &[vector, element, index]) => self.simplify_insert(vector, element, index),
             (Op::Shuffle(_), _) => self.simplify_shuffle(value),
