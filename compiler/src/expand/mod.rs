@@ -60,7 +60,7 @@ fn run(function: &mut Function, context: &mut Context<'_>) -> Result<bool> {
     let known = context.analyses.known_bits(function);
     let mut replacements: SecondaryMap<Value, Option<Value>> = SecondaryMap::new();
     let mut ends: SecondaryMap<Block, Option<Block>> = SecondaryMap::new();
-    let phis: Vec<Value> = function.layout.iter().flat_map(|&block| &function[block].phis).copied().collect();
+    let phis = all_phis(function);
     for block in blocks {
         let data = &mut function[block];
         let (insts, terminator) = (std::mem::take(&mut data.insts), std::mem::take(&mut data.terminator));
@@ -71,11 +71,7 @@ fn run(function: &mut Function, context: &mut Context<'_>) -> Result<bool> {
         (function[end].terminator, function[end].terminator_line) = (terminator, terminator_line);
         ends[block] = Some(end);
     }
-    for phi in phis {
-        if let Op::Phi(sources) = &mut function[phi].op {
-            sources.iter_mut().for_each(|source| *source = ends[*source].unwrap_or(*source));
-        }
-    }
+    follow_splits(function, phis, &ends);
     function.map_operands(|value| {
         let last = std::iter::successors(Some(value), |&value| replacements[value]).last().unwrap_or(value);
         if let Some(replacement) = &mut replacements[value] {
@@ -84,4 +80,17 @@ fn run(function: &mut Function, context: &mut Context<'_>) -> Result<bool> {
         last
     });
     Ok(true)
+}
+
+pub(crate) fn all_phis(function: &Function) -> Vec<Value> {
+    function.layout.iter().flat_map(|&block| &function[block].phis).copied().collect()
+}
+
+/// Makes PHIs from before some blocks were split name the last piece of each, which `ends` gives.
+pub(crate) fn follow_splits(function: &mut Function, phis: Vec<Value>, ends: &SecondaryMap<Block, Option<Block>>) {
+    for phi in phis {
+        if let Op::Phi(sources) = &mut function[phi].op {
+            sources.iter_mut().for_each(|source| *source = ends[*source].unwrap_or(*source));
+        }
+    }
 }

@@ -7,11 +7,11 @@
 //!   one latch. Each successor of a two-way branch has no other predecessor, and no PHI unless it is a loop's exit.
 //! - Each divergent branch is a [`Region`]. Uniform branches and loops have any shape, but stay within the arm or the
 //!   divergently left loop that they lie in.
-//! - A function with a divergent branch has one `ret`, outside all regions, and no `unreachable`.
+//! - A function with a divergent branch has at most one `ret`. Neither that nor an `unreachable` lies in a region.
 //! - The layout is a reverse post-order in which each loop and each arm is contiguous: branch, `then` arm, `otherwise`
 //!   arm, join; and header, body, exiting block, latch, exit.
 //!
-//! [`regions`] checks these rules.
+//! [`regions`] checks these rules. Besides, the descriptor and the scalar offset of each buffer access are uniform.
 
 mod edges;
 mod exits;
@@ -24,6 +24,7 @@ mod switches;
 #[cfg(test)]
 mod tests;
 mod tidy;
+mod waterfall;
 
 use cranelift_entity::SecondaryMap;
 use wavediff_ir::{Block, Function, Terminator};
@@ -41,9 +42,23 @@ pub(crate) const PASS: Pass = Pass { name: "structurize", run, preserves: Preser
 const ATTEMPTS: usize = 3;
 
 fn run(function: &mut Function, context: &mut Context<'_>) -> Result<bool> {
-    if function.layout.len() == 1 {
-        return Ok(false);
+    let (mut changed, has_buffer_access) = (function.layout.len() > 1, waterfall::has_buffer_access(function));
+    if changed {
+        if has_buffer_access {
+            exits::unify(function);
+            context.analyses.keep_only(Preserved::empty());
+        }
+        structure(function, context);
+        context.analyses.keep_only(Preserved::empty());
     }
+    if has_buffer_access {
+        let uniformity = context.analyses.uniformity(function);
+        changed |= waterfall::add_loops(function, &uniformity);
+    }
+    Ok(changed)
+}
+
+fn structure(function: &mut Function, context: &mut Context<'_>) {
     if irreducible::give_loops_one_entry(function) | switches::lower(function) {
         context.analyses.keep_only(Preserved::empty());
     }
@@ -55,7 +70,7 @@ fn run(function: &mut Function, context: &mut Context<'_>) -> Result<bool> {
     let wrong_input = context.options.planted(Fault::WrongPhiInput);
     if !branches.iter().any(|&block| divergent[block]) {
         rebuild::rebuild(function, &divergent, wrong_input);
-        return Ok(true);
+        return;
     }
 
     // A value that passes a new join may stop being uniform, and with it a branch that was kept.
@@ -71,11 +86,10 @@ fn run(function: &mut Function, context: &mut Context<'_>) -> Result<bool> {
         kept.retain(|branch| uniformity.has_divergent_branch(branch.after));
         if kept.is_empty() {
             *function = attempt;
-            return Ok(true);
+            return;
         }
         kept.iter().for_each(|branch| divergent[branch.before] = true);
     }
     exits::unify(function);
     rebuild::rebuild(function, &SecondaryMap::with_default(true), wrong_input);
-    Ok(true)
 }

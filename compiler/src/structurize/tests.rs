@@ -5,7 +5,7 @@ use std::fmt::Write;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use wavediff_interpreter::Call;
-use wavediff_ir::{Cfg, Function, Loops, Module};
+use wavediff_ir::{Block, Cfg, Function, Intrinsic, Loops, Module, Op, Value};
 
 use super::{Region, Regions, regions};
 use crate::analysis::Analyses;
@@ -247,6 +247,33 @@ fn a_loop_with_many_exits_gets_few_phis_for_each() {
     let tests: String = (0..exits).map(test).collect();
     let (letters, phis) = outline(&format!("br label %b0\n{tests} b{exits}: br label %b0  x: ret void"));
     assert!(letters.len() < 7 * exits && phis < 5 * exits, "{} blocks, {phis} PHIs", letters.len());
+}
+
+#[test]
+fn a_buffer_access_gets_uniform_operands() {
+    let before = read(
+        "define i32 @f(i32 %d, i32 inreg %u) {
+           %page = and i32 %d, 12288
+           %base = add i32 %page, 65536
+           %descriptor = insertelement <4 x i32> <i32 0, i32 0, i32 4096, i32 159744>, i32 %base, i32 0
+           %offset = and i32 %d, 12
+           %is_odd = trunc i32 %u to i1
+           br i1 %is_odd, label %load, label %skip
+         load:
+           %word = call i32 @llvm.amdgcn.raw.buffer.load(<4 x i32> %descriptor, i32 16, i32 %offset, i32 0)
+           ret i32 %word
+         skip:
+           ret i32 7
+         }",
+    );
+    let after = prepare(&before, &[], Options::default()).unwrap();
+    let function = subject(&after);
+    regions_of(function).unwrap();
+    let is_load = |&(_, value): &(Block, Value)| function[value].op == Op::Intrinsic(Intrinsic::RawBufferLoad);
+    let (_, load) = function.insts().find(is_load).unwrap();
+    let uniformity = Analyses::new(&Options::default()).uniformity(function);
+    assert!(function[load].args.iter().all(|&operand| !uniformity.is_divergent(operand)));
+    assert!((0..4).all(|seed| agree(&before, &after, seed)));
 }
 
 #[test]
