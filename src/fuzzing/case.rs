@@ -6,7 +6,7 @@ use std::{fmt, fs, io};
 use wavediff_generator::Features;
 use wavediff_ir::{Dialect, FunctionId, Module};
 
-use crate::{Checker, Compiler, Options, Report, Source};
+use crate::{Checker, Compiler, Failure, Options, Report, Source, Verdict};
 
 /// A program that is defined on every input, and the options to check it with.
 ///
@@ -25,8 +25,13 @@ pub struct Case {
 }
 
 impl Case {
-    /// Compiles the program and judges the code.
+    /// Compiles the program and judges the code. An invalid program is `undefined`, since no compiler is to blame.
     pub fn check(&self, checker: &mut Checker, compiler: &dyn Compiler) -> Report {
+        if let Err(error) = wavediff_ir::verify(&self.module) {
+            let mut report = Report::new(&self.module.functions[self.entry].name);
+            report.fail(Failure::new(Verdict::Undefined, format!("the generator made invalid IR: {error}")));
+            return report;
+        }
         checker.check(Source::generated(&self.module), self.entry, compiler, &self.options)
     }
 
