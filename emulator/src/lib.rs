@@ -7,6 +7,10 @@
 //!
 //! [launch]: Emulator::launch
 //! [call]: Emulator::call
+//!
+//! # Example
+//!
+#![doc = concat!("```\n", include_str!("../examples/square.rs"), "```")]
 
 mod access;
 mod address;

@@ -1,0 +1,90 @@
+//! EXEC, loops, and everything that moves values between lanes or registers.
+
+use wavediff_isa::{Dpp, DppControl, Encoding, Reg};
+
+use crate::bench::{Bench, EXEC, M0, VCC, inst, k, s, ss, v, vs, wait_all};
+
+/// `v0` holds 100 plus the lane, and `v1` holds 7.
+fn numbered(chip: &str) -> Bench<'static> {
+    Bench::on(chip).vgpr(0, |lane| 100 + lane).vgpr(1, |_| 7)
+}
+
+#[test]
+fn lanes_leave_a_loop_one_by_one() {
+    let ran = numbered("gfx900").exec(0b1101).run(&[
+        inst!(VAddU32: [v(1)] [v(1), k(31)]),
+        inst!(VCmpLtU32: [VCC] [v(1), v(0)]),
+        inst!(SAndSaveexecB64: [ss(0, 2)] [VCC]),
+        inst!(SCbranchExecnz: [] [] simm16: -6_i16 as u16),
+    ]);
+    assert_eq!(ran.wave.vgpr(1)[..5], [100, 7, 131, 131, 7]);
+    assert_eq!((ran.wave.sgpr(0), ran.outcome.executed), (0b1100, 16));
+}
+
+#[test]
+fn single_lanes_ignore_exec() {
+    let ran = numbered("gfx900").exec(0b1000).run(&[
+        inst!(VReadfirstlaneB32: [s(0)] [v(0)]),
+        inst!(VReadlaneB32: [s(1)] [v(0), k(63)]),
+        inst!(VWritelaneB32: [v(1)] [k(9), k(1)]),
+    ]);
+    assert_eq!((ran.wave.sgpr(0), ran.wave.sgpr(1), &ran.wave.vgpr(1)[..3]), (103, 163, &[7, 9, 7][..]));
+}
+
+#[test]
+fn dpp_reads_other_lanes() {
+    let shown = [0, 1, 3, 16, 17, 63];
+    let with = |control| Dpp { control, ..Dpp::default() };
+    for (dpp, expected) in [
+        (with(DppControl::RowShr(1)), [7, 100, 7, 7, 116, 162]),
+        (Dpp { bound_ctrl: true, ..with(DppControl::RowShr(1)) }, [0, 100, 0, 0, 116, 162]),
+        (with(DppControl::QuadPerm(0b00_00_00_11)), [103, 100, 100, 119, 116, 160]),
+        (Dpp { row_mask: 0b0010, ..with(DppControl::RowBcast15) }, [7, 7, 7, 115, 115, 7]),
+        (Dpp { bank_mask: 0b1000, ..with(DppControl::WaveRol) }, [7, 7, 7, 7, 7, 100]),
+    ] {
+        let mov = inst!(VMovB32: [v(1)] [v(0)] dpp: dpp).with_encoding(Encoding::Dpp);
+        let result = numbered("gfx900").exec(!0b100).run(&[mov]).wave.vgpr(1);
+        assert_eq!(shown.map(|lane| result[lane]), expected, "{dpp:?}");
+    }
+}
+
+#[test]
+fn permutes_and_swizzles() {
+    let ran = numbered("gfx900").vgpr(2, |lane| 4 * (lane + 1)).exec(!0b100).run(&[
+        inst!(DsBpermuteB32: [v(3)] [v(2), v(0)]),
+        inst!(DsPermuteB32: [v(4)] [v(2), v(0)]),
+        inst!(DsSwizzleB32: [v(5)] [v(0)] offset: 0x1f | 1 << 10),
+        wait_all(),
+    ]);
+    let shown = |vgpr| [0, 1, 3, 63].map(|lane| ran.wave.vgpr(vgpr)[lane]);
+    assert_eq!([shown(3), shown(4), shown(5)], [[101, 0, 104, 100], [163, 100, 0, 162], [101, 100, 0, 162]]);
+}
+
+#[test]
+fn m0_indexes_registers() {
+    let relative = [inst!(SMovB32: [M0] [k(1)]), inst!(VMovrelsB32: [v(4)] [v(0)]), inst!(VMovreldB32: [v(4)] [v(0)])];
+    let indexed = [
+        inst!(SSetGprIdxOn: [] [k(1)] simm16: 1),
+        inst!(VMovB32: [v(4)] [v(0)]),
+        inst!(SSetGprIdxMode: [] [] simm16: 8),
+        inst!(VMovB32: [v(4)] [v(0)]),
+    ];
+    for ran in [numbered("gfx803").run(&relative), numbered("gfx900").run(&indexed)] {
+        assert_eq!([4, 5].map(|vgpr| ran.wave.vgpr(vgpr)[2]), [7, 102]);
+    }
+}
+
+#[test]
+fn a_matrix_product_spans_the_wave() {
+    // A[i][k] is i + 16k and B[k][j] is j where k is 2, else 0. So D[i][j] is (i + 32) j + 1.
+    let ran = Bench::on("gfx90a")
+        .vgpr(0, |lane| (lane as f32).to_bits())
+        .vgpr(1, |lane| if lane / 16 == 2 { ((lane % 16) as f32).to_bits() } else { 0 })
+        .run(&[
+            inst!(SMovB64: [EXEC] [k(1)]),
+            inst!(VMfmaF32_16x16x4F32: [vs(4, 4)] [v(0), v(1), k(0x3f80_0000)]),
+            inst!(VAccvgprWriteB32: [Reg::agpr(0, 1).into()] [v(0)]),
+        ]);
+    // Lane 19 holds rows 4 to 7 of column 3.
+    assert_eq!([4, 5, 6, 7].map(|vgpr| f32::from_bits(ran.wave.vgpr(vgpr)[19])), [109.0, 112.0, 115.0, 118.0]);
+}

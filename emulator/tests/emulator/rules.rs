@@ -1,0 +1,188 @@
+//! Each rule that one wave can break, beside the nearest code that keeps it.
+
+use wavediff_emulator::{End, Garbage, Rule, blame_garbage};
+use wavediff_isa::Operand::Off;
+use wavediff_isa::{Encoding, Inst, WaitCounts};
+
+use crate::bench::{Bench, EXEC, M0, VCC, assemble, fault, inst, k, s, ss, v, vs, wait, wait_all};
+
+fn bench(chip: &str) -> Bench<'static> {
+    Bench::on(chip).vgpr(0, |_| 0)
+}
+
+fn nop(wait_states: u16) -> Inst {
+    inst!(SNop: [] [] simm16: wait_states - 1)
+}
+
+#[test]
+fn vector_loads_return_in_order() {
+    let bench = bench("gfx900");
+    let load = |result| inst!(GlobalLoadDword: [v(result)] [v(0), ss(20, 2)]);
+    let all_but_one = wait(bench.chip, WaitCounts { vm: Some(1), ..WaitCounts::default() });
+    let using = |vgpr| [load(1), load(2), all_but_one.clone(), inst!(VMovB32: [v(3)] [v(vgpr)]), wait_all()];
+    bench.run(&using(1));
+    let message =
+        "missing wait: v2 is read before vmcnt covers the load that writes it, in `v_mov_b32_e64 v3, v2` at f+0x14";
+    assert_eq!(fault(bench.outcome(&using(2))).to_string(), message);
+    bench.run(&[load(1), load(1), wait_all()]);
+    assert_eq!(bench.rule_broken_by(&[load(1), inst!(VMovB32: [v(1)] [k(0)]), wait_all()]), Rule::MissingWait);
+    assert_eq!(bench.rule_broken_by(&[load(1)]), Rule::MissingWait);
+}
+
+#[test]
+fn scalar_loads_return_in_any_order() {
+    let bench = bench("gfx900");
+    let load = |result| inst!(SLoadDword: [s(result)] [ss(20, 2), Off]);
+    let leaving = |count| wait(bench.chip, WaitCounts { lgkm: Some(count), ..WaitCounts::default() });
+    let code = |count| [load(0), load(1), leaving(count), inst!(SMovB32: [s(2)] [s(0)]), wait_all()];
+    bench.run(&code(0));
+    assert_eq!(bench.rule_broken_by(&code(1)), Rule::MissingWait);
+}
+
+#[test]
+fn the_oldest_chip_reads_store_data_late() {
+    let code = [inst!(BufferStoreDword: [] [Off, ss(20, 4), k(0), v(0)]), inst!(VMovB32: [v(0)] [k(1)])];
+    bench("gfx700").sgprs(22, &[4, 0]).run(&code);
+    assert_eq!(bench("gfx600").sgprs(22, &[4, 0]).rule_broken_by(&code), Rule::MissingWait);
+}
+
+#[test]
+fn wait_states_are_counted_exactly() {
+    let dpp = inst!(VMovB32: [v(2)] [v(1)]).with_encoding(Encoding::Dpp);
+    let pairs = [
+        ("gfx900", inst!(VMovB32: [v(1)] [k(0)]), dpp, 2),
+        ("gfx900", inst!(VReadfirstlaneB32: [s(0)] [v(0)]), inst!(VReadlaneB32: [s(1)] [v(0), s(0)]), 4),
+        ("gfx900", inst!(VCmpEqU32: [VCC] [v(0), v(0)]), inst!(VDivFmasF32: [v(1)] [v(0), v(0), v(0)]), 4),
+        (
+            "gfx803",
+            inst!(VReadfirstlaneB32: [s(22)] [v(0)]),
+            inst!(BufferStoreDword: [] [Off, ss(20, 4), k(0), v(0)]),
+            5,
+        ),
+        ("gfx942", inst!(VCmpEqU32: [VCC] [v(0), v(0)]), inst!(VCndmaskB32: [v(1)] [v(0), v(0), VCC]), 2),
+        ("gfx90a", inst!(VMfmaF32_4x4x1_16bF32: [vs(4, 4)] [v(0), v(0), k(0)]), inst!(VMovB32: [v(1)] [v(5)]), 5),
+    ];
+    for (chip, producer, consumer, needed) in pairs {
+        let bench = bench(chip).sgprs(23, &[0]);
+        bench.run(&[producer.clone(), nop(needed), consumer.clone()]);
+        assert_eq!(bench.rule_broken_by(&[producer, nop(needed - 1), consumer]), Rule::MissingWaitState);
+    }
+}
+
+#[test]
+fn only_the_path_taken_needs_its_wait_states() {
+    let code = [
+        inst!(VMovB32: [v(1)] [k(0)]),
+        inst!(SCbranchExecz: [] [] simm16: 1),
+        nop(1),
+        inst!(VMovB32: [v(2)] [v(1)]).with_encoding(Encoding::Dpp),
+    ];
+    bench("gfx900").run(&code);
+    assert_eq!(bench("gfx900").exec(0).rule_broken_by(&code), Rule::MissingWaitState);
+}
+
+#[test]
+fn illegal_and_unknown_instructions_stop_the_wave() {
+    let bench = bench("gfx900");
+    let mut two_scalars = assemble(bench.chip, &[inst!(VAddU32: [v(1)] [s(0), s(0)])]);
+    two_scalars[4] = 1;
+    let mut odd_pair = assemble(bench.chip, &[inst!(SMovB64: [ss(0, 2)] [ss(2, 2)])]);
+    odd_pair[0] = 3;
+    for (bytes, cause) in [(two_scalars, "constant bus"), (odd_pair, "misaligned")] {
+        let fault = fault(bench.run_bytes(&bytes).outcome);
+        assert!(fault.rule == Rule::IllegalInstruction && fault.detail.contains(cause), "{fault}");
+    }
+    assert!(matches!(bench.run_bytes(&[0xff; 8]).outcome.end, End::Unsupported(_)));
+    assert!(
+        matches!(bench.outcome(&[inst!(DsAppend: [v(1)] [])]).end, End::Unsupported(what) if what.contains("ds_append"))
+    );
+}
+
+#[test]
+fn traps_limits_and_wild_jumps() {
+    let mut bench = bench("gfx900");
+    bench.call.options.steps = 100;
+    assert!(matches!(bench.outcome(&[inst!(STrap: [] [] simm16: 2)]).end, End::Trap(_)));
+    let endless = bench.outcome(&[inst!(SBranch: [] [] simm16: u16::MAX)]);
+    assert_eq!((endless.end, endless.executed), (End::StepLimit, 100));
+    assert_eq!(bench.rule_broken_by(&[inst!(SSetpcB64: [] [ss(20, 2)])]), Rule::BadJump);
+    assert_eq!(bench.function().rule_broken_by(&[nop(1)]), Rule::BadJump);
+}
+
+#[test]
+fn scalar_loads_do_not_see_vector_stores() {
+    let code = |offset| {
+        [
+            inst!(GlobalStoreDword: [] [v(0), ss(20, 2), v(0)]),
+            wait_all(),
+            inst!(SLoadDword: [s(0)] [ss(20, 2), Off] offset: offset),
+            wait_all(),
+        ]
+    };
+    bench("gfx900").run(&code(4));
+    assert_eq!(bench("gfx900").rule_broken_by(&code(0)), Rule::StaleScalarLoad);
+}
+
+#[test]
+fn accesses_stay_inside_allocations() {
+    let bench = Bench::on("gfx900").vgpr(0, |lane| 4 * lane);
+    let store = |offset| [inst!(GlobalStoreDword: [] [v(0), ss(20, 2), v(0)] offset: offset)];
+    bench.run(&store(0));
+    let fault = fault(bench.outcome(&store(1)));
+    assert_eq!((fault.rule, fault.lane), (Rule::OutOfBounds, Some(63)));
+    assert_eq!(bench.rule_broken_by(&[inst!(GlobalLoadUbyte: [v(1)] [v(0), ss(20, 2)] offset: -1)]), Rule::OutOfBounds);
+    assert_eq!(bench.rule_broken_by(&[inst!(DsWriteB32: [] [v(0), v(0)] offset: 0xff04)]), Rule::OutOfBounds);
+    assert_eq!(bench.rule_broken_by(&[inst!(GlobalAtomicAdd: [] [v(0), ss(20, 2), v(0)] offset: 2)]), Rule::Misaligned);
+    let into_code = [inst!(SGetpcB64: [ss(0, 2)] []), inst!(GlobalStoreByte: [] [v(0), ss(0, 2), v(0)])];
+    assert_eq!(bench.rule_broken_by(&into_code), Rule::ReadOnly);
+}
+
+#[test]
+fn older_chips_bound_and_align_lds() {
+    let (unlimited, write) = (inst!(SMovB32: [M0] [k(-1)]), |offset| inst!(DsWriteB32: [] [v(0), v(0)] offset: offset));
+    bench("gfx803").run(&[unlimited.clone(), write(4)]);
+    bench("gfx900").run(&[write(6)]);
+    assert_eq!(bench("gfx803").rule_broken_by(&[write(4)]), Rule::OutOfBounds);
+    assert_eq!(bench("gfx803").rule_broken_by(&[unlimited, write(6)]), Rule::Misaligned);
+}
+
+#[test]
+fn a_function_keeps_what_its_caller_relies_on() {
+    let (bench, back) = (bench("gfx900").function().exec(0b110), inst!(SSetpcB64: [] [ss(30, 2)]));
+    bench.run(&[inst!(VMovB32: [v(39)] [k(0)]), inst!(SMovB32: [s(29)] [k(0)]), back.clone()]);
+    for (damage, cause) in [
+        (inst!(VMovB32: [v(40)] [k(0)]), "v40 is callee-saved"),
+        (inst!(SMovB32: [s(34)] [k(0)]), "s34 is callee-saved"),
+        (inst!(SAddU32: [s(32)] [s(32), k(64)]), "stack pointer"),
+        (inst!(SMovB64: [EXEC] [k(2)]), "exec was 0x6"),
+        (inst!(VWritelaneB32: [v(0)] [k(1), k(0)]), "inactive lane"),
+    ] {
+        let fault = fault(bench.outcome(&[damage, back.clone()]));
+        assert!(fault.rule == Rule::CallingConvention && fault.detail.contains(cause), "{fault}");
+    }
+}
+
+#[test]
+fn the_read_of_garbage_that_decides_a_result_is_blamed() {
+    let blame = |source: Inst| {
+        let code = [
+            inst!(VAndB32: [v(1)] [v(7), k(0)]),
+            source,
+            wait_all(),
+            inst!(VOr3B32: [v(1)] [v(1), v(2), v(0)]),
+            inst!(VMovB32: [v(3)] [s(9)]),
+        ];
+        let fault = blame_garbage([1, 2], |garbage: Garbage| {
+            let mut bench = bench("gfx900");
+            bench.call.options.garbage = garbage;
+            let ran = bench.run(&code);
+            (ran.outcome, ran.wave.vgpr(1))
+        });
+        fault.map(|fault| (fault.rule, fault.site.offset, fault.detail))
+    };
+    let blamed = |what: &str| Some((Rule::Garbage, 8, format!("{what} is read before it is written")));
+    assert_eq!(blame(inst!(VMovB32: [v(2)] [k(5)])), None);
+    assert_eq!(blame(inst!(VMovB32: [v(2)] [v(8)])), blamed("v8"));
+    assert_eq!(blame(inst!(VMovB32: [v(2)] [s(3)])), blamed("s3"));
+    assert_eq!(blame(inst!(DsReadB32: [v(2)] [v(0)] offset: 16)), blamed("LDS byte 0x10"));
+}
