@@ -153,10 +153,12 @@ impl Machine<'_> {
 
     fn locate_in_buffer(&self, wave: &Wave, inst: &Inst, bytes: u8, locations: &mut Locations) -> Run {
         let (resource, mods) = (Resource::read(wave, inst.srcs[1]), &inst.mods);
-        let base = resource.base + u64::from(wave.read(Scalar::of(inst.srcs[2], Type::B32)) as u32);
+        // A 64-bit address has no use for the stride and swizzle fields, which llc fills with a negative base's sign.
+        let start = if mods.addr64 { wave.read(Scalar::of(inst.srcs[1], Type::B64)) } else { resource.base };
+        let base = start.wrapping_add(u64::from(wave.read(Scalar::of(inst.srcs[2], Type::B32)) as u32));
         let is_scratch = resource.swizzled && resource.adds_lane && !mods.idxen && !mods.addr64;
         let private = is_scratch.then(|| private_base(base, "the scratch resource")).transpose()?;
-        if !is_scratch && (resource.swizzled || resource.adds_lane) {
+        if !is_scratch && !mods.addr64 && (resource.swizzled || resource.adds_lane) {
             return unsupported("swizzled buffers other than scratch");
         }
         for lane in lanes(wave.exec()) {

@@ -23,7 +23,7 @@ fn arithmetic(op: Opcode) -> Option<Operation> {
     use Opcode::*;
     const FUSED: Formula = Formula::Fused { power: 0 };
     fn unfused(operation: Operation) -> Operation {
-        operation.flushing(Flush::Always).to_nearest_only()
+        operation.flushing(Flush::Always).nearest_only()
     }
     /// The product of DirectX 9, where zero times anything is zero.
     fn legacy_product(a: f32, b: f32) -> f32 {
@@ -44,16 +44,16 @@ fn arithmetic(op: Opcode) -> Option<Operation> {
         VMulF16 => each(|a: f16, b: f16| a * b).rounding_as(Formula::Product),
         VMulF32 => each(|a: f32, b: f32| a * b).rounding_as(Formula::Product),
         VMulF64 => each(|a: f64, b: f64| a * b).rounding_as(Formula::Product),
-        VMulLegacyF32 => each(legacy_product).to_nearest_only(),
+        VMulLegacyF32 => each(legacy_product).nearest_only(),
         VFmaF16 | VFmaLegacyF16 => each(f16::fused).rounding_as(FUSED),
         VFmaF32 | VFmacF32 | VFmamkF32 | VFmaakF32 | VFmaMixF32 => each(f32::fused).rounding_as(FUSED),
         VFmaF64 | VFmacF64 => each(f64::fused).rounding_as(FUSED),
         VMadF16 | VMadLegacyF16 | VMacF16 | VMadmkF16 | VMadakF16 => unfused(each(mad::<f16>)),
         VMadF32 | VMacF32 | VMadmkF32 | VMadakF32 | VMadMixF32 => unfused(each(mad::<f32>)),
         VMadLegacyF32 | VMacLegacyF32 => unfused(each(|a: f32, b: f32, c: f32| legacy_product(a, b).flushed() + c)),
-        VFmaMixloF16 | VFmaMixhiF16 => each(|a: f32, b: f32, c: f32| f16::from_f32(a.fused(b, c))).to_nearest_only(),
+        VFmaMixloF16 | VFmaMixhiF16 => each(|a: f32, b: f32, c: f32| f16::from_f32(a.fused(b, c))).nearest_only(),
         VMadMixloF16 | VMadMixhiF16 => {
-            each(|a: f32, b: f32, c: f32| f16::from_f32(mad(a.flushed(), b.flushed(), c.flushed()))).to_nearest_only()
+            each(|a: f32, b: f32, c: f32| f16::from_f32(mad(a.flushed(), b.flushed(), c.flushed()))).nearest_only()
         }
         VDot2F32F16 | VDot2cF32F16 => {
             unfused(each(|a: u32, b: u32, c: f32| dot2(a, b, c, f16::to_f32, f16::from_bits)))
@@ -66,8 +66,8 @@ fn arithmetic(op: Opcode) -> Option<Operation> {
         VLdexpF64 => each(ldexp::<f64>).rounding_as(Formula::Scaled),
         VDivScaleF32 => each(divide::scale::<f32>),
         VDivScaleF64 => each(divide::scale::<f64>),
-        VDivFmasF32 => each(divide::fmas::<f32>).flushing(Flush::ResultByMode).to_nearest_only(),
-        VDivFmasF64 => each(divide::fmas::<f64>).flushing(Flush::ResultByMode).to_nearest_only(),
+        VDivFmasF32 => each(divide::fmas::<f32>).flushing(Flush::ResultByMode).nearest_only(),
+        VDivFmasF64 => each(divide::fmas::<f64>).flushing(Flush::ResultByMode).nearest_only(),
         VDivFixupF16 | VDivFixupLegacyF16 => each(divide::fixup::<f16>).picking_nans(),
         VDivFixupF32 => each(divide::fixup::<f32>).picking_nans(),
         VDivFixupF64 => each(divide::fixup::<f64>).picking_nans(),

@@ -224,7 +224,7 @@ pub(super) enum Rounds {
     Regardless,
     As(Formula),
     /// The emulator has it only for rounding to nearest.
-    ToNearestOnly,
+    NearestOnly,
 }
 
 type Kernel = Box<dyn Fn(&Inputs<'_>, &mut Outputs) + Send + Sync>;
@@ -261,8 +261,8 @@ impl Operation {
         Self { rounds: Rounds::As(formula), ..self }
     }
 
-    pub(super) fn to_nearest_only(self) -> Self {
-        Self { rounds: Rounds::ToNearestOnly, ..self }
+    pub(super) fn nearest_only(self) -> Self {
+        Self { rounds: Rounds::NearestOnly, ..self }
     }
 
     pub(super) fn picking_nans(self) -> Self {

@@ -226,7 +226,7 @@ impl Vector {
         let (mode, operation) = (&wave.mode, &self.operation);
         match (format.rounding(mode), operation.rounds) {
             (Rounding::NearestEven, _) | (_, Rounds::Regardless) => {}
-            (_, Rounds::ToNearestOnly) => return unsupported("directed rounding"),
+            (_, Rounds::NearestOnly) => return unsupported("directed rounding"),
             (rounding, Rounds::As(formula)) => {
                 update_floats(rows, format, |_, lane| {
                     formula.round(self.exact_sources(inputs, lane), format, rounding)

@@ -4,9 +4,9 @@ use half::f16;
 use wavediff_isa::{Encoding, Flags, Format as InstFormat, Inst, Operand, Select, Type};
 
 use super::lanewise::Shape;
+use crate::Lanes;
 use crate::float::{Float, Format};
 use crate::wave::{Scalar, Wave, row_of};
-use crate::{LANES, Lanes};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Place {
@@ -149,8 +149,9 @@ pub(super) fn update(row: &mut Lanes, function: impl Fn(u32) -> u32) {
 #[inline]
 pub(super) fn update_floats(rows: &mut [Lanes; 2], format: Format, function: impl Fn(u64, usize) -> u64) {
     let mask = u64::MAX >> (64 - format.bits());
-    for lane in 0..LANES {
-        let bits = function((u64::from(rows[0][lane]) | u64::from(rows[1][lane]) << 32) & mask, lane);
-        (rows[0][lane], rows[1][lane]) = (bits as u32, (bits >> 32) as u32);
+    let [lows, highs] = rows;
+    for (lane, (low, high)) in lows.iter_mut().zip(highs).enumerate() {
+        let bits = function((u64::from(*low) | u64::from(*high) << 32) & mask, lane);
+        (*low, *high) = (bits as u32, (bits >> 32) as u32);
     }
 }

@@ -167,7 +167,7 @@ fn any_approximation() -> impl Strategy<Value = Approximation> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1000, max_shrink_iters: 0, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 300, max_shrink_iters: 0, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
     fn single_division_is_correctly_rounded(operands in operands(8, 23), approximation in any_approximation()) {

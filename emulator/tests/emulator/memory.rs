@@ -36,6 +36,13 @@ fn a_buffer_ends_at_its_size_unless_addressed_in_64_bits() {
 }
 
 #[test]
+fn a_64_bit_buffer_address_takes_a_negative_base() {
+    let bench = Bench::on("gfx700").sgprs(0, &[-8_i32 as u32, u32::MAX, 0, 0]);
+    let load = inst!(BufferLoadUbyte: [v(2)] [vs(0, 2), ss(0, 4), k(0)] addr64: true);
+    assert_eq!(bench.vgpr(0, |_| BUFFER as u32 + 13).vgpr(1, |_| 1).run(&[load, wait_all()]).wave.vgpr(2)[0], 5);
+}
+
+#[test]
 fn atomics_go_lane_by_lane() {
     let mut ran =
         Bench::on("gfx900").vgpr(0, |_| 0).vgpr(2, |lane| lane + 1).vgpr(3, |_| 0x0706_0504).exec(0b111).run(&[
