@@ -25,6 +25,7 @@ pub(crate) struct Entry<'a> {
     pub(crate) vgprs: u32,
     /// The variables in global memory that have symbols.
     pub(crate) variables: Vec<Variable>,
+    has_nameless_variables: bool,
     /// Whether waves may share LDS through loads and stores that only the IR marks as atomic or volatile.
     pub(super) shares_lds_unordered: bool,
     pub(super) door: Door,
@@ -66,8 +67,19 @@ impl<'a> Entry<'a> {
             let bytes = if symbol.defined { module.globals[id].ty.alloc_size() } else { EXTERNAL_REACH };
             Some(Variable { id, addresses: symbol.address..symbol.address + bytes, is_external: !symbol.defined })
         };
-        let variables = in_memory.filter_map(variable).collect();
-        Ok(Self { function, build, instructions, vgprs, variables, shares_lds_unordered, door, module })
+        let variables: Vec<Variable> = in_memory.clone().filter_map(variable).collect();
+        let has_nameless_variables = variables.len() < in_memory.count();
+        Ok(Self {
+            function,
+            build,
+            instructions,
+            vgprs,
+            variables,
+            has_nameless_variables,
+            shares_lds_unordered,
+            door,
+            module,
+        })
     }
 
     /// The LDS that the code keeps for itself, if it says.
@@ -78,11 +90,11 @@ impl<'a> Entry<'a> {
         }
     }
 
-    /// The IR's name for an address of the machine, unless it lies in a variable without a symbol.
+    /// The IR's name for an address of the machine, unless it may lie in a variable without a symbol.
     pub(crate) fn place_of(&self, address: u64) -> Option<(Place, u64)> {
         match self.variables.iter().find(|variable| variable.addresses.contains(&address)) {
             Some(variable) => Some((Place::Variable(variable.id), address - variable.addresses.start)),
-            None => (!RESERVED.contains(&address)).then_some((Place::Global, address)),
+            None => (!self.has_nameless_variables || !RESERVED.contains(&address)).then_some((Place::Global, address)),
         }
     }
 

@@ -162,7 +162,7 @@ impl<'a> Inventor<'a> {
         Input {
             grid: grid.0,
             block: block.0,
-            exec: if self.profile.writes_lanes { present } else { exec_mask(dice, present, attempt) },
+            exec: exec_mask(dice, present, attempt),
             arguments: (0..self.function.params.len()).map(argument).collect(),
             dynamic_lds: self.dynamic_lds(),
             lds_variable: self.lds_variable,

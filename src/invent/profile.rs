@@ -79,8 +79,6 @@ pub(crate) struct Profile {
     /// The constants, with integers sign-extended.
     pub(crate) constants: Vec<(Scalar, u128)>,
     pub(crate) has_floats: bool,
-    /// Whether `llvm.amdgcn.writelane` is used, which would write a lane of the caller if that lane were inactive.
-    pub(crate) writes_lanes: bool,
     /// Whether metadata that the interpreter does not check promises that some pointers differ.
     pub(crate) has_alias_promises: bool,
     /// Whether an LDS pointer can come from memory, an integer or a constant.
@@ -128,7 +126,6 @@ impl Profile {
                 origins.insert(value, origin);
             }
             self.note_access(function, value, &origins);
-            self.writes_lanes |= matches!(inst.op, Op::Intrinsic(Intrinsic::WriteLane));
             self.has_floats |= inst.ty.float_kind().is_some();
             if matches!(inst.op, Op::Load(_) | Op::Cast(wavediff_ir::CastOp::IntToPtr)) {
                 scalars_in(inst.ty).for_each(|ty| self.note_pointer(ty));

@@ -32,7 +32,8 @@ fn the_builtin_compiler_matches_without_optimization() {
 
 #[test]
 fn the_kernels_match_with_few_registers() {
-    assert_all_match(&Case::all("kernels"), &Builtin, &Options { max_vgprs: Some(24), ..Options::default() });
+    let options = Options { max_vgprs: Some(10), max_sgprs: Some(28), runs: Some(1), ..Options::default() };
+    assert_all_match(&Case::all("kernels"), &Builtin, &options);
 }
 
 #[test]

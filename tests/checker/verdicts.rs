@@ -64,7 +64,11 @@ fn variables_are_compared() {
         "`@a`, byte 0: expected 0x05 (5), got 0x06 (6)",
     );
     assert_verdict(&miscompiled(text, "store i8 5", "store i16 5"), Verdict::Mismatch, "`@a`, byte 1");
-    assert_verdict(&miscompiled(text, " ;", "store i8 0, ptr addrspace(1) @b"), Verdict::Mismatch, "`@b`, byte 0");
+    assert_verdict(
+        &miscompiled(text, " ;", "store i8 0, ptr addrspace(1) @b"),
+        Verdict::Mismatch,
+        "the IR leaves 0x03 (3) alone",
+    );
 }
 
 #[test]
