@@ -13,7 +13,7 @@ use wavediff_ir::GlobalId;
 
 pub(crate) use self::page::Origin;
 use self::page::Page;
-pub(crate) use self::race::{Accessor, Clock, Contention};
+pub(crate) use self::race::{Accessor, Clock, Contention, MIXED};
 use crate::stop::{Result, Stop};
 use crate::value::{Address, Bytes, Segment};
 use crate::{Expected, LANES, UndefinedKind};

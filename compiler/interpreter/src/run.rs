@@ -10,7 +10,7 @@ mod step;
 
 use wavediff_ir::{FloatMode, FunctionId, Indirect};
 
-use self::control::{Frame, Pause};
+use self::control::Frame;
 use self::dispatch::Segments;
 use crate::memory::Clock;
 use crate::stop::{Result, Stop, WAVES_PER_GROUP, Witness};
@@ -174,8 +174,8 @@ impl<'r, 'm> Run<'r, 'm> {
                     frames.push(self.enter()?);
                 }
                 match self.resume(&mut frames)? {
-                    Pause::Barrier => waiting.push((self.wave, frames)),
-                    Pause::Finished(frame) => self.leave(frame),
+                    None => waiting.push((self.wave, frames)),
+                    Some(frame) => self.leave(frame),
                 }
                 time = time.max(self.wave.clock.now + 1);
             }

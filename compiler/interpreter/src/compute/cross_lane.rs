@@ -140,11 +140,13 @@ fn dpp_source(control: usize, lane: usize) -> Result<DppSource> {
 }
 
 fn ballot(votes: &Column, active: u64, width: u32) -> Cell {
-    let (loose, counted) = (votes.loose() & active, active & mask(width.min(64)));
+    let (loose, ayes) = (votes.loose() & active, votes.nonzero() & active);
     let cells: Vec<Cell> = lanes_of(loose).map(|lane| votes.get(lane)).collect();
     match Cell::poison_of(&cells) {
         Some(_) => Cell::Doubtful,
-        None => Partial::new(votes.nonzero() & counted, loose & counted, false).into(),
+        // Nothing says what becomes of a vote that a result narrower than the wave has no bit for.
+        None if loose | ayes > mask(width.min(64)) => Cell::unknown(width),
+        None => Partial::new(ayes, loose, false).into(),
     }
 }
 

@@ -36,6 +36,9 @@ impl Operation<'_> {
                 let fits = !x(0).is_nan() && saturate(op == CastOp::FpToSi, whole, self.result.bits()) == whole;
                 if fits { self.integer(whole) } else { Cell::Poison }
             }
+            Op::Cast(CastOp::FpTrunc) if self.context.flags.contains(Flags::APPROXIMATE) => {
+                round(x(0)).join(round(f64::from(x(0) as f32)), self.result)
+            }
             Op::Intrinsic(intrinsic) => self.intrinsic(intrinsic, kind, bits),
             _ => round(x(0)),
         }

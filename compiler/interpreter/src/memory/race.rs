@@ -38,7 +38,7 @@ pub(crate) struct Accessor {
     pub(crate) clock: Clock,
     /// Set on atomic accesses.
     pub(crate) scope: Option<SyncScope>,
-    /// Atomic writes of one class commute. It is never zero.
+    /// Atomic writes of one class commute, unless it is [`MIXED`].
     pub(crate) class: u32,
     /// Whether it reads memory that is promised not to change.
     pub(crate) is_constant: bool,
@@ -54,8 +54,8 @@ pub(crate) enum Contention {
     OrderMatters,
 }
 
-/// The class of a stamp whose writes do not all commute.
-const MIXED: u32 = 0;
+/// The class of writes that commute with no other.
+pub(crate) const MIXED: u32 = 0;
 
 #[derive(Clone, Copy)]
 struct Stamp {

@@ -96,11 +96,22 @@ fn is_free(function: &Function, inst: &Inst) -> bool {
         return false;
     }
     let merges = |flags: Flags| inst.flags.intersects(flags) && inst.args.iter().any(|&arg| !is_input(function, arg));
+    let contracts_root =
+        |arg: Value| function[arg].op == Op::Intrinsic(Sqrt) && function[arg].flags.contains(Flags::CONTRACT);
+    let distributes = |&arg: &Value| {
+        let sum = &function[arg];
+        matches!(sum.op, Op::Binary(BinaryOp::FAdd | BinaryOp::FSub))
+            && (sum.flags | inst.flags).contains(Flags::NO_INFS)
+            && sum.args.iter().any(|&term| function.as_constant(term).is_some())
+    };
     match inst.op {
         _ if fidelity(&inst.op, inst.ty.float_kind(), inst.flags) == Fidelity::LeftOut => {
             !matches!(inst.op, Op::Intrinsic(NativeSin | NativeCos))
         }
         Op::Intrinsic(ReduceFAdd | ReduceFMul) => inst.flags.contains(Flags::REASSOCIATE),
+        // Contraction makes one reciprocal root of these two, and one `fma` of `(x + 1) * y`.
+        Op::Binary(BinaryOp::FDiv) if inst.flags.contains(Flags::CONTRACT) && contracts_root(inst.args[1]) => true,
+        Op::Binary(BinaryOp::FMul) if inst.flags.contains(Flags::CONTRACT) && inst.args.iter().any(distributes) => true,
         Op::Binary(BinaryOp::FDiv) => merges(Flags::REASSOCIATE | Flags::RECIPROCAL),
         Op::Binary(_) | Op::Intrinsic(Fma | FMulAdd | Sqrt | Ldexp | Exp | Exp2 | Log | Log2 | Log10) => {
             merges(Flags::REASSOCIATE)

@@ -1,7 +1,7 @@
 //! Whole-wave mode: what feeds `llvm.amdgcn.strict.wwm` is computed in all 64 lanes.
 //!
 //! Such a value has a second set of columns for the whole wave, so inactive lanes keep what they hold in the first.
-//! The mode reaches back through arithmetic and cross-lane operations. Of anything else, the inactive lanes are unknown.
+//! The mode reaches back through arithmetic and cross-lane operations. Other values' inactive lanes are unknown.
 
 use rustc_hash::FxHashMap;
 use wavediff_ir::{BinaryOp, CallingConvention, Effects, Function, Intrinsic, Op, Value};

@@ -27,8 +27,7 @@ fn decode(bytes: &Bytes, parts: &[Part], out: &mut [Column], lanes: u64) {
     // A type that does not fill its bytes can be loaded only from a store of that type.
     let is_foreign = parts.iter().any(|part| bytes.has_foreign_padding(part));
     for (part, out) in parts.iter().zip(out) {
-        let cell = bytes.get(part.offset, part.width);
-        out.set_lanes(lanes, if is_foreign && cell != Cell::Poison { Cell::undef(part.width) } else { cell });
+        out.set_lanes(lanes, if is_foreign { Cell::Poison } else { bytes.get(part.offset, part.width) });
     }
 }
 

@@ -12,7 +12,7 @@ use wavediff_ir::{AtomicOp, BinaryOp, DenormalKind, DenormalMode, Flags, IntPred
 use super::Run;
 use super::control::Frame;
 use crate::compute::{Context, Flow, Operand, Operation, Rule};
-use crate::memory::Contention;
+use crate::memory::{Contention, MIXED};
 use crate::plan::Step;
 use crate::stop::{Result, Stop};
 use crate::value::{Cell, Column, Format, Part, lanes_of, signed};
@@ -44,8 +44,10 @@ impl<'m> Run<'_, 'm> {
             let operands: Cells = args[1..].iter().flat_map(|arg| arg.parts).map(|part| part.get(lane)).collect();
             let (new, succeeded) = update(op, parts, &old, &operands, context);
             self.bytes.reset(size);
-            parts.iter().zip(new).for_each(|(part, cell)| self.bytes.put(part.offset, part.width, cell));
-            (accessor.lanes, accessor.class) = (1 << lane, class(op, parts, &operands));
+            parts.iter().zip(&new).for_each(|(part, &cell)| self.bytes.put(part.offset, part.width, cell));
+            accessor.lanes = 1 << lane;
+            accessor.class =
+                if rounds(op, parts, [&old, &operands, &new]) { MIXED } else { class(op, parts, &operands) };
             if self.memory.write(location, &accessor, &self.bytes)? == Contention::OrderMatters {
                 let contents = self.memory.contents(location).0;
                 parts
@@ -134,6 +136,19 @@ fn modify_integer(op: AtomicOp, width: u32, old: u64, by: u64) -> u64 {
         USubSat => old.saturating_sub(by),
         Xchg | FAdd | FSub | FMax | FMin | FMaximum | FMinimum => by,
     }
+}
+
+/// Whether a float sum may have been rounded. Its terms may then be neither reordered nor added up first, as compilers
+/// do within a wave, without changing it.
+fn rounds(op: &Op, parts: &[Part], [old, by, new]: [&[Cell]; 3]) -> bool {
+    let (Op::AtomicRmw(op @ (AtomicOp::FAdd | AtomicOp::FSub), _), Scalar::Float(kind)) = (op, parts[0].element) else {
+        return false;
+    };
+    let sign = if *op == AtomicOp::FSub { -1.0 } else { 1.0 };
+    (0..parts.len()).any(|part| {
+        let [old, by, new] = [old, by, new].map(|cells| cells[part].fixed().map_or(f64::NAN, |bits| kind.decode(bits)));
+        new - old != sign * by || new - sign * by != old
+    })
 }
 
 /// A number shared by writes that give the same memory in any order: those of an operation that commutes, and those

@@ -32,16 +32,10 @@ pub(super) struct Frame<'m> {
     waiting: SmallVec<[(usize, u64); 8]>,
 }
 
-pub(super) enum Pause<'m> {
-    Barrier,
-    /// The entry has returned.
-    Finished(Frame<'m>),
-}
-
 /// Why a frame stops running.
 enum Interruption<'m> {
     Barrier,
-    Call(Frame<'m>),
+    Call(Box<Frame<'m>>),
     Return,
 }
 
@@ -125,15 +119,15 @@ impl<'m> Run<'_, 'm> {
         Ok(address)
     }
 
-    /// Runs a wave up to a barrier or to its end.
-    pub(super) fn resume(&mut self, frames: &mut Vec<Frame<'m>>) -> Result<Pause<'m>> {
+    /// Runs a wave up to a barrier, or to its end, when it gives back the entry's frame.
+    pub(super) fn resume(&mut self, frames: &mut Vec<Frame<'m>>) -> Result<Option<Frame<'m>>> {
         loop {
             match self.run_frame(frames.last_mut().expect("a running wave has a frame"))? {
-                Interruption::Barrier => return Ok(Pause::Barrier),
-                Interruption::Call(callee) => frames.push(callee),
+                Interruption::Barrier => return Ok(None),
+                Interruption::Call(callee) => frames.push(*callee),
                 Interruption::Return => {
                     let callee = frames.pop().expect("a running wave has a frame");
-                    let Some(caller) = frames.last_mut() else { return Ok(Pause::Finished(callee)) };
+                    let Some(caller) = frames.last_mut() else { return Ok(Some(callee)) };
                     let plan = caller.plan.clone();
                     let call = &plan.blocks[caller.position].steps[caller.next - 1];
                     self.site = call.site;
@@ -158,7 +152,7 @@ impl<'m> Run<'_, 'm> {
                     self.check_attributes(promises, to.ty, &mut frame.columns[to.range()], frame.active)?;
                 }
                 match step.inst.op {
-                    Op::Call(callee) => return Ok(Interruption::Call(self.call(frame, step, callee)?)),
+                    Op::Call(callee) => return Ok(Interruption::Call(self.call(frame, step, callee)?.into())),
                     Op::Intrinsic(Intrinsic::Barrier) => {
                         self.check_present(frame.active)?;
                         self.wave.absent |= self.wave.lanes & !frame.active;

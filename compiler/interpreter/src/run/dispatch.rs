@@ -1,6 +1,6 @@
 //! The objects that exist before the first instruction: variables, kernel arguments and the dispatch packet.
 
-use wavediff_ir::{Constant, Global, Indirect, Intrinsic, Type};
+use wavediff_ir::{Constant, Function, Global, Indirect, Intrinsic, Type};
 
 use super::{Run, coordinates};
 use crate::memory::{Background, Object};
@@ -128,11 +128,14 @@ impl Run<'_, '_> {
     }
 
     /// Computes an intrinsic that asks about the launch, if this is one.
-    pub(super) fn query(&mut self, intrinsic: Intrinsic, out: &mut [Column]) -> bool {
+    pub(super) fn query(&mut self, function: &Function, intrinsic: Intrinsic, out: &mut [Column]) -> bool {
         use Intrinsic::*;
         let (grid, block) = (self.dispatch.grid, self.dispatch.block);
         let group = || self.dispatch.group_id(self.wave.number / WAVES_PER_GROUP);
         let cell = match intrinsic {
+            _ if renouncing_attribute(intrinsic).is_some_and(|key| function.attributes.string(key).is_some()) => {
+                Cell::Poison
+            }
             WorkItemIdX | WorkItemIdY | WorkItemIdZ => {
                 let (axis, size) = (intrinsic as usize - WorkItemIdX as usize, self.dispatch.group_size(group()));
                 out[0].fill_with(|lane| coordinates(self.item(lane), size)[axis].into());
@@ -163,4 +166,20 @@ impl Run<'_, '_> {
         out[0].fill(cell);
         true
     }
+}
+
+/// The attribute by which a function promises not to use an intrinsic, whose input it then does not receive.
+fn renouncing_attribute(intrinsic: Intrinsic) -> Option<&'static str> {
+    use Intrinsic::*;
+    Some(match intrinsic {
+        WorkItemIdX => "amdgpu-no-workitem-id-x",
+        WorkItemIdY => "amdgpu-no-workitem-id-y",
+        WorkItemIdZ => "amdgpu-no-workitem-id-z",
+        WorkGroupIdX => "amdgpu-no-workgroup-id-x",
+        WorkGroupIdY => "amdgpu-no-workgroup-id-y",
+        WorkGroupIdZ => "amdgpu-no-workgroup-id-z",
+        DispatchPtr => "amdgpu-no-dispatch-ptr",
+        ImplicitArgPtr => "amdgpu-no-implicitarg-ptr",
+        _ => return None,
+    })
 }

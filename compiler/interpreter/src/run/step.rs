@@ -130,7 +130,7 @@ impl<'m> Run<'_, 'm> {
                 self.buffer_access(frame, args[0].ty, Some(args[0].parts), &args[1..], out)?
             }
             _ if intrinsic.effects() == Effects::Convergent => cross_lane(intrinsic, ty, args, active, out)?,
-            _ if self.query(intrinsic, out) => {}
+            _ if self.query(frame.plan.function, intrinsic, out) => {}
             _ => compute(&step.inst.op, ty, args, context, out)?,
         }
         Ok(())

@@ -115,7 +115,8 @@ fn an_observer_sees_each_value_with_its_lanes() {
         }
     }
     let body = format!(
-        "{COUNT_TO_ID}; %r = mul i32 %next, %id; %more = icmp ult i32 %i, %id; br i1 %more, label %loop, label %exit; exit:"
+        "{COUNT_TO_ID}; %r = mul i32 %next, %id; %more = icmp ult i32 %i, %id
+        br i1 %more, label %loop, label %exit; exit:"
     );
     let module = module(&function("i32", &body, ""));
     let id = module.function_named("f").unwrap();

@@ -112,6 +112,11 @@ fn fast_math_flags_widen_or_void_a_result() {
     // 5 / 3, and 5 times the rounded third.
     assert_allows(&float(&[], "%r = fdiv arcp float 5.0, 3.0"), &[0x3fd5_5555, 0x3fd5_5556], &[0x3fd5_5554]);
     assert!(float(&[], "%r = fdiv afn float 5.0, 3.0").is_unknown());
+    assert!(
+        float(&[], "%s = call contract float @llvm.sqrt.f32(float 3.0); %r = fdiv contract float 1.0, %s").is_unknown()
+    );
+    assert!(float(&[], "%s = fadd ninf float 0.5, 1.0; %r = fmul contract float %s, 3.0").is_unknown());
+    assert_allows(&eval("half", "%r = fptrunc afn double 0x3FF0020000000001 to half"), &[0x3c00, 0x3c01], &[0x3c02]);
     assert_eq!(float(&[], "%r = fadd reassoc float 0.5, 0.5").fixed(), Some(ONE));
     assert!(float(&[], "%s = fadd reassoc float 0.5, 0.5; %r = fadd reassoc float %s, 1.0").is_unknown());
 }

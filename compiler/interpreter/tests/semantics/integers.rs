@@ -175,7 +175,8 @@ proptest! {
     fn wide_arithmetic_agrees_with_narrow(operation in operation(), a: u8, b in prop_oneof![0..8u8, any::<u8>()]) {
         let scales = operation.contains("sh") || operation.contains("mul");
         prop_assume!(!operation.contains("exact") && (b < 8 || !operation.contains("sh")));
-        let narrow = eval("i8", &format!("%a = add i8 {}, 0; %b = add i8 {}, 0; %r = {}", a as i8, b as i8, apply(operation, "i8")));
+        let narrow = eval("i8", &format!("%a = add i8 {}, 0; %b = add i8 {}, 0
+        %r = {}", a as i8, b as i8, apply(operation, "i8")));
         let (a, b) = (i128::from(a as i8) << 64, if scales { b.into() } else { i128::from(b as i8) << 64 });
         let wide = format!("%a = add i72 {a}, 0; %b = add i72 {b}, 0; %w = {}", apply(operation, "i72"));
         prop_assert_eq!(eval("i8", &format!("{wide}; %h = lshr i72 %w, 64; %r = trunc i72 %h to i8")), narrow);
@@ -186,7 +187,8 @@ proptest! {
         let result = |source: &dyn Fn(usize) -> String| {
             let operand = |index: usize, name| {
                 let (source, open, bits) = (source(index), open[index] as i8, bits[index] as i8 >> (5 * index) & 0x7f);
-                format!("%{name}0 = freeze i8 {source}; %{name}1 = and i8 %{name}0, {open}; %{name} = xor i8 %{name}1, {bits}")
+                format!("%{name}0 = freeze i8 {source}; %{name}1 = and i8 %{name}0, {open}
+                %{name} = xor i8 %{name}1, {bits}")
             };
             eval("i8", &format!("{}; {}; %r = {}", operand(0, "a"), operand(1, "b"), apply(operation, "i8")))
         };

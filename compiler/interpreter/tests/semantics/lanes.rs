@@ -24,6 +24,9 @@ fn lanes_read_each_other() {
     let votes =
         returned("i64", "%c = icmp ne i32 %id, 1; %r = call i64 @llvm.amdgcn.ballot.i64(i1 %c)", 1 << 63 | 0b111);
     assert_eq!(votes[0].fixed(), Some(1 << 63 | 0b101));
+    let narrow = |exec| returned("i32", "%r = call i32 @llvm.amdgcn.ballot.i32(i1 true)", exec).remove(0);
+    assert_eq!(narrow(0b11).fixed(), Some(0b11));
+    assert!(narrow(1 << 32 | 1).is_unknown());
 }
 
 #[test]
@@ -48,10 +51,17 @@ fn an_inactive_lane_is_unknown_unless_whole_wave_mode_fills_it() {
 #[test]
 fn work_items_fill_partial_groups_x_first() {
     let body = "%y = call i32 @llvm.amdgcn.workitem.id.y(); %group = call i32 @llvm.amdgcn.workgroup.id.x()
-        %packet = call ptr addrspace(4) @llvm.amdgcn.dispatch.ptr(); %field = getelementptr i8, ptr addrspace(4) %packet, i32 4
+        %packet = call ptr addrspace(4) @llvm.amdgcn.dispatch.ptr()
+        %field = getelementptr i8, ptr addrspace(4) %packet, i32 4
         %width = load i16, ptr addrspace(4) %field; %wide = zext i16 %width to i32; %first = mul i32 %group, %wide
         %p = getelementptr [4 x i32], ptr addrspace(1) %own, i32 %y, i32 %first
         %lane = call i32 @llvm.amdgcn.mbcnt.lo(i32 -1, i32 0); store i32 %lane, ptr addrspace(1) %p";
     let run = launch_module(&kernel(body), [4, 2, 1], [3, 2, 1]);
     assert_eq!((0..8).map(|index| run.word(index)).collect::<Vec<_>>(), [0, 1, 2, 0, 3, 4, 5, 1].map(Some));
+}
+
+#[test]
+fn an_input_that_a_function_renounces_is_poison() {
+    let text = function("i32", "%r = add i32 %id, 0", r#""amdgpu-no-workitem-id-x""#);
+    assert!(call_with(&text, 1, Options::default()).returned[0].is_undefined());
 }

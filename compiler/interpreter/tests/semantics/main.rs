@@ -1,4 +1,4 @@
-//! What the interpreter says of small programs, against values worked out by hand.
+//! What the interpreter says of small programs, against values worked out from the LangRef and the ISA documents.
 
 mod control;
 mod floats;

@@ -40,14 +40,16 @@ fn placed_addresses_work_but_have_no_bits() {
         (
             "i32",
             &read(&format!(
-                "{as_integer}; %j = add i32 %i, 4; %p = inttoptr i32 %j to ptr addrspace(5); %r = load i32, ptr addrspace(5) %p"
+                "{as_integer}; %j = add i32 %i, 4; %p = inttoptr i32 %j to ptr addrspace(5)
+                %r = load i32, ptr addrspace(5) %p"
             )),
             Some(9),
         ),
         (
             "i32",
             &read(
-                "store ptr addrspace(5) %t, ptr addrspace(5) %s; %p = load ptr addrspace(5), ptr addrspace(5) %s; %q = addrspacecast ptr addrspace(5) %p to ptr; %r = load i32, ptr %q",
+                "store ptr addrspace(5) %t, ptr addrspace(5) %s; %p = load ptr addrspace(5), ptr addrspace(5) %s
+                %q = addrspacecast ptr addrspace(5) %p to ptr; %r = load i32, ptr %q",
             ),
             Some(9),
         ),
@@ -61,7 +63,8 @@ fn placed_addresses_work_but_have_no_bits() {
         (
             "i32",
             &read(
-                "%q = addrspacecast ptr addrspace(5) %s to ptr; %c = call i1 @llvm.amdgcn.is.private(ptr %q); %r = zext i1 %c to i32",
+                "%q = addrspacecast ptr addrspace(5) %s to ptr; %c = call i1 @llvm.amdgcn.is.private(ptr %q)
+                %r = zext i1 %c to i32",
             ),
             Some(1),
         ),
@@ -107,8 +110,10 @@ fn variables_start_from_their_initializers() {
         @sized = external addrspace(3) global [0 x i32]
         @same = external addrspace(3) global [0 x i32]\n";
     let body = "%p = load ptr addrspace(4), ptr addrspace(1) @pointer; %x = load i32, ptr addrspace(4) %p
-        store i32 %x, ptr addrspace(3) @sized; %y = load i32, ptr addrspace(3) @same; store i32 %y, ptr addrspace(1) %own
-        %z = load i32, ptr addrspace(3) @lds; %second = getelementptr i32, ptr addrspace(1) %a, i32 1; store i32 %z, ptr addrspace(1) %second";
+        store i32 %x, ptr addrspace(3) @sized; %y = load i32, ptr addrspace(3) @same
+        store i32 %y, ptr addrspace(1) %own
+        %z = load i32, ptr addrspace(3) @lds; %second = getelementptr i32, ptr addrspace(1) %a, i32 1
+        store i32 %z, ptr addrspace(1) %second";
     let run = launch_module(&(text.to_owned() + &kernel(body)), [1; 3], [1; 3]);
     assert_eq!((run.word(0), run.word(1), run.end), (Some(6), None, End::Finished));
 }
@@ -130,10 +135,13 @@ fn a_byval_callee_changes_only_its_copy() {
 
 #[test]
 fn a_buffer_reads_zero_and_drops_stores_past_its_end() {
-    let body = "%in = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %b, i16 0, i64 8, i32 0)
+    let body =
+        "%in = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %b, i16 0, i64 8, i32 0)
         %out = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %a, i16 0, i64 12, i32 0)
-        %at = mul i32 %id, 4; %x = call i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8) %in, i32 %at, i32 0, i32 0)
-        %y = add i32 %x, 10; call void @llvm.amdgcn.raw.ptr.buffer.store.i32(i32 %y, ptr addrspace(8) %out, i32 %at, i32 0, i32 0)";
+        %at = mul i32 %id, 4
+        %x = call i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8) %in, i32 %at, i32 0, i32 0)
+        %y = add i32 %x, 10
+        call void @llvm.amdgcn.raw.ptr.buffer.store.i32(i32 %y, ptr addrspace(8) %out, i32 %at, i32 0, i32 0)";
     let run = launch(body, 4, 4);
     assert_eq!([0, 1, 2, 3].map(|index| run.word(index)), [Some(10), Some(11), Some(10), None]);
 }
@@ -184,4 +192,16 @@ fn parameters_are_held_to_their_attributes() {
     assert_eq!(run("readonly", store), Some(UndefinedKind::AccessAttribute));
     assert_eq!(run("dereferenceable(4097)", load), Some(UndefinedKind::OutOfBounds));
     assert_eq!(run("align 4194304", store), Some(UndefinedKind::PoisonAddress));
+}
+
+#[test]
+fn a_variable_can_take_its_contents_from_the_fill_function() {
+    let body = "%p = getelementptr i32, ptr addrspace(1) @v, i32 1; %r = load i32, ptr addrspace(1) %p";
+    let module = module(&format!("@v = addrspace(1) global [2 x i32] [i32 8, i32 9]\n{}", function("i32", body, "")));
+    let (id, mut memory) = (module.function_named("f").unwrap(), memory());
+    let run =
+        |memory: &mut Memory| Interpreter::new(&module).call(id, &Call::default(), memory, None).returned[0].fixed();
+    assert_eq!(run(&mut memory), Some(9));
+    memory.fill_variable(module.globals.keys().next().unwrap());
+    assert_eq!(run(&mut memory), Some(1));
 }

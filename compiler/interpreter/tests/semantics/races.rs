@@ -47,12 +47,14 @@ fn only_stores_that_can_change_a_result_race() {
     assert!(!races("store i32 7, ptr addrspace(1) %a; %x = load i32, ptr addrspace(1) %a", 256, 128));
     assert!(!races("store volatile i32 7, ptr addrspace(1) %a; store volatile i32 8, ptr addrspace(1) %a", 64, 64));
     assert!(!races(
-        "%p = getelementptr i8, ptr addrspace(1) %a, i32 %id; %x = trunc i32 %id to i8; store i8 %x, ptr addrspace(1) %p",
+        "%p = getelementptr i8, ptr addrspace(1) %a, i32 %id; %x = trunc i32 %id to i8
+        store i8 %x, ptr addrspace(1) %p",
         64,
         64
     ));
     assert!(races(
-        "%x = load i32, ptr addrspace(1) %own; %p = getelementptr i8, ptr addrspace(1) %own, i32 7; store i8 1, ptr addrspace(1) %p",
+        "%x = load i32, ptr addrspace(1) %own; %p = getelementptr i8, ptr addrspace(1) %own, i32 7
+        store i8 1, ptr addrspace(1) %p",
         2,
         2
     ));
@@ -86,7 +88,8 @@ fn one_work_item_sees_each_atomic_exactly() {
     ] {
         let run = launch(
             &format!(
-                "{target}; %x = atomicrmw {operation} ptr addrspace(1) %p, i32 {by} monotonic; store i32 %x, ptr addrspace(1) %a"
+                "{target}; %x = atomicrmw {operation} ptr addrspace(1) %p, i32 {by} monotonic
+                store i32 %x, ptr addrspace(1) %a"
             ),
             1,
             1,
@@ -111,6 +114,7 @@ fn contended_atomics_leave_a_fixed_word_only_if_they_commute() {
     assert_eq!(on_first("%x = atomicrmw add %A, i32 %id monotonic"), Some(127 * 128));
     assert_eq!(on_first("%x = atomicrmw uinc_wrap %A, i32 99 monotonic"), Some(56));
     assert_eq!(on_first("%x = atomicrmw fadd %A, float 0.5 monotonic"), Some(128f32.to_bits()));
+    assert_eq!(on_first("%x = atomicrmw fadd %A, float 0x3FB99999A0000000 monotonic"), None);
     assert_eq!(on_first("%x = cmpxchg %A, i32 0, i32 3 monotonic monotonic"), Some(3));
     assert_eq!(on_first("%x = atomicrmw xchg %A, i32 %id monotonic"), None);
     assert_eq!(on_first("%x = atomicrmw add %A, i32 1 monotonic; %y = atomicrmw xor %A, i32 1 monotonic"), None);
@@ -124,7 +128,8 @@ fn what_a_contended_atomic_returns_is_left_out_even_for_the_first() {
     assert_eq!(launch(ticket, 1, 1).word(0), Some(0));
     let run = launch(ticket, 2, 1);
     assert_eq!((run.word(0), run.end), (None, End::Finished));
-    let own = "%p = getelementptr i32, ptr addrspace(1) %b, i32 %id; %x = atomicrmw add ptr addrspace(1) %p, i32 1 monotonic; store i32 %x, ptr addrspace(1) %own";
+    let own = "%p = getelementptr i32, ptr addrspace(1) %b, i32 %id
+        %x = atomicrmw add ptr addrspace(1) %p, i32 1 monotonic; store i32 %x, ptr addrspace(1) %own";
     assert_eq!(launch(own, 64, 64).word(9), Some(9));
 }
 
