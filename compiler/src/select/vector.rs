@@ -226,12 +226,6 @@ impl Selector<'_> {
                 (None, _) => Use::Slice(self.in_bank(source, self.vector_bank)),
             };
         }
-        // `v_writelane_b32` reads two scalars only if the lane comes through M0.
-        if let (VWritelaneB32, &[Use::Slice(_), lane @ Use::Slice(_)]) = (opcode, uses.as_slice()) {
-            self.write_special(SMovB32, Reg::M0, &[lane]);
-            self.local.m0_is_open = false;
-            uses[1] = Use::Physical(Reg::M0.into());
-        }
         uses
     }
 

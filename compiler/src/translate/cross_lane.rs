@@ -40,14 +40,14 @@ impl Translator<'_> {
 
     fn dword_across_lanes(&mut self, intrinsic: Intrinsic, args: &[Word]) -> Result<Word> {
         let plain = |opcode| Machine { effect: Effect::CrossLane, ..Machine::new(opcode) };
-        let tied = |opcode, encoding| Machine { op: mir::Op::Tied(opcode, encoding), ..plain(opcode) };
+
         let (machine, args): (Machine, &[Word]) = match intrinsic {
             Intrinsic::SetInactive => return Ok(self.graph.append(Op::SetInactive, args)),
             Intrinsic::StrictWwm => return Ok(self.graph.append(Op::WholeWave, args)),
             Intrinsic::ReadFirstLane | Intrinsic::ReadLane if !self.graph[args[0]].vector => return Ok(args[0]),
             Intrinsic::ReadFirstLane => (plain(Opcode::VReadfirstlaneB32), args),
             Intrinsic::ReadLane => (plain(Opcode::VReadlaneB32), args),
-            Intrinsic::WriteLane => (tied(Opcode::VWritelaneB32, Encoding::E64), args),
+            Intrinsic::WriteLane => return Ok(self.write_lane(args[0], args[1], args[2])),
             Intrinsic::DsPermute => (plain(Opcode::DsPermuteB32), args),
             Intrinsic::DsBPermute => (plain(Opcode::DsBpermuteB32), args),
             Intrinsic::DsSwizzle => {
@@ -61,13 +61,24 @@ impl Translator<'_> {
             _ => {
                 let (data, controls) = args.split_at(args.len() - 4);
                 let mods = Modifiers { dpp: self.dpp(controls)?, ..Modifiers::default() };
-                (Machine { mods, ..tied(Opcode::VMovB32, Encoding::Dpp) }, &[data[data.len() - 1], data[0]])
+                let op = mir::Op::Tied(Opcode::VMovB32, Encoding::Dpp);
+                (Machine { op, mods, ..plain(Opcode::VMovB32) }, &[data[data.len() - 1], data[0]])
             }
         };
         match machine.opcode().filter(|&opcode| !self.chip.has(opcode)) {
             Some(missing) => Err(Error::Refused(format!("{} has no {}", self.chip, missing.name()))),
             None => Ok(self.graph.machine(machine, args)[0]),
         }
+    }
+
+    /// `v_writelane_b32` would write an inactive lane too, where the register may hold that lane's own value.
+    fn write_lane(&mut self, value: Word, lane: Word, old: Word) -> Word {
+        let one = self.graph.constant_wide(1, 2);
+        let operands = [self.graph.tuple(&one), lane];
+        let only_that_lane = self.graph.append(Op::Machine(Machine::new(Opcode::SLshlB64)), &operands);
+        let node = self.graph.node_mut(only_that_lane);
+        (node.mask, node.vector) = (true, true);
+        self.graph.select(only_that_lane, value, old)
     }
 
     fn dpp(&self, controls: &[Word]) -> Result<Dpp> {
