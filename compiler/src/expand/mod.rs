@@ -9,16 +9,15 @@
 //! - **Memory:** `memcpy`, `memmove` and `memset`; `atomicrmw` and `cmpxchg` on private memory or below 32 bits; any
 //!   `atomicrmw` on floats, and `nand`, `usub_cond` and `usub_sat`. A 64-bit one through a flat pointer, which the
 //!   hardware drops if it reaches private memory, runs only where it does not.
-//! - **Floats:** `frem`; `round`; `minimum` and `maximum`; `sqrt`; `exp`, `exp2`, `log`, `log2`, `log10`, `sin` and
-//!   `cos`; `frexp`; `ldexp` by anything but an `i32`; `fdiv` of `half`, and of `float` under `afn` or an `!fpmath` of 2.5 or more;
-//!   `floor`, `ceil`,
-//!   `trunc` and `rint` of `double` where the chip lacks them.
+//! - **Floats:** `frem`; `round`; `sqrt`; `exp`, `exp2`, `log`, `log2`, `log10`, `sin` and `cos`; `frexp`; `ldexp` by
+//!   anything but an `i32`; `fdiv` of `half`, and of `float` under `afn` or an `!fpmath` of 2.5 or more; `floor`,
+//!   `ceil`, `trunc` and `rint` of `double` where the chip lacks them; `minimum` and `maximum`.
 //! - **Conversions:** between `double` and `half`; between floats and integers of more than 32 bits; saturating ones.
 //! - **Narrow floats:** all arithmetic, comparisons and conversions of `bfloat`, and of `half` on a chip without
 //!   16-bit instructions. `fneg`, `fabs`, `copysign`, and conversions between `half` and `float` stay.
 //!
 //! Each sequence is right for any result that its approximate instructions may give: 1 ULP for `float`, and a relative
-//! error of 2^-23 for `double`. The result refines the input, except that an atomic below 32 bits touches its whole word.
+//! error of 2^-23 for `double`. The result refines the input, except that a narrow atomic touches its whole word.
 
 mod atomics;
 mod conversions;
