@@ -1,6 +1,6 @@
 //! Whether a transformed program's results are among those that the source allows.
 
-use wavediff_interpreter::{Expected, Place, Written};
+use wavediff_interpreter::{Expected, PAGE_BYTES, Place, Written};
 use wavediff_ir::{Function, Module};
 
 use crate::compare::{Location, Spot};
@@ -37,6 +37,13 @@ pub(super) fn compare(module: &Module, entry: &Function, case: &Case, after: &Re
 /// What another program, which stored `written`, leaves in the bytes of `run`.
 fn same_bytes(run: &Written, written: &[Written], input: &Input) -> Expected {
     let length = run.contents.bytes.len();
+    let end = |it: &Written| it.address + it.contents.bytes.len() as u64;
+    let first = written.partition_point(|other| (other.place, end(other)) <= (run.place, run.address));
+    if let Some(twin) =
+        written.get(first).filter(|it| (it.place, it.address, end(it)) == (run.place, run.address, end(run)))
+    {
+        return twin.contents.clone();
+    }
     let is_variable = matches!(run.place, Place::Variable(_));
     let (known, undefined) = if is_variable { (0, u8::MAX) } else { (u8::MAX, 0) };
     let mut view = Expected {
@@ -45,9 +52,10 @@ fn same_bytes(run: &Written, written: &[Written], input: &Input) -> Expected {
         undefined: vec![undefined; length],
         ..Expected::default()
     };
-    input.contents.fill(run.place, run.address, &mut view.bytes);
-    let end = |it: &Written| it.address + it.contents.bytes.len() as u64;
-    let first = written.partition_point(|other| (other.place, end(other)) <= (run.place, run.address));
+    // A run never crosses a page.
+    let (mut page, start) = ([0; PAGE_BYTES], run.address as usize % PAGE_BYTES);
+    input.contents.fill(run.place, run.address - start as u64, &mut page);
+    view.bytes.copy_from_slice(&page[start..][..length]);
     for other in written[first..].iter().take_while(|other| other.place == run.place && other.address < end(run)) {
         for address in run.address.max(other.address)..end(run).min(end(other)) {
             let (to, from) = ((address - run.address) as usize, (address - other.address) as usize);

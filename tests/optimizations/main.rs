@@ -159,3 +159,16 @@ mod planted_faults {
         assert!(escaped.is_empty(), "not caught, or blamed on another pass: {escaped:?}");
     }
 }
+
+#[test]
+fn sixteen_bytes_in_a_loop_need_half_the_registers() {
+    let module = wavediff::ir::read(include_str!("../../compiler/tests/filecheck/coerce-live-vectors.ll")).unwrap();
+    let function = module.function_named("sixteen_bytes").unwrap();
+    let [with, without] = [vec![], vec!["break-large-phis".into(), "coerce-live-vectors".into()]].map(|disable| {
+        let options = Options { disable, runs: Some(1), ..Options::default() };
+        let report = Checker::new().check(Source::generated(&module), function, &Builtin, &options);
+        assert_eq!(report.verdict, Verdict::Match);
+        report.vgprs.unwrap()
+    });
+    assert!(2 * with <= without, "{with} VGPRs with the passes, and {without} without");
+}
