@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use wavediff_ir::{AddressSpace, Effects, Function, FunctionId, Intrinsic, Op, Type};
+use wavediff_ir::{AddressSpace, Effects, Function, FunctionId, Intrinsic, Linkage, Op, Type};
 
 use crate::{Checker, Compiler, Failure, Job, Options, Report, Source};
 
@@ -37,7 +37,8 @@ pub fn check_all(
     for &id in functions {
         let function = &source.module.functions[id];
         let alone = Job::new(source, &[id], options).is_err().then_some(id);
-        groups.entry((alone, function.convention.is_shader(), &function.attributes.target_cpu)).or_default().push(id);
+        let kind = (function.convention.is_shader(), function.linkage == Linkage::Internal);
+        groups.entry((alone, kind, &function.attributes.target_cpu)).or_default().push(id);
     }
     groups.values_mut().for_each(|group| group.sort_unstable());
     let batches: Vec<&[FunctionId]> = groups.values().flat_map(|group| group.chunks(compiler.batch_size())).collect();

@@ -1,5 +1,6 @@
 //! Any llc from 14 on, as a compiler under test.
 
+use std::borrow::Cow;
 use std::io::{self, Seek, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -9,7 +10,7 @@ use object::read::elf::ElfFile64;
 use object::{LittleEndian, Object, ObjectSymbol};
 use process_control::{ChildExt, Control, Output};
 use rustc_hash::FxHashSet;
-use wavediff_ir::{AddressSpace, Dialect, FunctionId, Linkage, Module, Retarget};
+use wavediff_ir::{AddressSpace, Dialect, FunctionId, Module, Retarget};
 
 use super::{Abi, Binary, Compiler, Failure, Job};
 use crate::Verdict;
@@ -66,7 +67,12 @@ impl Llc {
         // A function's target-cpu silently wins over -mcpu.
         let functions = module.reachable(roots.iter().copied()).functions;
         let mut cpus = functions.iter().filter_map(|&id| module.functions[id].attributes.target_cpu.as_deref());
-        Ok(wavediff_ir::excerpt(text, module, &roots, Retarget { triple: true, cpu: cpus.any(|cpu| cpu != job.cpu) }))
+        Ok(wavediff_ir::excerpt(
+            &exported(text, module, &roots),
+            module,
+            &roots,
+            Retarget { triple: true, cpu: cpus.any(|cpu| cpu != job.cpu) },
+        ))
     }
 
     fn command(&self, job: &Job<'_>, text: &str) -> Command {
@@ -116,6 +122,22 @@ impl Compiler for Llc {
     }
 }
 
+/// The text with spaces over each linkage that would let llc drop a root, or leave it without a symbol.
+fn exported<'a>(text: &'a str, module: &Module, roots: &[FunctionId]) -> Cow<'a, str> {
+    let mut result = Cow::Borrowed(text);
+    for &root in roots {
+        let source = module.functions[root].source.clone();
+        let linkage = text[source.clone()].split_whitespace().nth(1);
+        if let Some(word @ ("internal" | "private" | "available_externally")) = linkage
+            && let Some(offset) = text[source.clone()].find(word)
+        {
+            let start = source.start + offset;
+            result.to_mut().replace_range(start..start + word.len(), &" ".repeat(word.len()));
+        }
+    }
+    result
+}
+
 /// Whether a function is callable and reaches an LDS variable. llc puts a trap or a table look-up in such code.
 fn needs_a_kernel(module: &Module, id: FunctionId) -> bool {
     module.functions[id].convention.is_callable()
@@ -142,28 +164,17 @@ fn diagnose(job: &Job<'_>, output: &Output) -> Failure {
     failure
 }
 
-/// Catches what llc does silently: it calls an intrinsic that it does not know, or a library that does not exist, and
-/// drops a function that is unused and internal or that asks for a feature that the chip lacks.
+/// Catches llc silently calling an intrinsic that it does not know, or a library that does not exist.
 fn check_symbols(job: &Job<'_>, object: &[u8]) -> Result<(), Failure> {
     let module = job.source.module;
     let elf = ElfFile64::<LittleEndian>::parse(object);
     let elf = elf.map_err(|error| Failure::new(Verdict::Refused, format!("llc wrote no code object: {error}")))?;
-    let names = |undefined: bool| {
-        elf.symbols().filter(move |symbol| symbol.is_undefined() == undefined).filter_map(|symbol| symbol.name().ok())
-    };
+    let mut undefined = elf.symbols().filter(|symbol| symbol.is_undefined()).filter_map(|symbol| symbol.name().ok());
     let declared = module.functions.values().map(|function| &*function.name);
     let declared: FxHashSet<&str> = declared.chain(module.globals.values().map(|global| &*global.name)).collect();
     let is_callee = |name: &&str| !name.is_empty() && !name.starts_with("SCRATCH_RSRC") && !declared.contains(name);
-    if let Some(callee) = names(true).find(is_callee) {
+    if let Some(callee) = undefined.find(is_callee) {
         return Err(Failure::new(Verdict::Refused, format!("llc emitted a call to `{callee}`, which nothing defines")));
-    }
-    let defined: FxHashSet<&str> = names(false).collect();
-    if let [root] = job.roots
-        && let function = &module.functions[*root]
-        && function.linkage == Linkage::Internal
-        && !defined.contains(&*function.name)
-    {
-        return Err(Failure::new(Verdict::Inconclusive, "llc left no symbol for this internal function"));
     }
     Ok(())
 }

@@ -138,6 +138,14 @@ fn llc_refuses_one_function_and_builds_the_rest() {
 }
 
 #[test]
+fn llc_keeps_a_function_that_nothing_else_could_call() {
+    let Some(_) = llc(22) else { return };
+    let text =
+        ["internal", "private"].map(|word| ADD.replace("define i32 @add", &format!("define {word} i32 @{word}")));
+    wavediff(&["check", "-", "--llc=llc-22"], &text.concat()).expect(0, "2 match");
+}
+
+#[test]
 fn the_chip_comes_from_the_function_a_run_line_or_the_user() {
     let Some(_) = llc(22) else { return };
     let text = format!("; RUN: llc -mcpu=tahiti -O0 < %s\n{}", ADD.replace(") {", ") \"target-cpu\"=\"gfx942\" {"));

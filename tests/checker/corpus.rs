@@ -94,6 +94,16 @@ fn each_miscompile_is_caught_with_and_without_its_input() {
 }
 
 #[test]
+fn each_bug_of_llc_22_is_caught() {
+    let Some(llc) = llc(22) else { return };
+    for case in Case::all("llc-bugs") {
+        for report in case.check(&llc, &case.options) {
+            assert_eq!(report.verdict, Verdict::Mismatch, "{}: {report}", case.path.display());
+        }
+    }
+}
+
+#[test]
 fn each_good_release_is_cleared() {
     for case in Case::all("miscompiles") {
         if let Some(llc) = numbers(&case, "good llc").pop().and_then(llc) {

@@ -76,7 +76,7 @@ fn a_lone_lds_variable_is_an_input_and_a_result() {
     let text = "@v = addrspace(3) global i32 poison
         define amdgpu_kernel void @f() {\n %old = atomicrmw add ptr addrspace(3) @v, i32 5 monotonic\n ret void\n}";
     assert_verdict(&check(text), Verdict::Match, "");
-    assert_verdict(&miscompiled(text, "add", "xor"), Verdict::Mismatch, "`@v`");
+    assert_verdict(&miscompiled(text, "atomicrmw add", "atomicrmw xor"), Verdict::Mismatch, "`@v`");
     assert_verdict(&check(&text.replace("@v =", "@v = internal")), Verdict::Inconclusive, "nothing to compare");
 }
 
