@@ -1,6 +1,6 @@
 //! Exact float operations that take more than one instruction.
 
-use wavediff_ir::FloatPredicate::{Oeq, Oge, Ogt, Ole, Olt, Uno};
+use wavediff_ir::FloatPredicate::{Oge, Ogt, Ole, Olt, Uno};
 use wavediff_ir::Intrinsic::*;
 use wavediff_ir::{Flags, Inst, Type, Value};
 use wavediff_isa::Family;
@@ -83,22 +83,11 @@ pub(super) fn round_double(e: &mut Expander<'_>, inst: &Inst) -> Value {
     signed(e, whole)
 }
 
+/// The chip's instructions order the zeros as these intrinsics do, but pass over a NaN.
 pub(super) fn minimum_or_maximum(e: &mut Expander<'_>, inst: &Inst) -> Value {
-    let (left, right, is_minimum) = (inst.args[0], inst.args[1], calls(inst, &[Minimum]));
-    let takes_left = e.fcmp(if is_minimum { Olt } else { Ogt }, left, right);
-    let mut result = e.select(takes_left, left, right);
-    if !inst.flags.contains(Flags::NO_SIGNED_ZEROS) {
-        // Zeros compare equal, but their bits are in order as signed integers.
-        let bits = [left, right].map(|value| e.bits_of(value));
-        let zero = e.call(if is_minimum { SMin } else { SMax }, &bits);
-        let (zero, are_equal) = (e.bitcast(zero, inst.ty), e.fcmp(Oeq, left, right));
-        result = e.select(are_equal, zero, result);
-    }
-    if !inst.flags.contains(Flags::NO_NANS) {
-        let has_nan = e.fcmp(Uno, left, right);
-        result = e.select(has_nan, f64::NAN, result);
-    }
-    result
+    let of_numbers = e.emit(Inst { flags: inst.flags | Flags::NO_NANS, ..inst.clone() });
+    let has_nan = e.fcmp(Uno, inst.args[0], inst.args[1]);
+    e.select(has_nan, f64::NAN, of_numbers)
 }
 
 pub(super) fn sqrt(e: &mut Expander<'_>, inst: &Inst) -> Value {

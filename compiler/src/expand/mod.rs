@@ -11,7 +11,7 @@
 //!   hardware drops if it reaches private memory, runs only where it does not.
 //! - **Floats:** `frem`; `round`; `sqrt`; `exp`, `exp2`, `log`, `log2`, `log10`, `sin` and `cos`; `frexp`; `ldexp` by
 //!   anything but an `i32`; `fdiv` of `half`, and of `float` under `afn` or an `!fpmath` of 2.5 or more; `floor`,
-//!   `ceil`, `trunc` and `rint` of `double` where the chip lacks them; `minimum` and `maximum`.
+//!   `ceil`, `trunc` and `rint` of `double` where the chip lacks them; `minimum` and `maximum` without `nnan`.
 //! - **Conversions:** between `double` and `half`; between floats and integers of more than 32 bits; saturating ones.
 //! - **Narrow floats:** all arithmetic, comparisons and conversions of `bfloat`, and of `half` on a chip without
 //!   16-bit instructions. `fneg`, `fabs`, `copysign`, and conversions between `half` and `float` stay.

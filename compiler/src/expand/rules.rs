@@ -102,7 +102,9 @@ fn float_rule(function: &Function, inst: &Inst, chip: Chip) -> Option<Rule> {
     let expansion: Expansion = match inst.op {
         Op::Intrinsic(Ldexp) if function[inst.args[1]].ty.element_bits() != 32 => floats::ldexp,
         Op::Intrinsic(Frexp) => return Some(Rule::Whole(floats::frexp)),
-        Op::Intrinsic(Minimum | Maximum) if !is_lacking => floats::minimum_or_maximum,
+        Op::Intrinsic(Minimum | Maximum) if !is_lacking && !inst.flags.contains(Flags::NO_NANS) => {
+            floats::minimum_or_maximum
+        }
         Op::Intrinsic(Fma) if is_lacking => narrow_floats::fma,
         Op::Intrinsic(FMulAdd) if is_lacking => narrow_floats::multiply_then_add,
         Op::Intrinsic(IsFpClass) if is_lacking => narrow_floats::classify,

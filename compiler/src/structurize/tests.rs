@@ -214,7 +214,8 @@ fn common_shapes_get_few_blocks_and_phis() {
         ("br label %h  h: br i1 %a, label %x, label %l  l: br i1 %b, label %x, label %h  x: ret void", ".I..L..", 1),
         ("br i1 %u, label %j, label %t  t: br i1 %a, label %s, label %j  s: br label %j  j: ret void", "uI.....", 0),
         (
-            "br i1 %a, label %s, label %e  s: br i1 %b, label %t, label %e  t: br label %j  e: br label %j  j: ret void",
+            "br i1 %a, label %s, label %e  s: br i1 %b, label %t, label %e
+             t: br label %j  e: br label %j  j: ret void",
             "II....I...",
             1,
         ),

@@ -87,8 +87,9 @@ impl Translator<'_> {
 
             FAbs | CopySign => self.change_sign(inst),
             Canonicalize => self.canonicalize(inst)?,
-            MinNum | MinimumNum => self.min_or_max(inst, true)?,
-            MaxNum | MaximumNum => self.min_or_max(inst, false)?,
+            // The instructions order the zeros, and expansion has dealt with the NaNs of `minimum` and `maximum`.
+            MinNum | MinimumNum | Minimum => self.min_or_max(inst, true)?,
+            MaxNum | MaximumNum | Maximum => self.min_or_max(inst, false)?,
             Fma | FMulAdd => self.multiply_add(args, 0)?,
             Ldexp => self.scale_by_power_of_two(inst)?,
             FrexpExp => self.exponent(inst)?,
