@@ -27,8 +27,17 @@ pub(crate) enum Queue {
 
 const QUEUES: [Queue; 4] = [Queue::Vector, Queue::Lds, Queue::Unordered, Queue::StoreData];
 
-/// No counter goes higher, so operations further back in their queue are done.
-const DEPTH: usize = 64;
+impl Queue {
+    /// The hardware stalls before a counter overflows, so operations further back in an ordered queue are done.
+    fn depth(self) -> Option<usize> {
+        match self {
+            Self::Vector => Some(63),
+            Self::Lds => Some(WaitCounts::MAX_LGKM.into()),
+            Self::StoreData => Some(WaitCounts::MAX_EXP.into()),
+            Self::Unordered => None,
+        }
+    }
+}
 
 /// A bit for each register of every file, and a spare word so that any 64 bits can be read.
 #[derive(Clone, Copy, Default)]
@@ -70,7 +79,7 @@ impl Outstanding {
 
     pub(crate) fn issue(&mut self, queue: Queue, reg: Option<Reg>) {
         let operations = &mut self.queues[queue as usize];
-        if queue != Queue::Unordered && operations.len() == DEPTH {
+        if queue.depth() == Some(operations.len()) {
             operations.pop_front();
         }
         if queue != Queue::Unordered || reg.is_some() {

@@ -145,9 +145,11 @@ impl Before<'_> {
         let vgprs = (0..wave.filled.vgprs).map(|index| (Reg::vgpr(index, 1), usize::from(index)));
         let agprs = (0..wave.filled.agprs).map(|index| (Reg::agpr(index, 1), FILE_ROWS + usize::from(index)));
         for (reg, row) in vgprs.chain(agprs) {
+            // The convention promises inactive lanes for VGPRs only, and llc spills whole waves to AGPRs.
+            let inactive = if row < FILE_ROWS { !self.call.exec } else { 0 };
             let (kept, role) = match self.saves_row(row, machine.chip) {
-                true => (u64::MAX, "is callee-saved and has changed"),
-                false => (!self.call.exec, "has changed in an inactive lane"),
+                true => (self.call.exec | inactive, "is callee-saved and has changed"),
+                false => (inactive, "has changed in an inactive lane"),
             };
             let before = if kept == 0 { continue } else { self.row(wave, row) };
             let changed = |&lane: &usize| {

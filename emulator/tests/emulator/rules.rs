@@ -2,7 +2,7 @@
 
 use wavediff_emulator::{End, Garbage, Rule, blame_garbage};
 use wavediff_isa::Operand::Off;
-use wavediff_isa::{Encoding, Inst, WaitCounts};
+use wavediff_isa::{Encoding, Inst, Reg, WaitCounts};
 
 use crate::bench::{Bench, EXEC, M0, VCC, assemble, fault, inst, k, s, ss, v, vs, wait, wait_all};
 
@@ -40,10 +40,13 @@ fn scalar_loads_return_in_any_order() {
 }
 
 #[test]
-fn the_oldest_chip_reads_store_data_late() {
-    let code = [inst!(BufferStoreDword: [] [Off, ss(20, 4), k(0), v(0)]), inst!(VMovB32: [v(0)] [k(1)])];
-    bench("gfx700").sgprs(22, &[4, 0]).run(&code);
-    assert_eq!(bench("gfx600").sgprs(22, &[4, 0]).rule_broken_by(&code), Rule::MissingWait);
+fn the_oldest_chip_reads_the_data_of_its_last_seven_stores_late() {
+    let store = |vgpr| inst!(BufferStoreDword: [] [Off, ss(20, 4), k(0), v(vgpr)]);
+    let code = |stores| (0..stores).map(store).chain([inst!(VMovB32: [v(0)] [k(1)])]).collect::<Vec<_>>();
+    let oldest = bench("gfx600").sgprs(22, &[4, 0]);
+    bench("gfx700").sgprs(22, &[4, 0]).run(&code(1));
+    oldest.run(&code(8));
+    assert_eq!(oldest.rule_broken_by(&code(7)), Rule::MissingWait);
 }
 
 #[test]
@@ -160,6 +163,18 @@ fn a_function_keeps_what_its_caller_relies_on() {
         let fault = fault(bench.outcome(&[damage, back.clone()]));
         assert!(fault.rule == Rule::CallingConvention && fault.detail.contains(cause), "{fault}");
     }
+}
+
+#[test]
+fn only_the_active_lanes_of_callee_saved_agprs_must_survive() {
+    let bench = bench("gfx90a").function().exec(2);
+    let code = |agpr, exec| {
+        let write = inst!(VAccvgprWriteB32: [Reg::agpr(agpr, 1).into()] [v(0)]);
+        [inst!(SMovB64: [EXEC] [k(exec)]), write, inst!(SMovB64: [EXEC] [k(2)]), inst!(SSetpcB64: [] [ss(30, 2)])]
+    };
+    bench.run(&code(31, -1));
+    bench.run(&code(32, 1));
+    assert_eq!(bench.rule_broken_by(&code(32, 2)), Rule::CallingConvention);
 }
 
 #[test]
