@@ -23,11 +23,16 @@ impl Target {
         Self { recipe, folder: folder.into(), checker: Checker::new(), tally: Tally::default() }
     }
 
+    /// How the cases so far ended.
+    pub fn tally(&self) -> &Tally {
+        &self.tally
+    }
+
     /// Checks the case of these bytes.
     ///
     /// # Errors
-    /// If the compiler is at fault, or if the program is undefined, which is the generator's or the interpreter's
-    /// fault. The message holds the program, the verdict and where the case was saved.
+    /// If the compiler is at fault, if any part of wavediff panics, or if the program is undefined, which is the
+    /// generator's or the interpreter's fault. The message holds the program, the verdict and where the case was saved.
     pub fn run(&mut self, bytes: &[u8]) -> Result<(), String> {
         let case = self.recipe.case(bytes);
         let report = case.check(&mut self.checker, &Builtin);
@@ -35,7 +40,8 @@ impl Target {
         if self.tally.cases() == TALLY_INTERVAL / 10 || self.tally.cases().is_multiple_of(TALLY_INTERVAL) {
             eprintln!("wavediff: {}", self.tally);
         }
-        if !report.verdict.is_finding() && report.verdict != Verdict::Undefined {
+        let has_panicked = report.reason.as_ref().is_some_and(|reason| reason.contains(" panicked: "));
+        if !report.verdict.is_finding() && report.verdict != Verdict::Undefined && !has_panicked {
             return Ok(());
         }
         let name = format!("{}-{:016x}", report.verdict, rustc_hash::FxBuildHasher.hash_one(bytes));

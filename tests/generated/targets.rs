@@ -4,23 +4,17 @@ use std::cell::RefCell;
 use std::path::Path;
 
 use proptest::collection::vec;
-use proptest::prelude::{any, prop_assert};
-use wavediff::fuzzing::{Recipe, Tally, read_any_text, run_any_code};
+use proptest::prelude::{TestCaseError, any};
+use wavediff::fuzzing::{Recipe, Tally, Target, read_any_text, run_any_code};
 use wavediff::{Builtin, Checker, Verdict};
 
 use crate::seeded;
 
-fn check_random_cases(recipe: &Recipe, cases: u32) {
-    let state = RefCell::new((Checker::new(), Tally::default()));
-    let outcome = seeded(cases).run(&vec(any::<u8>(), 0..128), |bytes| {
-        let (case, (checker, tally)) = (recipe.case(&bytes), &mut *state.borrow_mut());
-        let report = case.check(checker, &Builtin);
-        tally.add(&report);
-        prop_assert!(!report.verdict.is_finding() && report.verdict != Verdict::Undefined, "{report}\n{case}");
-        Ok(())
-    });
-    outcome.unwrap_or_else(|failure| panic!("{failure}"));
-    assert_worthwhile(&state.into_inner().1);
+fn check_random_cases(recipe: Recipe, cases: u32) {
+    let target = RefCell::new(Target::new(recipe, env!("CARGO_TARGET_TMPDIR")));
+    let property = |bytes: Vec<u8>| target.borrow_mut().run(&bytes).map_err(TestCaseError::fail);
+    seeded(cases).run(&vec(any::<u8>(), 0..128), property).unwrap_or_else(|failure| panic!("{failure}"));
+    assert_worthwhile(target.borrow().tally());
 }
 
 fn assert_worthwhile(tally: &Tally) {
@@ -29,12 +23,12 @@ fn assert_worthwhile(tally: &Tally) {
 
 #[test]
 fn lower() {
-    check_random_cases(&Recipe::lower(), 150);
+    check_random_cases(Recipe::lower(), 150);
 }
 
 #[test]
 fn passes() {
-    check_random_cases(&Recipe::passes(), 40);
+    check_random_cases(Recipe::passes(), 40);
 }
 
 #[test]
@@ -51,7 +45,7 @@ fn the_shortest_inputs_are_worthwhile() {
 fn a_finding_is_saved_and_replays() {
     let (folder, mut recipe) = (tempfile::tempdir().unwrap(), Recipe::lower());
     recipe.fixed.fault = Some(wavediff_compiler::Fault::ExecNotRestored);
-    let mut target = wavediff::fuzzing::Target::new(recipe, folder.path());
+    let mut target = Target::new(recipe, folder.path());
     let message = (0..50).find_map(|byte| target.run(&[byte]).err()).expect("the fault is found");
     assert!(message.contains("define ") && message.contains("mismatch"), "{message}");
     assert_cmd::Command::new(env!("CARGO_BIN_EXE_wavediff")).arg("check").arg(folder.path()).assert().code(1);
