@@ -1,6 +1,6 @@
 //! The objects that exist before the first instruction: variables, kernel arguments and the dispatch packet.
 
-use wavediff_ir::{Constant, Function, Global, Indirect, Intrinsic, Type};
+use wavediff_ir::{CallingConvention, Constant, Function, Global, Indirect, Intrinsic, Type};
 
 use super::{Run, coordinates};
 use crate::memory::{Background, Object};
@@ -145,6 +145,8 @@ impl Run<'_, '_> {
                 Cell::Fixed(group()[intrinsic as usize - WorkGroupIdX as usize].into())
             }
             WavefrontSize => Cell::Fixed(LANES as u64),
+            // Outside a kernel LLVM gives null, or the kernel's pointer if it has inlined the function.
+            KernargSegmentPtr if function.convention != CallingConvention::Kernel => Cell::unknown(64),
             KernargSegmentPtr => self.segments.arguments.map_or(Cell::unknown(64), Cell::Address),
             DispatchPtr => {
                 let fields = (0..3).flat_map(|axis| [(4 + 2 * axis, 2, block[axis]), (12 + 4 * axis, 4, grid[axis])]);
