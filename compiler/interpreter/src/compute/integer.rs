@@ -124,6 +124,14 @@ impl Lanes<'_> {
         self.map_or_poison(flow, |[a, b]| value(a, b), nuw || nsw, wraps);
     }
 
+    /// The count of a shift that cannot give poison and is the same in all lanes, which the host does much faster.
+    fn plain_shift(&self) -> Option<u64> {
+        let (column, count) = (&self.args[1][0], self.args[1][0].bits[0]);
+        let is_uniform =
+            column.loose() == 0 && column.bits.iter().fold(0, |differing, bits| differing | bits ^ count) == 0;
+        (is_uniform && self.flags.is_empty() && count < self.width.into()).then_some(count)
+    }
+
     fn binary(self, op: BinaryOp) {
         let (width, flags) = (self.width, self.flags);
         let s = move |bits| signed(bits, width);
@@ -145,6 +153,8 @@ impl Lanes<'_> {
             }
             BinaryOp::URem => self.map(Flow::Opaque, urem),
             BinaryOp::SRem => self.map(Flow::Opaque, srem),
+            BinaryOp::Shl if let Some(count) = self.plain_shift() => self.map(Flow::Moves(1), |[a]| a << count),
+            BinaryOp::LShr if let Some(count) = self.plain_shift() => self.map(Flow::Moves(1), |[a]| a >> count),
             BinaryOp::Shl => {
                 let (nuw, nsw) = (flags.contains(Flags::NUW), flags.contains(Flags::NSW));
                 let shifted = move |[a, b]: [u64; 2]| a << (b & 63) & mask(width);
@@ -171,10 +181,13 @@ impl Lanes<'_> {
         let (sign, same_sign) = (1 << (self.width - 1), self.flags.contains(Flags::SAME_SIGN));
         let bias = if predicate.is_signed() { sign } else { 0 };
         let [less, equal, greater] = [Ordering::Less, Ordering::Equal, Ordering::Greater].map(|o| holds(predicate, o));
-        let value = |[a, b]: [u64; 2]| {
-            u64::from(less & (a ^ bias < b ^ bias) | equal & (a == b) | greater & (a ^ bias > b ^ bias))
-        };
-        self.map_or_poison(Flow::Compare(predicate), value, same_sign, |[a, b]| (a ^ b) & sign != 0);
+        let (flow, signs_differ) = (Flow::Compare(predicate), |[a, b]: [u64; 2]| (a ^ b) & sign != 0);
+        if less == greater {
+            return self.map_or_poison(flow, |[a, b]| ((a == b) == equal).into(), same_sign, signs_differ);
+        }
+        // Flipping all bits reverses the order, so one test of "less" serves all eight predicates.
+        let flip = if less == equal { !bias } else { bias };
+        self.map_or_poison(flow, |[a, b]| ((a ^ flip < b ^ flip) != equal).into(), same_sign, signs_differ);
     }
 
     fn cast(self, op: CastOp) {

@@ -196,3 +196,29 @@ proptest! {
         prop_assert_eq!(all.compare_refinement(&one).difference, None);
     }
 }
+
+#[test]
+fn each_predicate_orders_signed_or_unsigned() {
+    // For 1 against 2, 2 against 2, 2 against 1, and -1 against 1, from the lowest bit.
+    for (predicate, truths) in [
+        ("eq", 0b0010),
+        ("ne", 0b1101),
+        ("ult", 0b0001),
+        ("ule", 0b0011),
+        ("ugt", 0b1100),
+        ("uge", 0b1110),
+        ("slt", 0b1001),
+        ("sle", 0b1011),
+        ("sgt", 0b0100),
+        ("sge", 0b0110),
+    ] {
+        for ty in ["i8", "i64", "i65"] {
+            let operands = format!("<4 x {ty}> <{ty} 1, {ty} 2, {ty} 2, {ty} -1>, <{ty} 2, {ty} 2, {ty} 1, {ty} 1>");
+            assert_eq!(
+                eval("<4 x i1>", &format!("%r = icmp {predicate} {operands}")).bytes,
+                [truths],
+                "{predicate} {ty}"
+            );
+        }
+    }
+}
