@@ -187,7 +187,7 @@ impl Values {
             0 | 1 => format.extreme(dice),
             2 | 3 => sign | format.boundary(dice),
             4 | 5 => sign | format.whole(dice.below(20)),
-            6 => sign | format.whole(2 * dice.below(10) + 1) - (1 << format.fraction_bits),
+            6 => sign | (format.whole(2 * dice.below(10) + 1) - (1 << format.fraction_bits)),
             7 | 8 if !self.profile.constants.is_empty() => match dice.pick(&self.profile.constants) {
                 (ty, bits) if ty == Scalar::Float(kind) => {
                     dice.pick(&[bits, bits, bits ^ sign, bits + 1, bits.wrapping_sub(1)])
