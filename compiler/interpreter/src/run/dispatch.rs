@@ -133,9 +133,7 @@ impl Run<'_, '_> {
         let (grid, block) = (self.dispatch.grid, self.dispatch.block);
         let group = || self.dispatch.group_id(self.wave.number / WAVES_PER_GROUP);
         let cell = match intrinsic {
-            _ if renouncing_attribute(intrinsic).is_some_and(|key| function.attributes.string(key).is_some()) => {
-                Cell::Poison
-            }
+            _ if renounces(function, intrinsic) => Cell::Poison,
             WorkItemIdX | WorkItemIdY | WorkItemIdZ => {
                 let (axis, size) = (intrinsic as usize - WorkItemIdX as usize, self.dispatch.group_size(group()));
                 out[0].fill_with(|lane| coordinates(self.item(lane), size)[axis].into());
@@ -170,10 +168,12 @@ impl Run<'_, '_> {
     }
 }
 
-/// The attribute by which a function promises not to use an intrinsic, whose input it then does not receive.
-fn renouncing_attribute(intrinsic: Intrinsic) -> Option<&'static str> {
+/// Whether a function promises not to use an intrinsic, whose input it then does not receive.
+fn renounces(function: &Function, intrinsic: Intrinsic) -> bool {
     use Intrinsic::*;
-    Some(match intrinsic {
+    let key = match intrinsic {
+        // A kernel always receives these, and clang marks even the kernels that use them.
+        WorkItemIdX | WorkGroupIdX if function.convention == CallingConvention::Kernel => return false,
         WorkItemIdX => "amdgpu-no-workitem-id-x",
         WorkItemIdY => "amdgpu-no-workitem-id-y",
         WorkItemIdZ => "amdgpu-no-workitem-id-z",
@@ -182,6 +182,7 @@ fn renouncing_attribute(intrinsic: Intrinsic) -> Option<&'static str> {
         WorkGroupIdZ => "amdgpu-no-workgroup-id-z",
         DispatchPtr => "amdgpu-no-dispatch-ptr",
         ImplicitArgPtr => "amdgpu-no-implicitarg-ptr",
-        _ => return None,
-    })
+        _ => return false,
+    };
+    function.attributes.string(key).is_some()
 }

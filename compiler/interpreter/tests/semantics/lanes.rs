@@ -64,4 +64,6 @@ fn work_items_fill_partial_groups_x_first() {
 fn an_input_that_a_function_renounces_is_poison() {
     let text = function("i32", "%r = add i32 %id, 0", r#""amdgpu-no-workitem-id-x""#);
     assert!(call_with(&text, 1, Options::default()).returned[0].is_undefined());
+    let marked = kernel("store i32 %id, ptr addrspace(1) %own").replacen(" {", r#" "amdgpu-no-workitem-id-x" {"#, 1);
+    assert_eq!(launch_module(&marked, [2, 1, 1], [2, 1, 1]).word(1), Some(1));
 }
