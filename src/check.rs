@@ -54,6 +54,7 @@ impl Checker {
             if options.each_pass {
                 judge_passes(module, function, options, &mut report)?;
             }
+            let module = &*options.as_llc_reads(module);
             let entry = Entry::find(module, function, build.map_err(Failure::clone)?)?;
             (report.instructions, report.vgprs) = (Some(entry.instructions), Some(entry.vgprs));
             self.run_all(module, function, &entry, options, &mut report)

@@ -200,7 +200,8 @@ fn with_lds_variable(input: &Input, start: u64, buffers: &[u8]) -> Option<Vec<u8
 /// The mode in which a caller must enter a function with these attributes.
 fn float_mode(function: &Function) -> FloatMode {
     let mode = function.attributes.float_mode;
-    let keeps = |kind| matches!(kind, DenormalKind::Ieee | DenormalKind::Dynamic);
+    // The hardware flushes to a zero of the same sign, so it can serve no other mode by flushing.
+    let keeps = |kind| kind != DenormalKind::PreserveSign;
     let denormals = |mode: DenormalMode| Denormals { inputs: keeps(mode.input), outputs: keeps(mode.output) };
     FloatMode {
         denormals_f32: denormals(mode.single_denormals),

@@ -106,7 +106,9 @@ impl Profile {
         let origins = params.iter().enumerate().map(|(position, param)| (param.value, origin(position))).collect();
         profile.scan(&module.functions[entry], origins);
         for id in reachable.functions.into_iter().filter(|&id| id != entry) {
-            profile.scan(&module.functions[id], FxHashMap::default());
+            let callee = &module.functions[id];
+            profile.has_alias_promises |= callee.params.iter().any(|param| param.attributes.no_alias);
+            profile.scan(callee, FxHashMap::default());
         }
         for (usage, param) in profile.params.iter_mut().zip(params) {
             usage.require(param.attributes.align.unwrap_or(1), 0);
@@ -119,7 +121,8 @@ impl Profile {
     }
 
     fn scan(&mut self, function: &Function, mut origins: FxHashMap<Value, Origin>) {
-        self.has_alias_promises |= function.has_alias_promises;
+        self.has_alias_promises |=
+            function.has_alias_promises || function.argument_facts.values().flatten().any(|argument| argument.no_alias);
         for (_, value) in function.insts() {
             let inst = &function[value];
             if let Some(origin) = derive_origin(function, inst, &origins) {

@@ -1,6 +1,7 @@
 //! The options of a check. One definition serves the library, the command line and a file's case line.
 
 mod case_line;
+mod float_flags;
 mod run_line;
 mod value;
 
@@ -240,6 +241,14 @@ impl Options {
         for (flag, extent, limit) in [("--block", self.block, MAX_GROUP_SIZE), ("--grid", self.grid, MAX_GRID_SIZE)] {
             if let Some(extent) = extent.filter(|extent| extent.items() > limit) {
                 return Err(OptionsError(format!("{flag} {extent} is above the limit of {limit} work-items")));
+            }
+        }
+        for (argument, function) in
+            self.arguments.iter().flat_map(|argument| functions.iter().map(move |function| (argument, function)))
+        {
+            let ty = argument.key.position(function).map(|position| function[function.params[position].value].ty);
+            if let Some(ty) = ty.filter(|ty| ty.element().is_some_and(|element| !argument.value.fits(element))) {
+                return Err(OptionsError(format!("--arg {argument} does not fit the {ty} of @{}", function.name)));
             }
         }
         let keys = self.arguments.iter().map(|argument| &argument.key);

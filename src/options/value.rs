@@ -159,6 +159,15 @@ impl Value {
         }
     }
 
+    /// Whether a parameter of this type can hold the value, as a signed or an unsigned number.
+    pub(super) fn fits(&self, ty: Scalar) -> bool {
+        match (self, ty) {
+            (Self::Float(_), Scalar::Int(_)) => false,
+            (&Self::Integer(value), Scalar::Int(bits @ ..127)) => (-1 << (bits - 1)..1 << bits).contains(&value),
+            _ => true,
+        }
+    }
+
     /// The bytes that repeat through a buffer of such elements.
     pub(crate) fn pattern(&self, ty: Scalar) -> Arc<[u8]> {
         if let Self::Bytes { bytes, .. } = self {

@@ -202,3 +202,46 @@ fn one_failure_in_a_batch_costs_no_other_verdict() {
         assert_verdict(report, if index == 3 { Verdict::Crash } else { Verdict::Match }, &format!("@f{index}"));
     }
 }
+
+#[test]
+fn llc_flags_that_loosen_floats_loosen_the_comparison() {
+    let text =
+        "define float @f(float %a, float %b) {\n %p = fmul float %a, %a\n %r = fadd float %p, %b\n ret float %r\n}";
+    let fused = text.replace("fadd float %p, %b", "call float @llvm.fma.f32(float %a, float %a, float %b)");
+    let verdict = |flags: &[&str]| {
+        let options = Options { llc_args: flags.iter().map(ToString::to_string).collect(), ..Options::default() };
+        check_with(text, &Impostor(&fused), &options).verdict
+    };
+    assert_eq!(verdict(&["-fp-contract=off"]), Verdict::Mismatch);
+    assert_eq!(verdict(&["-fp-contract=fast"]), Verdict::Match);
+    assert_eq!(verdict(&["--fp-contract", "fast"]), Verdict::Match);
+}
+
+#[test]
+fn the_terms_of_a_half_dot_product_may_be_summed_in_any_order() {
+    let Some(llc) = crate::support::llc(22) else { return };
+    let product = |at| {
+        format!(
+            "%a{at} = extractelement <2 x half> %a, i32 {at}\n%b{at} = extractelement <2 x half> %b, i32 {at}
+             %x{at} = fpext half %a{at} to float\n%y{at} = fpext half %b{at} to float
+             %p{at} = fmul contract float %x{at}, %y{at}\n"
+        )
+    };
+    let text = format!(
+        "define float @f(<2 x half> %a, <2 x half> %b, float %z) \"target-cpu\"=\"gfx906\" {{\n{}{}
+         %s = fadd contract float %p1, %z\n%r = fadd contract float %p0, %s\nret float %r\n}}",
+        product(0),
+        product(1)
+    );
+    assert_verdict(&check_with(&text, &llc, &Options::default()), Verdict::Match, "approximate");
+}
+
+#[test]
+fn an_argument_must_fit_its_parameter() {
+    let module = wavediff::ir::read("define i8 @f(i8 %x) {\n ret i8 %x\n}").unwrap();
+    let function = &module.functions[module.function_named("f").unwrap()];
+    for (argument, fits) in [("x=255", true), ("x=-128", true), ("x=256", false), ("x=-129", false), ("x=1.5", false)] {
+        let options = Options { arguments: vec![argument.parse().unwrap()], ..Options::default() };
+        assert_eq!(options.validate(&[function]).is_ok(), fits, "{argument}");
+    }
+}

@@ -167,8 +167,8 @@ impl Descriptor {
     }
 }
 
-/// Bit 0 keeps denormal inputs, and bit 1 denormal results.
+/// Bit 0 keeps denormal inputs, and bit 1 denormal results. Flushing keeps the sign, so it serves no other mode.
 fn denormal_bits(mode: DenormalMode) -> u32 {
-    let keeps = |kind| u32::from(matches!(kind, DenormalKind::Ieee | DenormalKind::Dynamic));
+    let keeps = |kind| u32::from(kind != DenormalKind::PreserveSign);
     keeps(mode.input) | keeps(mode.output) << 1
 }

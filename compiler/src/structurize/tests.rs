@@ -1,4 +1,4 @@
-//! Random and hand-written control flow, checked for its form and against the interpreter.
+//! Random and fixed control flow, checked for its form and against the interpreter.
 
 use std::fmt::Write;
 

@@ -19,13 +19,15 @@ pub(super) struct Transfer {
     pub(super) mods: Option<Modifiers>,
     /// Whether a load must happen even if its result is unused.
     pub(super) required: bool,
+    /// Whether the bytes must move in one access.
+    pub(super) atomic: bool,
     /// Whether a load may go through the scalar cache, which does not see stores.
     pub(super) unclobbered: bool,
 }
 
 impl Transfer {
     pub(super) const fn plain(align: u64) -> Self {
-        Self { align, mods: None, required: false, unclobbered: false }
+        Self { align, mods: None, required: false, atomic: false, unclobbered: false }
     }
 }
 
@@ -50,7 +52,13 @@ fn load_kind(bytes: u8) -> Kind {
 impl Translator<'_> {
     fn transfer(&self, inst: &Inst, access: Access, space: AddressSpace) -> Transfer {
         let mods = Some(self.cache_bits(inst, access, space));
-        Transfer { align: access.align, mods, required: !access.is_plain(), unclobbered: false }
+        Transfer {
+            align: access.align,
+            mods,
+            required: !access.is_plain(),
+            atomic: access.atomic.is_some(),
+            unclobbered: false,
+        }
     }
 
     pub(super) fn load(&mut self, value: Value, access: Access) -> Result<Words> {
@@ -76,14 +84,21 @@ impl Translator<'_> {
     }
 
     /// The widest vector access to at most `left` bytes with this alignment.
-    fn widest(&self, space: AddressSpace, left: u64, align: u64, kind: impl Fn(u8) -> Kind) -> Result<(Opcode, u8)> {
+    fn widest(
+        &self,
+        space: AddressSpace,
+        left: u64,
+        align: u64,
+        atomic: bool,
+        kind: impl Fn(u8) -> Kind,
+    ) -> Result<(Opcode, u8)> {
         let format = self.format(space)?;
         let (any_alignment, most) = match space {
             AddressSpace::Local => (self.has(Features::UNALIGNED_LDS), 16),
             AddressSpace::Private if self.has(Features::ARCHITECTED_SCRATCH) => (true, 16),
             // The lanes' dwords are interleaved, so an access must stay within one.
             AddressSpace::Private => (false, 4),
-            AddressSpace::Flat if !self.has(Features::GLOBAL_INSTS) => (false, 4),
+            AddressSpace::Flat if !atomic && !self.has(Features::GLOBAL_INSTS) => (false, 4),
             _ => (self.has(Features::UNALIGNED_GLOBAL), 16),
         };
         let needed = |bytes: u8| if format == Format::Ds { bytes.next_power_of_two() } else { bytes.min(4) };
@@ -119,8 +134,8 @@ impl Translator<'_> {
             while at < end {
                 let align = align_at(transfer.align, at);
                 let scalar = if transfer.unclobbered { self.widest_scalar(address, end - at, align) } else { None };
-                let (opcode, bytes) =
-                    scalar.map_or_else(|| self.widest(address.space, end - at, align, load_kind), Ok)?;
+                let (opcode, bytes) = scalar
+                    .map_or_else(|| self.widest(address.space, end - at, align, transfer.atomic, load_kind), Ok)?;
                 let mods = transfer.mods.filter(|_| scalar.is_none()).unwrap_or_default();
                 let effect = if transfer.required { Effect::Required } else { Effect::Reads };
                 let (machine, operands) = self.addressed(opcode, &address.plus(at), mods, effect);
@@ -153,8 +168,8 @@ impl Translator<'_> {
             let mut done = 0;
             while done < leaf.store_size() {
                 let (left, align) = (leaf.store_size() - done, align_at(transfer.align, start + done));
-                let (opcode, bytes) =
-                    self.widest(address.space, left, align, |bytes| Kind::Store { bytes, high: false })?;
+                let (opcode, bytes) = self
+                    .widest(address.space, left, align, transfer.atomic, |bytes| Kind::Store { bytes, high: false })?;
                 let (opcode, data) = self.store_data(opcode, &dwords, done, bytes);
                 let mods = transfer.mods.unwrap_or_default();
                 let (machine, mut operands) =

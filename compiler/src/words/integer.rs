@@ -77,6 +77,7 @@ impl Graph<'_> {
     }
 
     pub(crate) fn int(&mut self, op: IntOp, left: Word, right: Word) -> Word {
+        let right = if matches!(op, IntOp::Shl | IntOp::LShr | IntOp::AShr) { self.low(right, 5) } else { right };
         match (self.as_constant(left), self.as_constant(right)) {
             (_, Some(right)) => return self.int_imm(op, left, right),
             (Some(left), None) if op.commutes() => return self.int_imm(op, right, left),
@@ -86,7 +87,7 @@ impl Graph<'_> {
         match op {
             IntOp::Sub | IntOp::Xor if left == right => self.constant(0),
             IntOp::And | IntOp::Or if left == right => left,
-            IntOp::Shl | IntOp::LShr | IntOp::AShr => self.pure(Op::Int(op), &[left, self.low(right, 5)]),
+
             _ if op.commutes() => self.pure(Op::Int(op), &[left.min(right), left.max(right)]),
             _ => self.pure(Op::Int(op), &[left, right]),
         }
@@ -116,7 +117,9 @@ impl Graph<'_> {
             IntOp::UMin if known.max() <= right => return left,
             _ => {}
         }
-        let left = if op == IntOp::And { self.needing(left, right) } else { left };
+        if op == IntOp::And && self.needing(left, right) != left {
+            return self.int_imm(op, self.needing(left, right), right);
+        }
         match self.as_int_imm(op, left) {
             Some((inner, constant)) => self.int_imm(op, inner, op.fold(constant, right)),
             None => self.unfolded(op, left, right),
@@ -133,6 +136,9 @@ impl Graph<'_> {
             return word;
         }
         let word = self.low(word, 32 - amount);
+        if let Some(bits) = self.as_constant(word) {
+            return self.constant(bits << amount);
+        }
         match (self.as_int_imm(IntOp::Shl, word), self.as_field(word)) {
             (Some((inner, first)), _) if first + amount < 32 => self.shift_left(inner, first + amount),
             (_, Some((inner, field))) if field.offset == amount && (!field.signed || amount + field.width == 32) => {

@@ -70,3 +70,12 @@ define amdgpu_ps i16 @spelled_with_select(i16 inreg %x) {
 }
 
 declare i16 @llvm.abs.i16(i16, i1)
+
+; With the flag, the least number is poison and any result will do; the code is the same.
+; run: @least_is_poison fires=abs16
+; check: s_sext_i32_i16
+; nextln: s_abs_i32
+define amdgpu_ps i16 @least_is_poison(i16 inreg %x) {
+  %abs = call i16 @llvm.abs.i16(i16 %x, i1 true)
+  ret i16 %abs
+}

@@ -4,6 +4,7 @@ use half::{bf16, f16};
 use wavediff_isa::{Chip, Features, Opcode};
 
 use super::lanewise::{Context, Flush, Input, Operation, Output, each};
+use crate::Approximation;
 use crate::Rounding;
 use crate::float::approximate::{choose, cosine, reciprocal_root, sine};
 use crate::float::exact::{Exact, Formula};
@@ -29,9 +30,14 @@ fn arithmetic(op: Opcode) -> Option<Operation> {
     fn legacy_product(a: f32, b: f32) -> f32 {
         if a == 0.0 || b == 0.0 { 0.0 } else { a * b }
     }
-    fn dot2<H>(a: u32, b: u32, c: f32, widen: fn(H) -> f32, from_bits: fn(u16) -> H) -> f32 {
+    /// No document says in which order the terms are summed, so each approximation takes another.
+    fn dot2<H>(a: u32, b: u32, c: f32, context: Context, widen: fn(H) -> f32, from_bits: fn(u16) -> H) -> f32 {
         let product = |shift: u32| widen(from_bits((a >> shift) as u16)) * widen(from_bits((b >> shift) as u16));
-        c + product(0) + product(16)
+        match context.approximation {
+            Approximation::Low => c + product(16) + product(0),
+            Approximation::High => product(0) + product(16) + c,
+            _ => c + product(0) + product(16),
+        }
     }
     Some(match op {
         VAddF16 => each(|a: f16, b: f16| a + b).rounding_as(Formula::Sum),
@@ -55,12 +61,12 @@ fn arithmetic(op: Opcode) -> Option<Operation> {
         VMadMixloF16 | VMadMixhiF16 => {
             each(|a: f32, b: f32, c: f32| f16::from_f32(mad(a.flushed(), b.flushed(), c.flushed()))).nearest_only()
         }
-        VDot2F32F16 | VDot2cF32F16 => {
-            unfused(each(|a: u32, b: u32, c: f32| dot2(a, b, c, f16::to_f32, f16::from_bits)))
-        }
-        VDot2F32Bf16 | VDot2cF32Bf16 => {
-            unfused(each(|a: u32, b: u32, c: f32| dot2(a, b, c, bf16::to_f32, bf16::from_bits)))
-        }
+        VDot2F32F16 | VDot2cF32F16 => unfused(each(|a: u32, b: u32, c: f32, context: Context| {
+            dot2(a, b, c, context, f16::to_f32, f16::from_bits)
+        })),
+        VDot2F32Bf16 | VDot2cF32Bf16 => unfused(each(|a: u32, b: u32, c: f32, context: Context| {
+            dot2(a, b, c, context, bf16::to_f32, bf16::from_bits)
+        })),
         VLdexpF16 => each(|a: f16, power: i16| ldexp(a, power.into())).rounding_as(Formula::Scaled),
         VLdexpF32 => each(ldexp::<f32>).rounding_as(Formula::Scaled),
         VLdexpF64 => each(ldexp::<f64>).rounding_as(Formula::Scaled),

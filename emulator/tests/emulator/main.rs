@@ -1,4 +1,4 @@
-//! The emulator against values worked out by hand from the ISA documents. Nothing here needs LLVM.
+//! The emulator against values derived from the ISA documents. Nothing here needs LLVM.
 
 mod arithmetic;
 mod bench;

@@ -33,14 +33,20 @@ pub(super) struct Stated {
     pub(super) attributes: FunctionAttributes,
     /// Flags that hold for each instruction that can have them.
     pub(super) flags: Flags,
-    /// Whether it promises to write no memory.
-    pub(super) only_reads: bool,
+    pub(super) restraint: Restraint,
     single_denormals: Option<DenormalMode>,
+}
+
+/// What a function promises not to do to memory.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Restraint {
+    pub(super) never_reads: bool,
+    pub(super) never_writes: bool,
 }
 
 impl Stated {
     pub(super) fn new(attributes: FunctionAttributes) -> Self {
-        Self { attributes, flags: Flags::empty(), only_reads: false, single_denormals: None }
+        Self { attributes, flags: Flags::empty(), restraint: Restraint::default(), single_denormals: None }
     }
 
     fn set_denormals(&mut self, single_only: bool, denormals: DenormalMode) {
@@ -188,10 +194,13 @@ impl Parser<'_> {
                 return Err(self.unsupported(format!("functions with `{word}`")));
             }
             (_, "alwaysinline") => stated.attributes.inlining = Inlining::Always,
-            (_, "readnone" | "readonly") => stated.only_reads = true,
+            (_, "readnone") => stated.restraint = Restraint { never_reads: true, never_writes: true },
+            (_, "readonly") => stated.restraint.never_writes = true,
+            (_, "writeonly") => stated.restraint.never_reads = true,
             (_, "memory") => {
-                let mut effects = self.at..self.tokens.after(self.at + 1);
-                stated.only_reads = !effects.any(|at| self.tokens.text(at).ends_with("write"));
+                let lacks =
+                    |effect| !(self.at..self.tokens.after(self.at + 1)).any(|at| self.tokens.text(at).contains(effect));
+                stated.restraint = Restraint { never_reads: lacks("read"), never_writes: lacks("write") };
             }
             (_, "noinline") => stated.attributes.inlining = Inlining::Never,
             (_, "align" | "section" | "partition") if self.tokens.text(self.at + 1) != "=" => self.at += 1,

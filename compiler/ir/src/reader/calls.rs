@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::attributes::Stated;
+use super::attributes::{Restraint, Stated};
 use super::error::Parsed;
 use super::instructions::is_opcode;
 use super::lexer::Kind;
@@ -74,7 +74,7 @@ impl Parser<'_> {
         let types: Vec<Type> = inst.args.iter().map(|&arg| self.type_of(arg)).collect();
         let passes_alike = |stated: &ValueAttributes, own: &ValueAttributes| {
             let copies = matches!(stated.indirect, Some(Indirect::ByValue(_)));
-            (own.in_reg || !stated.in_reg) && (!copies || stated.indirect == own.indirect)
+            own.in_reg == stated.in_reg && (!copies || stated.indirect == own.indirect)
         };
         let fits = callee.has_signature(ty, &types)
             && callee.convention == convention
@@ -88,17 +88,22 @@ impl Parser<'_> {
         }
     }
 
-    /// Marks the callers of functions that promise to write nothing but do, since llc may drop or merge such calls.
+    /// Marks the callers of functions that promise to write or read nothing but do, since llc may drop or merge such calls.
     pub(super) fn refuse_false_promises(&mut self) {
         let functions = &mut self.module.functions;
-        let liars: FxHashSet<_> =
-            self.only_reading.iter().copied().filter(|&id| plainly_writes(&functions[id])).collect();
+        let liars: FxHashSet<_> = self
+            .restrained
+            .iter()
+            .filter(|&&(id, restraint)| plainly_breaks(&functions[id], restraint))
+            .map(|&(id, _)| id)
+            .collect();
         for caller in functions.values_mut().filter(|_| !liars.is_empty()) {
             let calls_liar =
                 |&(_, value): &(_, Value)| matches!(caller[value].op, Op::Call(callee) if liars.contains(&callee));
             let line = caller.insts().find(calls_liar).map(|(_, call)| caller.lines[call]);
             if let Some(line) = line {
-                let construct = "a call of a function that is declared to write no memory, but does".into();
+                let construct =
+                    "a call of a function that reads or writes memory although it is declared not to".into();
                 caller.unsupported = Some(Unsupported { construct, line });
                 caller.layout.clear();
             }
@@ -125,10 +130,16 @@ impl Parser<'_> {
     }
 }
 
-/// Whether a function stores to memory that cannot be its own.
-fn plainly_writes(function: &Function) -> bool {
+/// Whether a function accesses memory that cannot be its own in a way that it has ruled out.
+fn plainly_breaks(function: &Function, restraint: Restraint) -> bool {
     function.insts().map(|(_, value)| &function[value]).any(|inst| {
-        matches!(inst.op, Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. })
+        let is_ruled_out = match inst.op {
+            Op::Load(_) => restraint.never_reads,
+            Op::Store(_) => restraint.never_writes,
+            Op::AtomicRmw(..) | Op::CmpXchg { .. } => restraint.never_reads || restraint.never_writes,
+            _ => false,
+        };
+        is_ruled_out
             && matches!(function[inst.args[0]].ty.address_space(), Some(AddressSpace::Global | AddressSpace::Local))
     })
 }

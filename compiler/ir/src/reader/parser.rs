@@ -21,8 +21,8 @@ pub(super) struct Parser<'a> {
     /// Where each named type, attribute group and metadata node is spelled out, by the kind of its name.
     pub(super) definitions: FxHashMap<(Kind, Name<'a>), SmallVec<[usize; 1]>>,
     pub(super) symbols: FxHashMap<Name<'a>, Symbol>,
-    /// The functions that promise to write no memory.
-    pub(super) only_reading: Vec<FunctionId>,
+    /// The functions that promise to read or to write no memory.
+    pub(super) restrained: Vec<(FunctionId, super::attributes::Restraint)>,
     pub(super) types: TypeCache,
     pub(super) scope: Scope<'a>,
     /// How many types and constants are open around the next token.
@@ -37,7 +37,7 @@ impl<'a> Parser<'a> {
             module: Module::default(),
             definitions: FxHashMap::default(),
             symbols: FxHashMap::default(),
-            only_reading: Vec::new(),
+            restrained: Vec::new(),
             types: TypeCache::default(),
             scope: Scope::outside_functions(),
             depth: 0,

@@ -181,7 +181,7 @@ impl<'a> Parser<'a> {
         while self.at < item.tokens.end
             && (self.function_attribute(&mut stated)? || self.function_metadata(&mut stated)?)
         {}
-        self.only_reading.extend(stated.only_reads.then_some(id));
+        self.restrained.extend((stated.restraint != Default::default()).then_some((id, stated.restraint)));
         (self.scope.function.attributes, self.scope.implied_flags) = (stated.attributes, stated.flags);
         self.module.functions[id] = self.scope.function.clone();
         Ok(Rest::Body(id, Box::new(std::mem::replace(&mut self.scope, Scope::outside_functions())), self.at))

@@ -170,7 +170,19 @@ fn unsupported_constructs_are_named_and_cost_nothing_else() {
         (wrap("i32, ...", ""), "variable arguments"),
         ("declare amdgpu_gfx void @f()".into(), "the calling convention `amdgpu_gfx`"),
         (wrap("", "load i8, ptr @g") + "@g = global ptr @h\n@h = thread_local global i8 0", "`thread_local` globals"),
-        (wrap("", "call void @g()") + liar, "a call of a function that is declared to write no memory, but does"),
+        (
+            wrap("", "call void @g()") + liar,
+            "a call of a function that reads or writes memory although it is declared not to",
+        ),
+        (
+            wrap("", "call void @g()")
+                + "define void @g() memory(none) {\n load i8, ptr addrspace(1) null\n ret void\n}",
+            "a call of a function that reads or writes memory although it is declared not to",
+        ),
+        (
+            wrap("", "call void @g(i8 0)") + "declare void @g(i8 inreg)",
+            "a call that does not fit the type or convention of @g",
+        ),
     ] {
         assert_eq!(construct(&text), expected);
     }

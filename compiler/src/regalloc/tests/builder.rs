@@ -1,4 +1,4 @@
-//! Builds machine IR by hand, and shows what becomes of it.
+//! Builds machine IR directly, and shows what becomes of it.
 
 use cranelift_entity::{EntityRef, PrimaryMap};
 use smallvec::SmallVec;
