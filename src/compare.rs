@@ -68,6 +68,12 @@ impl Judgement {
         self.fault.is_none() && self.wrong.is_empty()
     }
 
+    /// Every wrong byte, rising.
+    pub(crate) fn wrong_bytes(&self) -> Vec<(Spot, u64)> {
+        let bytes = self.wrong.iter().flat_map(|it| it.offsets.iter().map(|&at| (it.spot, it.address + at as u64)));
+        std::collections::BTreeSet::from_iter(bytes).into_iter().collect()
+    }
+
     /// Leaves out the words that `other`, a run that the hardware could equally make, gets right.
     pub(crate) fn keep_common(&mut self, other: &Self) {
         if other.fault.is_some() {

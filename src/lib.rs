@@ -26,12 +26,13 @@ mod options;
 mod report;
 mod run;
 mod search;
+pub mod triage;
 
 pub use batch::{check_all, has_visible_result};
 pub use check::Checker;
 pub use compilers::{Abi, Binary, Build, Builtin, Compiler, Failure, Job, Llc, Prebuilt, Source};
 pub use each_pass::{Culprit, PassReport, check_each_pass};
-pub use options::{Argument, BufferLength, Extent, Key, Level, Options, OptionsError, Value, run_lines};
+pub use options::{Argument, BufferLength, Extent, Key, Level, Options, OptionsError, Value, run_lines, shell_word};
 pub use report::{Difference, Element, Report, Verdict};
 pub use run::{Output, interpret, kernel_signatures, run_build};
 pub use wavediff_ir as ir;

@@ -3,7 +3,7 @@
 use object::read::elf::ElfFile64;
 use object::{LittleEndian, Object, ObjectSymbol};
 use serde::Serialize;
-use wavediff_emulator::{CodeObject, Emulator, End, LANES, LoadError};
+use wavediff_emulator::{CodeObject, Emulator, End, LANES, LoadError, Observer};
 use wavediff_interpreter::Expected;
 use wavediff_ir::{AddressSpace, CallingConvention, Function, FunctionId, Module, Scalar, Type, ValueAttributes};
 
@@ -49,6 +49,16 @@ pub fn run_build(
     build: &Build,
     options: &Options,
 ) -> Result<Vec<Output>, Failure> {
+    run_observed(module, function, build, options, None)
+}
+
+pub(crate) fn run_observed(
+    module: &Module,
+    function: FunctionId,
+    build: &Build,
+    options: &Options,
+    observer: Option<&mut dyn Observer>,
+) -> Result<Vec<Output>, Failure> {
     let entry = Entry::find(module, function, build)?;
     let case =
         entry.function.has_body().then(|| Search::for_entry(module, function, &entry, options).ok()?.next()?.ok());
@@ -59,8 +69,8 @@ pub fn run_build(
         }
     };
     let mut emulator = Emulator::new();
-    let machine =
-        Machine::run(&mut emulator, &entry, &input, Variation::seeded(input.contents.values.seed), options.steps);
+    let variation = Variation::seeded(input.contents.values.seed);
+    let machine = Machine::observe(&mut emulator, &entry, &input, variation, options.steps, observer);
     match &machine.outcome.end {
         End::Finished => {}
         end @ (End::Fault(_) | End::Trap(_)) => return Err(Failure::new(Verdict::Mismatch, end)),

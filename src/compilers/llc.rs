@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::{self, Seek, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -13,7 +13,9 @@ use rustc_hash::FxHashSet;
 use wavediff_ir::{AddressSpace, Dialect, FunctionId, Module, Retarget};
 
 use super::{Abi, Binary, Compiler, Failure, Job};
-use crate::Verdict;
+use crate::{Report, Verdict};
+
+const HUNG: &str = "llc was stopped after";
 
 /// An llc program.
 #[derive(Clone, Debug)]
@@ -37,6 +39,27 @@ impl Llc {
     /// The major version of its LLVM.
     pub fn version(&self) -> u32 {
         self.version
+    }
+
+    /// The path or name that it was found by.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The same program, stopped after at most `limit`.
+    pub(crate) fn with_time_limit(&self, limit: Duration) -> Self {
+        Self { time_limit: limit.min(self.time_limit), ..self.clone() }
+    }
+
+    /// Whether a report is that of a run that reached its time limit.
+    pub(crate) fn has_hung(report: &Report) -> bool {
+        report.reason.as_ref().is_some_and(|reason| reason.starts_with(HUNG))
+    }
+
+    /// What it writes to standard error for a job, unless it hangs.
+    pub(crate) fn messages(&self, job: &Job<'_>) -> Option<String> {
+        let text = self.text(job).ok()?;
+        Some(String::from_utf8_lossy(&self.run(&mut self.command(job, &text), &text).ok()??.stderr).into_owned())
     }
 
     /// Runs to the end, or gives `None` at the time limit.
@@ -104,7 +127,7 @@ impl Compiler for Llc {
         let text = self.text(job)?;
         let output = self.run(&mut self.command(job, &text), &text);
         let output = output.map_err(|error| Failure::new(Verdict::Inconclusive, format!("cannot run llc: {error}")))?;
-        let hung = || Failure::new(Verdict::Crash, format!("llc was stopped after {:?}", self.time_limit));
+        let hung = || Failure::new(Verdict::Crash, format!("{HUNG} {:?}", self.time_limit));
         let output = output.ok_or_else(hung)?;
         if !output.status.success() {
             return Err(diagnose(job, &output));

@@ -4,7 +4,7 @@
 //! equal fresh ones, the results must refine those of the source, and every value must be what the analyses say.
 
 mod beliefs;
-mod refinement;
+pub(crate) mod refinement;
 
 use wavediff_compiler::{Error, Statistics, Step, optimize};
 use wavediff_interpreter::{End, Interpreter};

@@ -9,7 +9,7 @@ use crate::invent::Input;
 use crate::search::Case;
 
 /// The number of bytes compared, or a description of the first that is wrong.
-pub(super) fn compare(module: &Module, entry: &Function, case: &Case, after: &Reference) -> Result<u64, String> {
+pub(crate) fn compare(module: &Module, entry: &Function, case: &Case, after: &Reference) -> Result<u64, String> {
     let (input, before) = (&case.input, &case.reference);
     let judge = |spot: Spot, address: u64, before: &Expected, after: &Expected| {
         let comparison = before.compare_refinement(after);

@@ -5,8 +5,9 @@ use std::ops::Range;
 use wavediff_emulator::{Kernel, Memory, RESERVED, Region};
 use wavediff_interpreter::Place;
 use wavediff_ir::{AddressSpace, CallingConvention, Constant, Function, FunctionId, GlobalId, Module, Op, Type};
+use wavediff_isa::Reg;
 
-use super::convention::Signature;
+use super::convention::{Home, Returning, Signature};
 use super::valid_addresses;
 use crate::invent::{Input, passed_type};
 use crate::{Build, Failure, Verdict, bits};
@@ -88,6 +89,18 @@ impl<'a> Entry<'a> {
             Door::Kernel(kernel) => Some(kernel.lds_bytes),
             Door::Call(..) => None,
         }
+    }
+
+    /// The registers that return a byte of the result.
+    pub(crate) fn result_registers(&self, byte: u64) -> Vec<Reg> {
+        let Door::Call(_, Signature { result: Returning::Parts(parts), .. }) = &self.door else { return Vec::new() };
+        let parts = parts.iter().filter(|(it, _)| it.start < 8 * byte + 8 && 8 * byte < it.start + u64::from(it.width));
+        let register = |&(_, home): &(_, Home)| match home {
+            Home::Sgpr(index) => Some(Reg::sgpr(index.into(), 1)),
+            Home::Vgpr(index) => Some(Reg::vgpr(index.into(), 1)),
+            Home::Stack(_) => None,
+        };
+        parts.filter_map(register).collect()
     }
 
     /// The IR's name for an address of the machine, unless it may lie in a variable without a symbol.

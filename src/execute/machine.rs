@@ -2,7 +2,7 @@
 
 use wavediff_emulator::{
     Approximation, Call, Convention, Denormals, Emulator, FloatMode, Garbage, LANES, Launch, LdsContents, Memory,
-    Options, Outcome,
+    Observer, Options, Outcome,
 };
 use wavediff_interpreter::{Expected, PAGE_BYTES, Place};
 use wavediff_ir::{DenormalKind, DenormalMode, Extension, Function};
@@ -49,6 +49,17 @@ impl<'a> Machine<'a> {
         variation: Variation,
         steps: Option<u64>,
     ) -> Self {
+        Self::observe(emulator, entry, input, variation, steps, None)
+    }
+
+    pub(crate) fn observe(
+        emulator: &'a mut Emulator,
+        entry: &'a Entry<'a>,
+        input: &'a Input,
+        variation: Variation,
+        steps: Option<u64>,
+        observer: Option<&mut dyn Observer>,
+    ) -> Self {
         let Variation { garbage, approximation, padding } = variation;
         let steps = steps.unwrap_or(Options::default().steps);
         let options = Options { steps, garbage, approximation, lds_races: !entry.shares_lds_unordered };
@@ -66,7 +77,8 @@ impl<'a> Machine<'a> {
             Door::Kernel(kernel) => {
                 let arguments = &kernel_arguments(entry.function, kernel, input, &mut padding);
                 let dynamic_lds = (lds_span.end as u32).saturating_sub(kernel.lds_bytes).max(input.dynamic_lds);
-                emulator.launch(kernel, &Launch { grid, block, arguments, dynamic_lds, lds, options }, &mut memory)
+                let launch = Launch { grid, block, arguments, dynamic_lds, lds, options };
+                emulator.launch_observed(kernel, &launch, &mut memory, observer)
             }
             Door::Call(code, signature) => {
                 let frame = Frame::new(entry.function, signature, input, &mut padding);
@@ -88,7 +100,7 @@ impl<'a> Machine<'a> {
                     block,
                     options,
                 };
-                let outcome = emulator.call(code, &call, &mut memory);
+                let outcome = emulator.call_observed(code, &call, &mut memory, observer);
                 first_private = frame.private;
                 outcome
             }

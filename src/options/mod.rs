@@ -119,6 +119,13 @@ pub struct Options {
     pub steps: Option<u64>,
 }
 
+/// Quotes a word for a POSIX shell, unless it is an ordinary option or path.
+pub fn shell_word(word: &str) -> String {
+    let quoter = shlex::Quoter::new().allow_nul(true);
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./:,=+".contains(c);
+    if word.chars().all(is_plain) { word.to_owned() } else { quoter.quote(word).unwrap_or_default().into_owned() }
+}
+
 fn printable_passes() -> impl Iterator<Item = &'static str> {
     wavediff_compiler::Options::ir_pass_names().chain([wavediff_compiler::SELECT])
 }

@@ -171,7 +171,7 @@ impl Session<'_> {
             options.llc_args.clear();
         }
         let words = ["wavediff".to_owned(), "check".to_owned(), file].into_iter().chain(llc).chain(object);
-        words.chain(options.to_words()).map(|word| quote(&word)).collect::<Vec<_>>().join(" ")
+        words.chain(options.to_words()).map(|word| wavediff::shell_word(&word)).collect::<Vec<_>>().join(" ")
     }
 
     fn print(&self, result: &Result<Checked>, name_files: bool) -> io::Result<()> {
@@ -221,11 +221,4 @@ fn coverage(report: &Report) -> String {
         0 => compared,
         bytes => format!("{compared}; {bytes} left out, which the IR leaves open or which cannot be judged"),
     }
-}
-
-/// Quotes a word for a POSIX shell, unless it is an ordinary option or path.
-fn quote(word: &str) -> String {
-    let quoter = shlex::Quoter::new().allow_nul(true);
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./:,=+".contains(c);
-    if word.chars().all(is_plain) { word.to_owned() } else { quoter.quote(word).unwrap_or_default().into_owned() }
 }

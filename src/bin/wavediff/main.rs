@@ -5,6 +5,7 @@ mod compile;
 mod files;
 mod output;
 mod run;
+mod triage;
 
 use std::io;
 use std::path::PathBuf;
@@ -19,6 +20,7 @@ const EXAMPLES: &str = "\
 Examples:
   wavediff check kernel.ll                            check the built-in compiler
   wavediff check tests/ --llc llc-22 --mcpu gfx90a    check an llc on every .ll below a folder
+  wavediff triage bug.ll --llc llc-22                 reduce a failure and name the pass
   wavediff run kernel.ll --arg in=u32:1,2,3           print what the IR computes
   wavediff compile kernel.ll -S                       print assembly
 
@@ -40,6 +42,8 @@ enum Command {
     Run(run::Arguments),
     /// Build a code object, or assembly, with the built-in compiler
     Compile(compile::Arguments),
+    /// Say whose fault a failure is, reduce it, find the pass and the instructions, and write a report
+    Triage(triage::Arguments),
     /// Print a script that completes wavediff's options in a shell
     Completions {
         /// The shell
@@ -109,6 +113,8 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::main(&arguments),
         Command::Run(arguments) => run::main(&arguments),
         Command::Compile(arguments) => compile::main(&arguments),
+        Command::Triage(arguments) if arguments.predicate.is_some() => return triage::predicate(&arguments),
+        Command::Triage(arguments) => triage::main(&arguments),
         Command::Completions { shell } => completions(shell),
     };
     let status = result.unwrap_or_else(|error| {

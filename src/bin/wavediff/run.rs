@@ -28,6 +28,8 @@ pub(crate) struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    trace: crate::triage::Tracing,
+    #[command(flatten)]
     options: Options,
     #[command(flatten)]
     compiler: CompilerChoice,
@@ -39,15 +41,20 @@ pub(crate) fn main(arguments: &Arguments) -> Result<Status> {
         let module = wavediff::kernel_signatures(&bytes).with_context(|| arguments.file.display().to_string())?;
         let binary = Binary::new(bytes);
         let (options, build) = (&arguments.options, Build::load(&binary, &module, &[])?);
-        return run_each(arguments, &module, options, |_| true, |id| wavediff::run_build(&module, id, &build, options));
+        return run_each(arguments, &module, options, |_| true, |id| arguments.trace.run(&module, id, &build, options));
     }
     let program = Program::parse(&arguments.file, bytes, arguments.compiler.llc.as_deref())?;
     let (module, options) = (&program.module, &program.options(&arguments.options));
     let compiler = arguments.compiler.open()?;
-    run_each(arguments, module, options, files::is_defined, |id| match arguments.compiler.is_builtin() {
-        true => wavediff::interpret(module, id, options),
-        false => {
-            wavediff::run_build(module, id, &Job::new(program.source(), &[id], options)?.build(&*compiler)?, options)
+    run_each(arguments, module, options, files::is_defined, |id| {
+        match arguments.compiler.is_builtin() && !arguments.trace.trace {
+            true => wavediff::interpret(module, id, options),
+            false => arguments.trace.run(
+                module,
+                id,
+                &Job::new(program.source(), &[id], options)?.build(&*compiler)?,
+                options,
+            ),
         }
     })
 }

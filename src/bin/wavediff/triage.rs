@@ -1,0 +1,315 @@
+//! `wavediff triage`, and the `--trace` of `wavediff run`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+use wavediff::ir::{FunctionId, Module};
+use wavediff::triage::{
+    Blame, Diagnosis, Lane, REDUCED, Reducer, Ruling, Specimen, Subject, Symptom, Triage, Watcher, write_atomically,
+};
+use wavediff::{Build, Failure, Options, Output, Verdict, check_all, has_visible_result};
+
+use crate::files::{self, Program};
+use crate::output::{self, printable};
+use crate::{CompilerChoice, Status};
+
+const EXAMPLES: &str = "\
+Examples:
+  wavediff triage bug.ll --llc build/bin/llc --mcpu gfx942 --out bug-report
+  wavediff triage bug.ll --llc llc-22 --against llc-19
+  git bisect run sh -c 'ninja -C build llc || exit 125; wavediff triage reduced.ll --llc build/bin/llc --predicate bisect'";
+
+/// The releases whose `llc-N` is tried for the table of other builds.
+const RELEASES: std::ops::RangeInclusive<u32> = 14..=26;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// LLVM IR, or - for standard input
+    file: PathBuf,
+    /// Write the report in this folder [default: a new one under reports/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Print report.json in place of the summary
+    #[arg(long)]
+    json: bool,
+    /// Write no report, and answer through the exit status as this tool expects
+    #[arg(long, value_name = "TOOL", conflicts_with_all = ["out", "json"])]
+    pub(crate) predicate: Option<Predicate>,
+    /// For a predicate: take this file's case line, and accept only the way in which it fails
+    #[arg(long, value_name = "FILE", requires = "predicate")]
+    like: Option<PathBuf>,
+    /// An llc that gets the program right, and must get every smaller one right too
+    #[arg(long, value_name = "LLC", help_heading = "Compilation")]
+    against: Option<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+    #[command(flatten)]
+    compiler: CompilerChoice,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Predicate {
+    /// For llvm-reduce: 0 if the compiler is at fault, else 1
+    Reduce,
+    /// For git bisect run: 0 on a match, 1 if the compiler is at fault, 125 if this build cannot be judged
+    Bisect,
+}
+
+impl Arguments {
+    fn subject(&self) -> Result<Subject> {
+        self.compiler.llc.as_ref().map_or(Ok(Subject::Builtin), |path| self.llc(path))
+    }
+
+    fn llc(&self, path: &PathBuf) -> Result<Subject> {
+        self.compiler.open_llc(path).map(Subject::Llc)
+    }
+
+    fn read(&self, path: &Path) -> Result<Program> {
+        ensure!(self.compiler.object.is_none(), "triage needs a compiler to rebuild with, so it takes no --object");
+        ensure!(self.compiler.llc.is_some() || self.options.llc_args.is_empty(), "--llc-arg needs --llc");
+        Program::parse(path, files::read_bytes(path)?, self.compiler.llc.as_deref())
+    }
+
+    /// The built-in compiler, `--against`, and the other releases that are installed.
+    fn others(&self, subject: &Subject, good: Option<&Subject>) -> Vec<Subject> {
+        let installed = RELEASES.into_par_iter().filter_map(|release| self.llc(&format!("llc-{release}").into()).ok());
+        let mut others: Vec<Subject> = [Subject::Builtin].into_iter().chain(good.cloned()).collect();
+        let is_new = |other: &Subject| good.is_none_or(|good| good.to_string() != other.to_string());
+        others.extend(installed.filter(is_new).collect::<Vec<_>>());
+        others.retain(|other| other.to_string() != subject.to_string());
+        others
+    }
+}
+
+/// The functions to look at, of which there is at least one.
+fn functions(program: &Program, options: &Options) -> Result<Vec<FunctionId>> {
+    let module = &program.module;
+    let known: Vec<&str> = module.functions.values().filter(|it| files::is_defined(it)).map(|it| &*it.name).collect();
+    if let Some(error) = files::missing(&options.functions, &known).pop() {
+        bail!(error);
+    }
+    let ids = files::select(module, options, has_visible_result);
+    ensure!(!ids.is_empty(), "no function has a body and a visible result");
+    let functions: Vec<_> = ids.iter().map(|&id| &module.functions[id]).collect();
+    if functions.iter().all(|function| function.unsupported.is_none()) {
+        options.validate(&functions)?;
+    }
+    Ok(ids)
+}
+
+/// The ruling on the first function that shows the compiler's fault; failing that, the program's.
+fn rule(program: &Program, options: &Options, subject: &Subject) -> Result<Ruling> {
+    let mut ids = functions(program, options)?;
+    if ids.len() > 1 {
+        let reports = check_all(program.source(), &ids, subject.compiler(), options, &|| ());
+        let finding = ids.iter().zip(reports).find(|(_, report)| report.verdict.is_finding());
+        ids = finding.map_or(ids.clone(), |(&id, _)| vec![id]);
+    }
+    let rule = |function: FunctionId| {
+        let options = Options { functions: vec![program.module.functions[function].name.clone()], ..options.clone() };
+        Ruling::new(Specimen { text: program.text.clone(), module: program.module.clone(), function, options }, subject)
+    };
+    ids.into_iter().map(rule).min_by_key(|ruling| ruling.blame).context("no function to look at")
+}
+
+pub(crate) fn main(arguments: &Arguments) -> Result<Status> {
+    let (program, subject) = (arguments.read(&arguments.file)?, arguments.subject()?);
+    let good = arguments.against.as_ref().map(|path| arguments.llc(path)).transpose()?;
+    let ruling = rule(&program, &program.options(&arguments.options), &subject);
+    let ruling = ruling.with_context(|| arguments.file.display().to_string())?;
+    let folder = make_folder(arguments)?;
+    // The second Ctrl-C does not wait for the report.
+    ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(130);
+        }
+    })?;
+    let display = Display::new(folder.join(REDUCED));
+    let reducer = Reducer { subject: &subject, good: good.as_ref(), watcher: &display };
+    let diagnosis = Triage { reducer, others: &arguments.others(&subject, good.as_ref()) }.diagnose(ruling);
+    display.bar.finish_and_clear();
+    diagnosis.write(&folder).with_context(|| format!("cannot write the report in {}", folder.display()))?;
+    match arguments.json {
+        true => writeln!(io::stdout(), "{}", diagnosis.json())?,
+        false => summarize(&diagnosis, &folder)?,
+    }
+    Ok(diagnosis.verdict().into())
+}
+
+fn make_folder(arguments: &Arguments) -> Result<PathBuf> {
+    let parent = arguments.out.as_deref().unwrap_or(Path::new("reports"));
+    std::fs::create_dir_all(parent).with_context(|| format!("cannot make {}", parent.display()))?;
+    if arguments.out.is_some() {
+        return Ok(parent.to_owned());
+    }
+    let stem = arguments.file.file_stem().filter(|stem| *stem != "-").unwrap_or("input".as_ref()).display();
+    let mut folder = parent.join(stem.to_string());
+    for number in 2.. {
+        match std::fs::create_dir(&folder) {
+            Ok(()) => break,
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                folder = parent.join(format!("{stem}-{number}"))
+            }
+            Err(error) => return Err(error).with_context(|| format!("cannot make {}", folder.display())),
+        }
+    }
+    Ok(folder)
+}
+
+fn summarize(diagnosis: &Diagnosis, folder: &Path) -> io::Result<()> {
+    let (out, style) = (&mut anstream::stdout().lock(), output::style(diagnosis.verdict()));
+    writeln!(out, "{style}{:12}{style:#} {}", diagnosis.verdict(), printable(&diagnosis.headline()))?;
+    let mut rows: Vec<(&str, String)> = diagnosis.reason().map(|reason| ("what", reason.into())).into_iter().collect();
+    rows.extend(diagnosis.ruling.undefined.iter().map(|fault| ("line", format!("{}: {}", fault.line, fault.text))));
+    if diagnosis.ruling.blame == Blame::Compiler {
+        let sizes = [&diagnosis.ruling.specimen, &diagnosis.reduced].map(Specimen::instructions);
+        rows.push(("reduced", format!("from {} instructions to {}", sizes[0], sizes[1])));
+        rows.push(match &diagnosis.suspect {
+            Some(suspect) if suspect.can_be_skipped => ("pass", suspect.pass.clone()),
+            Some(suspect) => ("pass", format!("{}, which cannot be skipped", suspect.pass)),
+            None => ("pass", "none was found".into()),
+        });
+    }
+    if let Some(location) = &diagnosis.location {
+        let value = location.value.as_ref().map(|value| format!(": `{}` should be {}", value.text, value.expected));
+        rows.push(("where", format!("{}{}", location.lane, value.unwrap_or_default())));
+        rows.extend(
+            diagnosis.leading().iter().map(|it| ("", format!("{:48} {}", it.line.instruction, it.line.values()))),
+        );
+    }
+    for same in diagnosis.variants.chunk_by(|a, b| a.axis == b.axis) {
+        let verdicts: Vec<String> = same.iter().map(|it| format!("{} {}", it.setting, it.verdict)).collect();
+        rows.push((same[0].axis, verdicts.join(", ")));
+    }
+    rows.extend(diagnosis.notes.iter().map(|note| ("note", note.clone())));
+    rows.push(("report", folder.join("report.html").display().to_string()));
+    rows.iter().try_for_each(|(label, text)| writeln!(out, "{label:12} {}", printable(text.trim_end())))
+}
+
+/// Shows progress on a terminal, and keeps the best case so far on disk.
+struct Display {
+    bar: ProgressBar,
+    reduced: PathBuf,
+}
+
+impl Display {
+    fn new(reduced: PathBuf) -> Self {
+        let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}").expect("a valid template");
+        let bar = ProgressBar::new_spinner().with_style(style);
+        bar.enable_steady_tick(Duration::from_millis(200));
+        Self { bar, reduced }
+    }
+}
+
+impl Watcher for Display {
+    fn stage(&self, name: &str) {
+        self.bar.set_message(name.to_owned());
+    }
+
+    fn improved(&self, best: &Specimen) {
+        self.bar.set_message(format!("reducing: {} instructions; Ctrl-C keeps this case", best.instructions()));
+        // The report writes the same file again, and says so if it cannot.
+        let _ = write_atomically(&self.reduced, &best.to_string());
+    }
+
+    fn is_cancelled(&self) -> bool {
+        INTERRUPTED.load(Ordering::Relaxed)
+    }
+}
+
+/// Answers `llvm-reduce` or `git bisect run`.
+pub(crate) fn predicate(arguments: &Arguments) -> ExitCode {
+    const SKIP: u8 = 125;
+    const ABORT: u8 = 128;
+    // A commit whose llc does not start is skipped. Any other trouble would be the same at every commit.
+    let answer = match arguments.subject() {
+        Ok(subject) => answer(arguments, &subject).map_err(|error| (error, ABORT)),
+        Err(error) => Err((error, SKIP)),
+    };
+    let code = match answer {
+        Ok(Verdict::Match) => 0,
+        Ok(verdict) if verdict.is_finding() => 1,
+        Ok(_) => SKIP,
+        Err((error, code)) => {
+            output::error(&error);
+            code
+        }
+    };
+    ExitCode::from(if arguments.predicate == Some(Predicate::Reduce) { u8::from(code != 1) } else { code })
+}
+
+/// The file's verdict, in which a finding of the wrong kind counts as inconclusive.
+fn answer(arguments: &Arguments, subject: &Subject) -> Result<Verdict> {
+    let (mut given, mut wanted) = (arguments.options.clone(), None);
+    if let Some(path) = &arguments.like {
+        let model = arguments.read(path)?;
+        let ruling = rule(&model, &model.options(&given), subject)?;
+        (given, wanted) = (ruling.specimen.options, Symptom::of(&ruling.report));
+    }
+    let program = arguments.read(&arguments.file)?;
+    let options = if arguments.like.is_some() { given } else { program.options(&given) };
+    let Ruling { specimen, report, .. } = rule(&program, &options, subject)?;
+    let good = arguments.against.as_ref().map(|path| arguments.llc(path)).transpose()?;
+    let is_other = report.verdict.is_finding()
+        && (wanted.is_some_and(|it| !it.shows_in(&report)) || good.is_some_and(|good| !good.gets_right(&specimen)));
+    writeln!(io::stdout(), "{}", printable(&report.to_string()))?;
+    Ok(if is_other { Verdict::Inconclusive } else { report.verdict })
+}
+
+/// The options of `run` that ask for a trace.
+#[derive(clap::Args)]
+pub(crate) struct Tracing {
+    /// Emulate the machine code, and print each instruction of one wave with EXEC and one lane's values
+    #[arg(long, conflicts_with = "json", help_heading = "Tracing")]
+    pub(crate) trace: bool,
+    /// The work-group to trace
+    #[arg(long, value_name = "X[,Y[,Z]]", value_parser = group_id, default_value = "0")]
+    #[arg(requires = "trace", help_heading = "Tracing")]
+    group: [u32; 3],
+    /// The wave to trace, by its number in the group
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "trace", help_heading = "Tracing")]
+    wave: u32,
+    /// The lane whose values are shown
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u8).range(..64))]
+    #[arg(requires = "trace", help_heading = "Tracing")]
+    lane: u8,
+}
+
+fn group_id(text: &str) -> Result<[u32; 3]> {
+    let ids = text.split(',').map(str::parse).collect::<Result<Vec<u32>, _>>()?;
+    ensure!(ids.len() <= 3, "expected one to three numbers");
+    Ok(std::array::from_fn(|axis| ids.get(axis).copied().unwrap_or(0)))
+}
+
+impl Tracing {
+    /// Runs a function's machine code, and prints its trace if one is asked for.
+    pub(crate) fn run(
+        &self,
+        module: &Module,
+        function: FunctionId,
+        build: &Build,
+        options: &Options,
+    ) -> Result<Vec<Output>, Failure> {
+        if !self.trace {
+            return wavediff::run_build(module, function, build, options);
+        }
+        let lane = Lane { group: self.group, wave: self.wave, lane: self.lane.into() };
+        let (mut out, mut current) = (io::BufWriter::new(io::stdout()), None);
+        let outputs = wavediff::triage::trace(module, function, build, options, lane, |line| {
+            let is_new = current.replace(line.function.clone()).is_none_or(|last| last != line.function);
+            let heading = if is_new { format!("@{}, {lane}:\n", printable(&line.function)) } else { String::new() };
+            // Printing the results meets the same error, and reports it.
+            let _ = writeln!(out, "{heading}{line}");
+        })?;
+        current.map(|_| outputs).ok_or_else(|| Failure::new(Verdict::Inconclusive, format!("there is no {lane}")))
+    }
+}

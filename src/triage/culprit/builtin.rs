@@ -1,0 +1,73 @@
+//! The built-in compiler's pass: by its own checks, by interpreting the IR after each pass, and by switching passes off.
+
+use wavediff_compiler::{Error, SELECT, compile, optimize};
+use wavediff_emulator::Rule;
+
+use super::Suspect;
+use crate::compilers::catch_panic;
+use crate::triage::{Specimen, Symptom};
+use crate::{Builtin, Options, Verdict, check_each_pass};
+
+/// The pass that inserts waits and wait states.
+const WAITS: &str = "waits";
+
+pub(super) fn find(specimen: &Specimen, symptom: &Symptom) -> Option<Suspect> {
+    let settings = specimen.options.compiler_options(specimen.job(&specimen.options).ok()?.chip);
+    let (pass, evidence) = name(specimen, symptom, &settings)?;
+    let (before, after) = listings(specimen, pass, settings);
+    let can_be_skipped = wavediff_compiler::Options::optimization_names().any(|name| name == pass);
+    Some(Suspect { pass: pass.to_owned(), can_be_skipped, evidence: vec![evidence], before, after })
+}
+
+fn name(
+    specimen: &Specimen,
+    symptom: &Symptom,
+    settings: &wavediff_compiler::Options,
+) -> Option<(&'static str, String)> {
+    let Specimen { module, function, options, .. } = specimen;
+    if let Some(culprit) = check_each_pass(module, *function, options).ok().and_then(|report| report.culprit) {
+        return Some((culprit.pass, format!("Interpreting the IR after each pass shows it: {}.", culprit.reason)));
+    }
+    let compiled = catch_panic(Verdict::Crash, "the compiler", || Ok(compile(module, &[*function], settings)));
+    if let Ok(Err(Error::Internal { pass, message })) = compiled {
+        return Some((pass, format!("The compiler's own check of this pass fails: {message}.")));
+    }
+    let timing = [Rule::MissingWait, Rule::MissingWaitState].map(|rule| Symptom::Broken(rule.to_string()));
+    if timing.contains(symptom) {
+        return Some((WAITS, "The code lacks a wait, and only this pass inserts them.".into()));
+    }
+    // An IR pass that the interpreter has cleared can only hide the fault of a later one.
+    let is_crash = matches!(symptom, Symptom::Crash(_));
+    let is_cleared = |name: &str| !is_crash && wavediff_compiler::Options::ir_pass_names().any(|pass| pass == name);
+    let cures = |name: &&str| {
+        let without = Options { disable: vec![(*name).to_owned()], ..Options::default() }.or(options);
+        !is_cleared(name) && !specimen.check_with(&Builtin, &without).verdict.is_finding()
+    };
+    match wavediff_compiler::Options::optimization_names().find(cures) {
+        Some(pass) => Some((pass, format!("The failure goes away with --disable {pass}."))),
+        None if is_crash => None,
+        None => Some((
+            SELECT,
+            "The IR is right after every pass, the allocation passes its check, and no later optimization matters. \
+             That leaves instruction selection."
+                .into(),
+        )),
+    }
+}
+
+/// The IR around the pass; or the last IR, and the machine code, if it is no IR pass.
+fn listings(specimen: &Specimen, pass: &str, settings: wavediff_compiler::Options) -> (Option<String>, Option<String>) {
+    let Specimen { module, function, .. } = specimen;
+    let print = |module: &wavediff_ir::Module| module.display_function(&module.functions[*function]).to_string();
+    let settings = wavediff_compiler::Options { verify: false, check_analyses: false, ..settings };
+    let (mut before, mut after) = (print(module), None);
+    let machine_code = catch_panic(Verdict::Crash, "the compiler", || {
+        optimize(module, &[*function], &settings, &mut |step| match after {
+            None if step.pass == pass && step.changed => after = Some(print(step.module)),
+            None => before = print(step.module),
+            Some(_) => {}
+        })?;
+        Ok(compile(module, &[*function], &settings)?.program.assembly())
+    });
+    (Some(before), after.or(machine_code.ok()))
+}

@@ -1,0 +1,101 @@
+//! What llc prints about its passes: the number of each that can be skipped, and the code after each.
+
+use wavediff_ir::{Flags, Module};
+
+use crate::triage::Specimen;
+use crate::{Llc, Options};
+
+const LOWERED: &str = include_str!("lowered.ll");
+const HEADING: &str = "*** IR Dump After ";
+
+/// One run of a pass.
+pub(super) struct Stage {
+    pub(super) id: String,
+    /// Its number for `-opt-bisect-limit`, if it can be skipped.
+    pub(super) number: Option<u32>,
+    pub(super) is_machine_code: bool,
+    /// The whole module, or the machine code of one function.
+    pub(super) code: String,
+}
+
+pub(super) struct Transcript {
+    pub(super) stages: Vec<Stage>,
+    /// The highest number of a pass that started.
+    pub(super) last_number: u32,
+}
+
+/// The options with more flags for llc, which replace earlier ones of the same name.
+pub(in crate::triage) fn with_flags(options: &Options, flags: &[&str]) -> Options {
+    let name = |flag: &str| flag.trim_start_matches('-').split('=').next().map(str::to_owned);
+    let mut options = options.clone();
+    options.llc_args.retain(|own| flags.iter().all(|flag| name(flag) != name(own)));
+    options.llc_args.extend(flags.iter().map(|&flag| flag.to_owned()));
+    options
+}
+
+/// What llc writes to standard error under some more flags.
+pub(super) fn messages(specimen: &Specimen, llc: &Llc, flags: &[&str]) -> Option<String> {
+    llc.messages(&specimen.job(&with_flags(&specimen.options, flags)).ok()?)
+}
+
+impl Transcript {
+    pub(super) fn record(specimen: &Specimen, llc: &Llc) -> Option<Self> {
+        let flags = ["-opt-bisect-limit=-1", "-print-after-all", "-print-module-scope"];
+        messages(specimen, llc, &flags).map(|text| Self::parse(&text))
+    }
+
+    fn parse(text: &str) -> Self {
+        let (mut stages, mut number, mut last_number) = (Vec::<Stage>::new(), None, 0);
+        for line in text.lines() {
+            if let Some(rest) = line.strip_prefix("BISECT: running pass (") {
+                number = rest.split(')').next().and_then(|digits| digits.parse().ok());
+                last_number = number.unwrap_or(last_number);
+            } else if let Some(rest) = line.trim_start_matches("# ").strip_prefix(HEADING) {
+                let title = rest.split(" ***").next().unwrap_or_default();
+                let id = title.rsplit_once('(').map_or(title, |(_, id)| id.trim_end_matches(')')).to_owned();
+                let is_machine_code = line.starts_with('#');
+                stages.push(Stage { id, number: number.take(), is_machine_code, code: String::new() });
+            } else if let Some(stage) = stages.last_mut() {
+                stage.code.extend([line, "\n"]);
+            }
+        }
+        Self { stages, last_number }
+    }
+
+    /// The code that a stage was given: that of the same function, where it is machine code.
+    pub(super) fn before(&self, index: usize) -> Option<&str> {
+        let title = |stage: &Stage| stage.code.split(':').next().map(str::to_owned);
+        let (stage, mut earlier) = (&self.stages[index], self.stages[..index].iter().rev());
+        let same = earlier.clone().find(|it| stage.is_machine_code && it.is_machine_code && title(it) == title(stage));
+        same.or_else(|| earlier.find(|it| !it.is_machine_code)).map(|it| &*it.code)
+    }
+}
+
+/// A module from between llc's passes, in a form that the interpreter runs.
+///
+/// Flags are dropped. That picks one of the behaviours that they allow, so a wrong result is still the pass's fault.
+pub(super) fn read_lowered(code: &str) -> Option<Module> {
+    let names = LOWERED.lines().filter(|line| line.starts_with("define"));
+    // llc marks every kernel as having no use for its first work-item id, which the reader takes for a false promise.
+    // Its marks on uniform values, which the reader refuses from users, change nothing about what the IR means.
+    let mut text = code.replace("\"amdgpu-no-", "\"was-amdgpu-no-").replace(", !amdgpu.", ", !was.amdgpu.");
+    for name in names.filter_map(|line| line.split_once("@wavediff.")?.1.split('(').next()) {
+        let intrinsic = format!("@llvm.amdgcn.{name}(");
+        let kept = text.lines().filter(|line| !(line.starts_with("declare") && line.contains(&intrinsic)));
+        text = kept.collect::<Vec<_>>().join("\n").replace(&intrinsic, &format!("@wavediff.{name}("));
+    }
+    let mut module = wavediff_ir::read(&(text + LOWERED)).ok()?;
+    for function in module.functions.values_mut() {
+        for value in function.insts().map(|(_, value)| value).collect::<Vec<_>>() {
+            function[value].flags = Flags::empty();
+        }
+    }
+    Some(module)
+}
+
+/// Code without the lines that say nothing about what it does.
+pub(super) fn essence(code: &str) -> String {
+    const NOISE: [&str; 7] = ["; ", "source_filename", "target ", "attributes ", "declare ", "!", "# End"];
+    let lines = code.lines().filter(|line| !line.is_empty() && !NOISE.iter().any(|noise| line.starts_with(noise)));
+    lines.flat_map(|line| [line, "\n"]).collect()
+}

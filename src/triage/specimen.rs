@@ -1,0 +1,196 @@
+//! What every step of a triage is about: a program with its options, a compiler, and the way in which it fails.
+
+use std::fmt;
+
+use wavediff_ir::{Dialect, FunctionId, Module, Retarget};
+
+use crate::execute::Entry;
+use crate::search::{Case, Search};
+use crate::{Build, Builtin, Checker, Compiler, Failure, Job, Llc, Options, Report, Source, Verdict};
+
+/// One function of a program, with the options under which it is checked. It prints as a file that `check` replays.
+#[derive(Clone, Debug)]
+pub struct Specimen {
+    /// The program's text.
+    pub text: String,
+    /// What the text reads as.
+    pub module: Module,
+    /// The function to check.
+    pub function: FunctionId,
+    /// The options, which name that function.
+    pub options: Options,
+}
+
+impl Specimen {
+    /// Reads a program, and finds the function of this name.
+    pub fn read(text: String, function: &str, options: &Options) -> Result<Self, Failure> {
+        let module = wavediff_ir::read(&text).map_err(|error| Failure::new(Verdict::Unsupported, error))?;
+        let options = Options { functions: vec![function.to_owned()], ..options.clone() };
+        let missing = || Failure::new(Verdict::Unsupported, format!("there is no function @{function}"));
+        Ok(Self { function: module.function_named(function).ok_or_else(missing)?, text, module, options })
+    }
+
+    /// Prints one function of a module, with no more than it refers to.
+    pub fn print(module: &Module, function: FunctionId, options: &Options, dialect: Dialect) -> Result<Self, Failure> {
+        let name = &module.functions[function].name;
+        let whole = Self::read(module.display(dialect).to_string(), name, options)?;
+        let excerpt = wavediff_ir::excerpt(&whole.text, &whole.module, &[whole.function], Retarget::default());
+        let mut lines: Vec<&str> = excerpt.trim().lines().map(str::trim_end).collect();
+        lines.dedup_by(|line, previous| line.is_empty() && previous.is_empty());
+        // The case line takes the place of the empty one, so that every line has the same number in the file.
+        Self::read(format!("\n{}\n", lines.join("\n")), name, options)
+    }
+
+    /// The function's name.
+    pub fn name(&self) -> &str {
+        &self.module.functions[self.function].name
+    }
+
+    /// The instructions and terminators of the function and of all that it calls.
+    pub fn instructions(&self) -> usize {
+        instruction_count(&self.module, self.function)
+    }
+
+    /// The verdict on a compiler.
+    pub fn check(&self, compiler: &dyn Compiler) -> Report {
+        self.check_with(compiler, &self.options)
+    }
+
+    pub(super) fn check_with(&self, compiler: &dyn Compiler, options: &Options) -> Report {
+        Checker::new().check(self.source(), self.function, compiler, options)
+    }
+
+    pub(super) fn source(&self) -> Source<'_> {
+        Source { module: &self.module, text: Some(&self.text) }
+    }
+
+    pub(super) fn job<'a>(&'a self, options: &'a Options) -> Result<Job<'a>, Failure> {
+        Job::new(self.source(), std::slice::from_ref(&self.function), options)
+    }
+
+    /// The build that gives a wrong result or breaks a rule, with the input on which it does.
+    pub(super) fn failing_run(&self, compiler: &dyn Compiler) -> Option<(Build, Case)> {
+        let options = Options { each_pass: false, ..self.options.clone() };
+        let build = self.job(&options).and_then(|job| job.build(compiler)).ok()?;
+        let report = Checker::new().judge(&self.module, self.function, Ok(&build), &options);
+        let last = report.runs.checked_sub(1).filter(|_| report.verdict == Verdict::Mismatch)?;
+        let entry = Entry::find(&self.module, self.function, &build).ok()?;
+        let case = Search::for_entry(&self.module, self.function, &entry, &options).ok()?.nth(last as usize)?.ok()?;
+        Some((build, case))
+    }
+}
+
+impl fmt::Display for Specimen {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.options.case_line(), self.text.strip_prefix('\n').unwrap_or(&self.text))
+    }
+}
+
+pub(super) fn instruction_count(module: &Module, entry: FunctionId) -> usize {
+    let functions = module.reachable([entry]).functions.into_iter().map(|id| &module.functions[id]);
+    functions.map(|function| function.insts().count() + function.layout.len()).sum()
+}
+
+/// A compiler whose passes can be told apart.
+#[derive(Clone, Debug)]
+pub enum Subject {
+    /// wavediff's own.
+    Builtin,
+    /// An llc.
+    Llc(Llc),
+}
+
+impl Subject {
+    /// The compiler.
+    pub fn compiler(&self) -> &dyn Compiler {
+        match self {
+            Self::Builtin => &Builtin,
+            Self::Llc(llc) => llc,
+        }
+    }
+
+    /// The text form that it reads.
+    pub fn dialect(&self) -> Dialect {
+        match self {
+            Self::Builtin => Dialect::default(),
+            Self::Llc(llc) => Dialect::llvm(llc.version()),
+        }
+    }
+
+    /// Whether it compiles a specimen, and no result of the code is wrong.
+    pub fn gets_right(&self, specimen: &Specimen) -> bool {
+        let options = Options { fault: None, ..self.own_options(&specimen.options) };
+        let report =
+            Checker::new().check(Source::generated(&specimen.module), specimen.function, self.compiler(), &options);
+        report.verdict == Verdict::Match || !crate::has_visible_result(&specimen.module.functions[specimen.function])
+    }
+
+    /// The options without those that only the other kind of compiler takes.
+    pub(super) fn own_options(&self, options: &Options) -> Options {
+        match self {
+            Self::Builtin => Options { llc_args: Vec::new(), ..options.clone() },
+            Self::Llc(_) => Options { each_pass: false, ..options.clone() },
+        }
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Builtin => f.write_str("the built-in compiler"),
+            Self::Llc(llc) => llc.path().display().fmt(f),
+        }
+    }
+}
+
+/// The way in which a check fails, without what differs between two programs that show one bug.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Symptom {
+    /// A result is wrong.
+    WrongResult,
+    /// This rule of the hardware, or this check of a pass, is broken.
+    Broken(String),
+    /// The compiler crashes or hangs, and says this.
+    Crash(String),
+}
+
+impl Symptom {
+    /// The symptom of a finding; `None` for any other report.
+    pub fn of(report: &Report) -> Option<Self> {
+        let reason = report.reason.as_deref().unwrap_or_default();
+        let heading = || without_numbers(reason.split(':').next().unwrap_or_default());
+        match report.verdict {
+            Verdict::Mismatch if report.difference.is_some() => Some(Self::WrongResult),
+            Verdict::Mismatch => Some(Self::Broken(heading())),
+            Verdict::Crash if reason.starts_with("internal error") => Some(Self::Crash(heading())),
+            Verdict::Crash if Llc::has_hung(report) => Some(Self::Crash("a hang".into())),
+            Verdict::Crash => Some(Self::Crash(without_numbers(reason.split(" on function").next()?))),
+            _ => None,
+        }
+    }
+
+    /// Whether a report has this symptom.
+    pub fn shows_in(&self, report: &Report) -> bool {
+        Self::of(report).as_ref() == Some(self)
+    }
+}
+
+fn without_numbers(text: &str) -> String {
+    text.replace(|c: char| c.is_ascii_digit(), "")
+}
+
+/// Follows a long step, and can end it early. `()` does neither.
+pub trait Watcher: Sync {
+    /// A step of this name starts.
+    fn stage(&self, _name: &str) {}
+
+    /// The reducer has a smaller case that fails in the same way.
+    fn improved(&self, _best: &Specimen) {}
+
+    /// Whether to stop and keep what is known so far.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+}
+
+impl Watcher for () {}

@@ -1,0 +1,65 @@
+//! Whose fault it is.
+
+use crate::{Desk, has, miscompile};
+
+pub(crate) fn kernel(body: &str) -> String {
+    format!(
+        "define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %n) {{
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %own = getelementptr i32, ptr addrspace(1) %out, i32 %id
+{body}
+  ret void
+}}
+declare i32 @llvm.amdgcn.workitem.id.x()
+"
+    )
+}
+
+#[test]
+fn a_race_is_the_programs_fault_although_one_lane_matches() {
+    let desk = Desk::new(&kernel("  store i32 %id, ptr addrspace(1) %out"));
+    let report = desk.triage("", 3);
+    assert_eq!((&report["blame"], &report["verdict"]), (&"program".into(), &"undefined".into()));
+    assert_eq!((&report["undefined"]["line"], &report["undefined"]["other_line"]), (&4.into(), &4.into()));
+    assert!(report["reason"].as_str().unwrap().starts_with("data race"));
+    assert!(report["pass"].is_null());
+}
+
+#[test]
+fn a_division_by_zero_is_the_programs_fault_in_its_lane() {
+    let body = "  %d = sub i32 %id, 5\n  %q = udiv i32 %n, %d\n  store i32 %q, ptr addrspace(1) %own";
+    let report = Desk::new(&kernel(body)).triage("", 3);
+    assert_eq!(report["blame"], "program");
+    let fault = &report["undefined"];
+    assert_eq!(
+        (&fault["line"], &fault["lane"], &fault["text"]),
+        (&5.into(), &5.into(), &"%q = udiv i32 %n, %d".into())
+    );
+}
+
+#[test]
+fn a_divisor_that_may_be_zero_is_at_fault_only_when_it_is() {
+    let desk = Desk::new(&kernel("  %q = udiv i32 %id, %n\n  store i32 %q, ptr addrspace(1) %own"));
+    assert_eq!(desk.triage("--arg n=0", 3)["undefined"]["line"], 4);
+    assert_eq!(desk.triage("", 0)["blame"], "nobody");
+}
+
+#[test]
+fn what_wavediff_lacks_is_nobodys_fault() {
+    let report = Desk::new(&kernel("  call void asm \"s_nop 0\", \"\"()")).triage("", 3);
+    assert_eq!((&report["blame"], &report["verdict"]), (&"unknown".into(), &"unsupported".into()));
+}
+
+#[test]
+fn other_builds_are_tried() {
+    if has("llc-22") && has("llc-19") {
+        let report = Desk::new(&miscompile("select-fcmp-one-passes-nan")).triage("--llc llc-22 --against llc-19", 1);
+        let variants = report["variants"].as_array().unwrap();
+        let verdict = |setting: &str| &variants.iter().find(|it| it["setting"] == setting).unwrap()["verdict"];
+        assert_eq!(
+            [verdict("the built-in compiler"), verdict("llc-19"), verdict("-O2")],
+            ["match", "match", "mismatch"]
+        );
+        assert!(report["suspect"]["evidence"].to_string().contains("DAG combine"));
+    }
+}
