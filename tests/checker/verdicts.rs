@@ -228,7 +228,8 @@ fn the_terms_of_a_half_dot_product_may_be_summed_in_any_order() {
         )
     };
     let text = format!(
-        "define float @f(<2 x half> %a, <2 x half> %b, float %z) \"target-cpu\"=\"gfx906\" {{\n{}{}
+        "define float @f(<2 x half> %a, <2 x half> %b, float %z) \"target-cpu\"=\"gfx906\"
+         \"denormal-fp-math-f32\"=\"preserve-sign\" {{\n{}{}
          %s = fadd contract float %p1, %z\n%r = fadd contract float %p0, %s\nret float %r\n}}",
         product(0),
         product(1)
@@ -244,4 +245,13 @@ fn an_argument_must_fit_its_parameter() {
         let options = Options { arguments: vec![argument.parse().unwrap()], ..Options::default() };
         assert_eq!(options.validate(&[function]).is_ok(), fits, "{argument}");
     }
+}
+
+#[test]
+fn a_shader_has_no_hidden_arguments_to_read_an_aperture_from() {
+    let text = "define amdgpu_ps float @f(ptr %p) {\n %is = call i1 @llvm.amdgcn.is.private(ptr %p)
+        %r = uitofp i1 %is to float\n ret float %r\n}";
+    let on = |chip: &str| check_with(text, &Builtin, &Options { mcpu: Some(chip.into()), ..Options::default() });
+    assert_verdict(&on("gfx803"), Verdict::Unsupported, "apertures");
+    assert_verdict(&on("gfx900"), Verdict::Match, "");
 }

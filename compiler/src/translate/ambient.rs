@@ -4,9 +4,8 @@ use smallvec::smallvec;
 use wavediff_ir::{CallingConvention, Function, Intrinsic};
 use wavediff_isa::{Features, Reg};
 
+use super::Translator;
 use super::linkage::Ambient;
-use super::{Translator, unsupported};
-use crate::error::Result;
 use crate::mir::{Convention, Input};
 use crate::words::{IntOp, Known, Word, Words};
 
@@ -33,14 +32,11 @@ impl Translator<'_> {
         self.function.convention == CallingConvention::Kernel
     }
 
-    pub(super) fn ambient_intrinsic(&mut self, intrinsic: Intrinsic) -> Result<Words> {
+    pub(super) fn ambient_intrinsic(&mut self, intrinsic: Intrinsic) -> Words {
         match intrinsic {
-            _ if self.function.convention.is_shader() => unsupported(format!("llvm.{} in a shader", intrinsic.name())),
-            Intrinsic::KernargSegmentPtr if self.is_kernel() => {
-                Ok(self.graph.input(Input::KernargPtr, 2, Known::NOTHING))
-            }
-            Intrinsic::KernargSegmentPtr => Ok(self.graph.constant_wide(0, 2)),
-            _ => Ok(self.ambient(Ambient::of(intrinsic))),
+            Intrinsic::KernargSegmentPtr if self.is_kernel() => self.graph.input(Input::KernargPtr, 2, Known::NOTHING),
+            Intrinsic::KernargSegmentPtr => self.graph.constant_wide(0, 2),
+            _ => self.ambient(Ambient::of(intrinsic)),
         }
     }
 
@@ -90,10 +86,7 @@ impl Translator<'_> {
     }
 
     /// What a callee needs, dword by dword, with the registers that it goes in.
-    pub(super) fn ambient_arguments(&mut self, needed: Ambient) -> Result<Vec<(Word, Reg)>> {
-        if self.function.convention.is_shader() && !needed.is_empty() {
-            return unsupported("a call from a shader of a function that reads ids or launch packets");
-        }
+    pub(super) fn ambient_arguments(&mut self, needed: Ambient) -> Vec<(Word, Reg)> {
         let mut arguments = Vec::new();
         for which in needed.iter().filter(|which| !Ambient::ITEMS.contains(which)) {
             arguments.extend(
@@ -110,7 +103,7 @@ impl Translator<'_> {
             }
             arguments.push((ids, ITEM_IDS));
         }
-        Ok(arguments)
+        arguments
     }
 }
 

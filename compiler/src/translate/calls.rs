@@ -24,6 +24,9 @@ impl Translator<'_> {
         let function = self.function;
         let signature = Signature::of(function, self.chip)?;
         if function.convention.is_shader() {
+            if !self.source.linkage.ambient(self.source.id).is_empty() {
+                return unsupported("a shader that needs ids, launch packets or, on this chip, the flat apertures");
+            }
             self.shell.convention = Convention::Shader { returns_value: function.result != Type::Void };
         }
         self.shell.incoming_size = signature.stack_size;
@@ -115,7 +118,7 @@ impl Translator<'_> {
         }
         let signature = Signature::of(callee, self.chip)?;
         self.shell.outgoing_size = self.shell.outgoing_size.max(signature.stack_size);
-        let mut pinned = self.ambient_arguments(self.source.linkage.ambient(id))?;
+        let mut pinned = self.ambient_arguments(self.source.linkage.ambient(id));
         for ((&arg, param), passing) in args.iter().zip(&callee.params).zip(signature.params) {
             match passing {
                 Passing::Copied { offset, size } => {

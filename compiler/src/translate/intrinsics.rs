@@ -100,7 +100,7 @@ impl Translator<'_> {
             }
 
             WorkItemIdX | WorkItemIdY | WorkItemIdZ | WorkGroupIdX | WorkGroupIdY | WorkGroupIdZ | DispatchPtr
-            | ImplicitArgPtr | KernargSegmentPtr => self.ambient_intrinsic(intrinsic)?,
+            | ImplicitArgPtr | KernargSegmentPtr => self.ambient_intrinsic(intrinsic),
             WavefrontSize => smallvec![self.graph.constant(self.chip.wave_size)],
             IsShared => self.points_into(args[0], AddressSpace::Local)?,
             IsPrivate => self.points_into(args[0], AddressSpace::Private)?,
