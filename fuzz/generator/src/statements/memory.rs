@@ -244,7 +244,9 @@ pub(super) fn launch_state(body: &mut Body<'_>) -> Value {
         0 => (I::DispatchPtr, 4 + 2 * axis, Type::I16),
         1 => (I::DispatchPtr, 12 + 4 * axis, Type::I32),
         2 => (I::ImplicitArgPtr, 4 * axis, Type::I32),
-        3 if body.function.convention == wavediff_ir::CallingConvention::Kernel => (I::KernargSegmentPtr, KEY_OFFSET, Type::I32),
+        3 if body.function.convention == wavediff_ir::CallingConvention::Kernel => {
+            (I::KernargSegmentPtr, KEY_OFFSET, Type::I32)
+        }
         _ => {
             let items = [I::WorkItemIdX, I::WorkItemIdY, I::WorkItemIdZ];
             let groups = [I::WorkGroupIdX, I::WorkGroupIdY, I::WorkGroupIdZ];
