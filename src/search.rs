@@ -87,6 +87,7 @@ impl<'a> Search<'a> {
         Attempt {
             run,
             retry: 0,
+            unskewed: false,
             mood: mood.max(self.wildest),
             // Some results, such as those of contended atomics, can be judged only with one lane. Once three runs
             // have needed that, only some try all lanes again.
@@ -121,7 +122,7 @@ impl<'a> Search<'a> {
             }
             let end = &reference.outcome.end;
             self.note_failure(end)?;
-            if !attempt.solo && (crowd_end.is_none() || is_race(end)) {
+            if !attempt.solo && (crowd_end.is_none() || is_undefined_by(end, UndefinedKind::Race)) {
                 crowd_end = Some(end.to_string());
             }
             next = self.next_attempt(attempt, end, first.mood);
@@ -130,7 +131,8 @@ impl<'a> Search<'a> {
     }
 
     fn next_attempt(&mut self, last: Attempt, end: &End, first_mood: Mood) -> Option<Attempt> {
-        let plain = Attempt { retry: last.retry + 1, overlapping: false, barely_aligned: false, ..last };
+        let plain =
+            Attempt { retry: last.retry + 1, overlapping: false, barely_aligned: false, unskewed: false, ..last };
         let solo =
             (!last.solo && self.inventor.may_go_solo()).then_some(Attempt { solo: true, mood: first_mood, ..plain });
         if self.inventor.is_all_given() {
@@ -144,8 +146,12 @@ impl<'a> Search<'a> {
         if last.overlapping || last.barely_aligned {
             return Some(plain);
         }
+        // The skew is a guess from constant offsets, which a variable index can make up for.
+        if is_undefined_by(end, UndefinedKind::Misaligned) && !last.unskewed {
+            return Some(Attempt { unskewed: true, ..plain });
+        }
         // Neither random nor small distinct indices kept the lanes apart, and the tamer values are all alike.
-        if is_race(end) && last.mood >= Mood::Small && solo.is_some() {
+        if is_undefined_by(end, UndefinedKind::Race) && last.mood >= Mood::Small && solo.is_some() {
             return solo;
         }
         last.mood.tamer().map(|mood| Attempt { mood, partial: last.partial && mood < Mood::Tiny, ..plain }).or(solo)
@@ -188,8 +194,8 @@ impl Iterator for Search<'_> {
     }
 }
 
-fn is_race(end: &End) -> bool {
-    matches!(end, End::Undefined(undefined) if undefined.kind == UndefinedKind::Race)
+fn is_undefined_by(end: &End, kind: UndefinedKind) -> bool {
+    matches!(end, End::Undefined(undefined) if undefined.kind == kind)
 }
 
 fn has_result(reference: &Reference) -> bool {

@@ -23,7 +23,7 @@ impl Inventor<'_> {
         let dice = &mut Dice::new(&[values.seed, 2]);
         let mut buffers = self.global_buffers(dice, attempt);
         buffers.extend(self.lds_buffers(dice, attempt));
-        buffers.extend(self.private_buffers(dice));
+        buffers.extend(self.private_buffers(dice, attempt));
         Contents::new(values, buffers, self.fill(dice, None))
     }
 
@@ -58,8 +58,17 @@ impl Inventor<'_> {
         Fill::Invented(kind.cloned().unwrap_or(Kind { ty: Scalar::Int(32), limits: Default::default() }))
     }
 
-    fn buffer(&self, dice: &mut Dice, owner: Option<usize>, space: Space, pages: Range<u64>, base: u64) -> Buffer {
-        let base = (base + self.usage(owner).skew % PAGE).min(pages.end);
+    fn buffer(
+        &self,
+        dice: &mut Dice,
+        attempt: Attempt,
+        owner: Option<usize>,
+        space: Space,
+        pages: Range<u64>,
+        base: u64,
+    ) -> Buffer {
+        let skew = if attempt.unskewed { 0 } else { self.usage(owner).skew % PAGE };
+        let base = (base + skew).min(pages.end);
         let valid = self.length(owner).map_or(pages.clone(), |bytes| base..base.saturating_add(bytes).min(pages.end));
         Buffer { param: owner, space, pages, valid, base, fill: self.fill(dice, owner) }
     }
@@ -82,7 +91,7 @@ impl Inventor<'_> {
                 below += align;
             }
             let base = pages.start.midpoint(pages.end) - below;
-            self.buffer(dice, owner, Space::Global, pages, base)
+            self.buffer(dice, attempt, owner, Space::Global, pages, base)
         };
         owners.into_iter().zip(0..).map(place).collect()
     }
@@ -104,12 +113,12 @@ impl Inventor<'_> {
             // Room below the pointer suits negative offsets, and none suits the largest positive ones.
             let is_exact = rounded(owner).is_some() || self.options.lds.is_some() || attempt.mood >= Mood::Tiny;
             let base = pages.start + if is_exact { 0 } else { (share / 16 / PAGE * PAGE).min(1024) };
-            self.buffer(dice, owner, Space::Lds, pages, base)
+            self.buffer(dice, attempt, owner, Space::Lds, pages, base)
         };
         owners.iter().map(place).collect()
     }
 
-    fn private_buffers(&self, dice: &mut Dice) -> Vec<Buffer> {
+    fn private_buffers(&self, dice: &mut Dice, attempt: Attempt) -> Vec<Buffer> {
         if self.is_kernel() {
             return Vec::new();
         }
@@ -121,7 +130,7 @@ impl Inventor<'_> {
             let base = (start + 16u64).next_multiple_of(usage.align.clamp(1, MAX_PRIVATE_BYTES));
             let pages = start..(base + bytes).next_multiple_of(PAGE);
             start = pages.end;
-            self.buffer(dice, owner, Space::Private, pages, base)
+            self.buffer(dice, attempt, owner, Space::Private, pages, base)
         };
         self.owners(Space::Private, self.profile.makes_private_pointers).into_iter().map(place).collect()
     }

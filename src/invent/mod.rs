@@ -38,12 +38,23 @@ pub(crate) struct Attempt {
     pub(crate) overlapping: bool,
     /// Pointers have no more alignment than the program states.
     pub(crate) barely_aligned: bool,
+    /// Pointers are aligned themselves, whatever offset the program seems to add before its most aligned access.
+    pub(crate) unskewed: bool,
 }
 
 impl Attempt {
     /// The first try of the first run, with all lanes and well-placed pointers.
     pub(crate) fn plain(mood: Mood) -> Self {
-        Self { run: 0, retry: 0, mood, solo: false, partial: false, overlapping: false, barely_aligned: false }
+        Self {
+            run: 0,
+            retry: 0,
+            mood,
+            solo: false,
+            partial: false,
+            overlapping: false,
+            barely_aligned: false,
+            unskewed: false,
+        }
     }
 }
 

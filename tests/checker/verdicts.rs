@@ -255,3 +255,13 @@ fn a_shader_has_no_hidden_arguments_to_read_an_aperture_from() {
     assert_verdict(&on("gfx803"), Verdict::Unsupported, "apertures");
     assert_verdict(&on("gfx900"), Verdict::Match, "");
 }
+
+#[test]
+fn an_index_may_make_up_for_an_odd_offset() {
+    let text = "define i32 @f(ptr addrspace(1) %p, i64 %i) {
+        %odd = or i64 %i, 1\n %small = and i64 %odd, 255
+        %near = getelementptr i8, ptr addrspace(1) %p, i64 %small
+        %even = getelementptr i8, ptr addrspace(1) %near, i64 1
+        %x = load i8, ptr addrspace(1) %even, align 2\n %r = zext i8 %x to i32\n ret i32 %r\n}";
+    assert_verdict(&check(text), Verdict::Match, "");
+}

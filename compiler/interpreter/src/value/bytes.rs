@@ -24,14 +24,16 @@ enum State {
 struct Byte {
     bits: u8,
     unknown: u8,
+    /// The unknown bits that are `undef` or poison. Where values share a byte, the others may be merely open.
+    undefined: u8,
     state: State,
 }
 
-const UNDEF: Byte = Byte { bits: 0, unknown: u8::MAX, state: State::Undef };
+const UNDEF: Byte = Byte { bits: 0, unknown: u8::MAX, undefined: u8::MAX, state: State::Undef };
 
 impl Byte {
     fn fixed(bits: u8) -> Self {
-        Self { bits, unknown: 0, state: State::Plain }
+        Self { bits, unknown: 0, undefined: 0, state: State::Plain }
     }
 }
 
@@ -90,6 +92,8 @@ impl Bytes {
             byte.state = if covered == u8::MAX { state } else { state.max(byte.state) };
             byte.bits = byte.bits & !covered | slice(known.bits);
             byte.unknown = byte.unknown & !covered | slice(known.unknown);
+            let undefined = if matches!(state, State::Undef | State::Poison) { known.unknown } else { 0 };
+            byte.undefined = byte.undefined & !covered | slice(undefined);
             if byte.unknown == 0 {
                 byte.state = State::Plain;
             }
@@ -176,11 +180,11 @@ impl Bytes {
 
     pub(crate) fn expected(&self, range: Range<usize>) -> Expected {
         let bytes = &self.bytes[range.clone()];
-        let is_undefined = |byte: &Byte| matches!(byte.state, State::Undef | State::Poison);
+
         let mut expected = Expected {
             bytes: bytes.iter().map(|byte| byte.bits).collect(),
             known: bytes.iter().map(|byte| !byte.unknown).collect(),
-            undefined: bytes.iter().map(|byte| if is_undefined(byte) { byte.unknown } else { 0 }).collect(),
+            undefined: bytes.iter().map(|byte| byte.undefined).collect(),
             allowances: Vec::new(),
         };
         for (offset, start) in range.clone().enumerate() {
@@ -204,4 +208,18 @@ fn is_whole_bytes(offset: usize, width: u32) -> bool {
 #[inline]
 fn span(offset: usize, width: u32) -> Range<usize> {
     offset / 8..(offset + width as usize).div_ceil(8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_open_bit_beside_padding_is_not_undefined() {
+        let mut bytes = Bytes::undef(1);
+        bytes.put(0, 1, Cell::unknown(1));
+        bytes.put(1, 1, Cell::Fixed(1));
+        let expected = bytes.expected(0..1);
+        assert_eq!((expected.known[0], expected.undefined[0]), (0b10, 0b1111_1100));
+    }
 }
