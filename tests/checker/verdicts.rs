@@ -234,7 +234,9 @@ fn the_terms_of_a_half_dot_product_may_be_summed_in_any_order() {
         product(0),
         product(1)
     );
-    assert_verdict(&check_with(&text, &llc, &Options::default()), Verdict::Match, "approximate");
+    let report = check_with(&text, &llc, &Options::default());
+    assert_verdict(&report, Verdict::Match, "");
+    assert!(report.notes.iter().any(|note| note.contains("approximate")), "{:?}", report.notes);
 }
 
 #[test]
