@@ -25,7 +25,7 @@ pub struct Suspect {
 }
 
 /// The pass at fault, if the specimen is a finding and one can be named. It is quickest on a reduced specimen.
-pub fn find_pass(specimen: &Specimen, subject: &Subject, watcher: &dyn Watcher) -> Option<Suspect> {
+pub(super) fn find_pass(specimen: &Specimen, subject: &Subject, watcher: &dyn Watcher) -> Option<Suspect> {
     let symptom = Symptom::of(&specimen.check(subject.compiler()))?;
     match subject {
         Subject::Builtin => builtin::find(specimen, &symptom),

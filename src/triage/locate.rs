@@ -97,6 +97,42 @@ pub(super) fn locate(specimen: &Specimen, compiler: &dyn Compiler) -> Option<Loc
     })
 }
 
+/// The deepest instruction behind a wrong result from which on no value is seen in a register of the wrong lane.
+pub(super) fn first_unseen(specimen: &Specimen, compiler: &dyn Compiler) -> Option<wavediff_ir::Inst> {
+    let (build, case) = specimen.failing_run(compiler)?;
+    let entry = Entry::find(&specimen.module, specimen.function, &build).ok()?;
+    let (emulator, steps) = (&mut Emulator::new(), specimen.options.steps);
+    let variation = Variation::seeded(case.input.contents.values.seed);
+    let (recording, (end, wrong)) = Recording::of(build.chip, |observer| {
+        let mut machine = Machine::observe(emulator, &entry, &case.input, variation, steps, Some(observer));
+        (machine.outcome.end.clone(), Judgement::new(&mut machine, &entry, &case).wrong_bytes())
+    });
+    let history = History::record(&specimen.module, specimen.function, &case.input, steps);
+    let run = Run { specimen, entry: &entry, steps: &recording.steps, history: &history, wrong: &wrong };
+    let lane = run.root(&end)?.0.lane;
+    let (end, id, root) = run.ir_result(lane)?;
+    let written = run.steps.iter().flat_map(|step| &step.writes).flat_map(|register| &register.words);
+    let held: FxHashSet<u32> = written.flat_map(|word| [word[lane], word[lane] & 0xffff]).collect();
+    let function = &specimen.module.functions[id];
+    let (mut depths, mut deepest) = (FxHashMap::from_iter([(root, 1)]), (0, root));
+    for moment in history.moments[..end].iter().rev().filter(|it| it.function == id && it.active >> lane & 1 != 0) {
+        let Some(depth) = depths.remove(&moment.value) else { continue };
+        let words = moment.bits(lane).flatten().flat_map(|bits| [bits as u32, (bits >> 32) as u32]);
+        let telling: Vec<u32> = words.filter(|word| !matches!(*word, 0 | 1 | u32::MAX)).collect();
+        if !telling.is_empty() && telling.iter().all(|word| held.contains(word)) {
+            continue;
+        }
+        let (inst, depth) = (&function[moment.value], depth + usize::from(!telling.is_empty()));
+        if depth > deepest.0 && !super::cause::is_plumbing(inst) {
+            deepest = (depth, moment.value);
+        }
+        for &arg in &inst.args {
+            depths.entry(arg).and_modify(|own| *own = depth.max(*own)).or_insert(depth);
+        }
+    }
+    Some(function[deepest.1].clone())
+}
+
 struct Run<'a> {
     specimen: &'a Specimen,
     entry: &'a Entry<'a>,

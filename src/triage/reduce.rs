@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use wavediff_ir::{FunctionId, Module, Op};
 
 use super::specimen::instruction_count;
-use super::{Specimen, Subject, Symptom, Watcher};
+use super::{Specimen, Symptom, Triage};
 use crate::{Checker, Failure, Options, Source, Verdict, check_all, interpret};
 use edits::{Edit, Kind};
 
@@ -23,25 +23,9 @@ const SPARE_STEPS: u64 = 2000;
 /// The same for the machine, whose wrong code may be endless where the IR is not.
 const MACHINE_STEPS_PER_STEP: u64 = 50;
 
-/// Makes failing programs small.
-#[derive(Clone, Copy)]
-pub struct Reducer<'a> {
-    /// The compiler that fails.
-    pub subject: &'a Subject,
-    /// A compiler that gets the program right, and must get every smaller one right too.
-    pub good: Option<&'a Subject>,
-    /// Who is told of progress.
-    pub watcher: &'a dyn Watcher,
-}
-
-impl<'a> Reducer<'a> {
-    /// A reducer that nobody watches.
-    pub fn new(subject: &'a Subject) -> Self {
-        Self { subject, good: None, watcher: &() }
-    }
-
+impl Triage<'_> {
     /// The smallest case found. It fails if the specimen is no finding, or stops being one once wavediff prints it.
-    pub fn reduce(&self, specimen: &Specimen) -> Result<Specimen, Failure> {
+    pub(super) fn smallest(&self, specimen: &Specimen) -> Result<Specimen, Failure> {
         let report = specimen.check(self.subject.compiler());
         let symptom = Symptom::of(&report).ok_or_else(|| Failure::new(report.verdict, "there is nothing to reduce"))?;
         let best = Specimen::print(&specimen.module, specimen.function, &specimen.options, self.subject.dialect())?;
@@ -49,7 +33,7 @@ impl<'a> Reducer<'a> {
         let is_defined = must_run || !is_undefined(&best.module, best.function, &best.options);
         let (module, entry) = (best.module.clone(), best.function);
         let steps = specimen.options.steps.unwrap_or(u64::MAX).min(2 * report.counts.steps + SPARE_STEPS);
-        let mut state = State { reducer: *self, symptom, is_defined, must_run, steps, module, entry, best };
+        let mut state = State { reducer: *self, spent: 0, symptom, is_defined, must_run, steps, module, entry, best };
         if !state.holds(&state.best) {
             let reason = "the failure needs metadata or an attribute that wavediff does not print";
             return Err(Failure::new(Verdict::Unsupported, reason));
@@ -66,7 +50,9 @@ impl<'a> Reducer<'a> {
 }
 
 struct State<'a> {
-    reducer: Reducer<'a>,
+    reducer: Triage<'a>,
+    /// The candidates that have been compiled.
+    spent: usize,
     symptom: Symptom,
     /// Whether candidates must be free of undefined behaviour. A crash on an undefined program is a crash too.
     is_defined: bool,
@@ -82,7 +68,7 @@ struct State<'a> {
 
 impl State<'_> {
     fn is_cancelled(&self) -> bool {
-        self.reducer.watcher.is_cancelled()
+        self.reducer.watcher.is_cancelled() || self.reducer.budget.is_some_and(|budget| self.spent >= budget)
     }
 
     fn holds(&self, specimen: &Specimen) -> bool {
@@ -148,6 +134,7 @@ impl State<'_> {
 
     /// Adopts the smallest candidate that still fails, alone or together with the others that do.
     fn take_best(&mut self, batch: Vec<(&[Edit], Module)>) {
+        let count = batch.len();
         let mut failing = self.keep_failing(batch);
         failing.sort_by_cached_key(|(_, module)| weight(module, self.entry));
         let mut together = Vec::new();
@@ -166,6 +153,7 @@ impl State<'_> {
         failing.sort_by_cached_key(|(_, module)| weight(module, self.entry));
         let options = self.best.options.clone();
         failing.into_iter().any(|(_, module)| self.adopt(module, &options));
+        self.spent += count;
     }
 
     fn keep_failing<T: Send>(&self, batch: Vec<(T, Module)>) -> Vec<(T, Module)> {

@@ -9,6 +9,7 @@ use serde_json::json;
 use similar::{ChangeTag, TextDiff};
 use wavediff_emulator::LANES;
 
+use super::markdown::{fenced, prose, span};
 use super::{Blame, Diagnosis, Location, SliceLine, Subject, graph};
 use crate::{Verdict, shell_word};
 
@@ -22,8 +23,13 @@ const LEADING: usize = 10;
 /// Replaces a file at one stroke, so that an interrupted run leaves the old contents or the new.
 pub fn write_atomically(path: &Path, contents: &str) -> io::Result<()> {
     let partial = path.with_extension("partial");
-    std::fs::File::create(&partial)?.write_all(contents.as_bytes())?;
-    std::fs::rename(partial, path)
+    let write = || {
+        let mut file = std::fs::File::create(&partial)?;
+        file.write_all(contents.as_bytes())?;
+        file.sync_all()?;
+        std::fs::rename(&partial, path)
+    };
+    write().inspect_err(|_| drop(std::fs::remove_file(&partial)))
 }
 
 impl Diagnosis {
@@ -233,34 +239,4 @@ impl Markdown<'_> {
         let diff = self.it.diff()?;
         Some(diff.unified_diff().header("before", "after").to_string())
     }
-}
-
-fn longest_backticks(text: &str) -> usize {
-    text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
-}
-
-/// A Markdown code span, in which no character has a meaning.
-fn span(text: impl ToString) -> String {
-    let text = text.to_string().replace(char::is_control, " ");
-    let (ticks, gap) = ("`".repeat(longest_backticks(&text) + 1), if text.contains('`') { " " } else { "" });
-    format!("{ticks}{gap}{text}{gap}{ticks}")
-}
-
-/// A Markdown code block that no line of the text can close.
-fn fenced(language: &str, text: impl ToString) -> String {
-    let text = text.to_string();
-    let ticks = "`".repeat(longest_backticks(&text).max(2) + 1);
-    format!("{ticks}{language}\n{}\n{ticks}", text.trim_end())
-}
-
-/// Markdown prose that neither marks anything up nor mentions anybody.
-fn prose(text: impl ToString) -> String {
-    let escape = |c: char| match c {
-        '<' | '>' | '&' | '|' => format!("&#{};", u32::from(c)),
-        '@' => "@&#8203;".into(),
-        '\\' | '`' | '*' | '_' | '[' | ']' | '#' | '~' | '$' => format!("\\{c}"),
-        _ if c.is_control() => " ".into(),
-        _ => c.into(),
-    };
-    text.to_string().chars().map(escape).collect()
 }

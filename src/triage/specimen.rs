@@ -175,6 +175,15 @@ impl Symptom {
     }
 }
 
+impl fmt::Display for Symptom {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::WrongResult => "wrong result",
+            Self::Broken(words) | Self::Crash(words) => words,
+        })
+    }
+}
+
 fn without_numbers(text: &str) -> String {
     text.replace(|c: char| c.is_ascii_digit(), "")
 }

@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use wavediff::ir::{FunctionId, Module};
 use wavediff::triage::{
-    Blame, Diagnosis, Lane, REDUCED, Reducer, Ruling, Specimen, Subject, Symptom, Triage, Watcher, write_atomically,
+    Blame, Diagnosis, Lane, REDUCED, Ruling, Specimen, Subject, Symptom, Triage, Watcher, write_atomically,
 };
 use wavediff::{Build, Failure, Options, Output, Verdict, check_all, has_visible_result};
 
@@ -134,8 +134,8 @@ pub(crate) fn main(arguments: &Arguments) -> Result<Status> {
         }
     })?;
     let display = Display::new(folder.join(REDUCED));
-    let reducer = Reducer { subject: &subject, good: good.as_ref(), watcher: &display };
-    let diagnosis = Triage { reducer, others: &arguments.others(&subject, good.as_ref()) }.diagnose(ruling);
+    let (good, others) = (good.as_ref(), &arguments.others(&subject, good.as_ref()));
+    let diagnosis = Triage { good, others, watcher: &display, ..Triage::new(&subject) }.diagnose(ruling);
     display.bar.finish_and_clear();
     diagnosis.write(&folder).with_context(|| format!("cannot write the report in {}", folder.display()))?;
     match arguments.json {

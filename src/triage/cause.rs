@@ -1,0 +1,77 @@
+//! What findings of one bug have in common, once they are reduced.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use wavediff_ir::{CastOp, Inst, Intrinsic, Op};
+
+use super::{Diagnosis, Specimen, Subject, Symptom, locate};
+use crate::Report;
+
+/// A key for grouping findings. It holds no name, constant or input of the program.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Cause {
+    /// "wrong result", the broken rule, or the crash's message without its numbers.
+    pub symptom: String,
+    /// The suspect pass.
+    pub pass: Option<String>,
+    /// For a wrong result, the reduced case's IR operations, sorted, without those that any program has.
+    pub operations: Vec<String>,
+}
+
+impl Cause {
+    /// Whether `other` has this symptom and pass, and at least these operations: the same bug, less well reduced.
+    pub fn covers(&self, other: &Self) -> bool {
+        (&self.symptom, &self.pass) == (&other.symptom, &other.pass)
+            && self.operations.is_empty() == other.operations.is_empty()
+            && self.operations.iter().all(|operation| other.operations.contains(operation))
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.symptom)?;
+        self.pass.iter().try_for_each(|pass| write!(f, " in {pass}"))?;
+        if self.operations.is_empty() { Ok(()) } else { write!(f, ": {}", self.operations.join(", ")) }
+    }
+}
+
+impl Diagnosis {
+    /// The cause of a finding; `None` if the compiler is not to blame.
+    pub fn cause(&self) -> Option<Cause> {
+        let symptom = Symptom::of(&self.report)?;
+        let operations = if symptom == Symptom::WrongResult { operations(&self.reduced) } else { Vec::new() };
+        Some(Cause { symptom: symptom.to_string(), pass: self.suspect.as_ref().map(|it| it.pass.clone()), operations })
+    }
+}
+
+/// A guess at the cause of a finding that is not yet reduced, for choosing which findings to reduce first.
+///
+/// It costs at most one compilation. For a wrong result it names the operation from which on the machine's registers
+/// no longer hold the IR's values.
+pub fn signature(specimen: &Specimen, subject: &Subject, report: &Report) -> String {
+    let Some(symptom) = Symptom::of(report) else { return report.verdict.to_string() };
+    let find = || locate::first_unseen(specimen, subject.compiler());
+    let inst = (symptom == Symptom::WrongResult).then(find).flatten();
+    inst.map_or(symptom.to_string(), |inst| format!("{symptom} from {}", inst.op.mnemonic()))
+}
+
+fn operations(specimen: &Specimen) -> Vec<String> {
+    let ids = specimen.module.reachable([specimen.function]).functions;
+    let functions = ids.into_iter().map(|id| &specimen.module.functions[id]);
+    let insts = functions.flat_map(|function| function.insts().map(move |(_, value)| &function[value]));
+    let names: BTreeSet<&str> = insts.filter(|inst| !is_plumbing(inst)).map(|inst| inst.op.mnemonic()).collect();
+    names.into_iter().map(str::to_owned).collect()
+}
+
+/// Whether an instruction only brings values to the code that fails, or takes its results away.
+pub(super) fn is_plumbing(inst: &Inst) -> bool {
+    match inst.op {
+        Op::Load(access) | Op::Store(access) => access.atomic.is_none(),
+        Op::Cast(cast) => matches!(cast, CastOp::Trunc | CastOp::ZExt | CastOp::SExt | CastOp::Bitcast),
+        Op::Intrinsic(intrinsic) => (Intrinsic::WorkItemIdX..=Intrinsic::WorkGroupIdZ).contains(&intrinsic),
+        Op::Gep(_) | Op::Freeze => true,
+        _ => false,
+    }
+}
