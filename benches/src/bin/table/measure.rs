@@ -1,0 +1,51 @@
+//! What a piece of work or a process costs. Other load on the machine adds little to CPU time, and only ever adds, so
+//! the least of a few tries counts.
+
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use cpu_time::ThreadTime;
+use wait4::Wait4;
+
+/// What a process used, with its children.
+#[derive(Clone, Copy)]
+pub(crate) struct Usage {
+    pub(crate) cpu_seconds: f64,
+    pub(crate) wall_seconds: f64,
+    pub(crate) megabytes: f64,
+}
+
+impl Usage {
+    fn least(self, other: Self) -> Self {
+        Self {
+            cpu_seconds: self.cpu_seconds.min(other.cpu_seconds),
+            wall_seconds: self.wall_seconds.min(other.wall_seconds),
+            megabytes: self.megabytes.min(other.megabytes),
+        }
+    }
+}
+
+/// Runs a command that must succeed, so many times.
+pub(crate) fn process(command: &mut Command, tries: u32) -> Result<Usage> {
+    let start = Instant::now();
+    let child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+    let end = child.and_then(Wait4::wait4).with_context(|| format!("cannot run {command:?}"))?;
+    let usage = Usage {
+        cpu_seconds: (end.rusage.utime + end.rusage.stime).as_secs_f64(),
+        wall_seconds: start.elapsed().as_secs_f64(),
+        megabytes: end.rusage.maxrss as f64 / 1e6,
+    };
+    ensure!(end.status.success(), "{command:?} failed with {}", end.status);
+    Ok(if tries > 1 { usage.least(process(command, tries - 1)?) } else { usage })
+}
+
+/// The CPU seconds that `work` takes on this thread, and its result.
+pub(crate) fn work<T>(tries: u32, mut work: impl FnMut() -> Result<T>) -> Result<(f64, T)> {
+    let mut once = || -> Result<(f64, T)> {
+        let start = ThreadTime::now();
+        let result = work()?;
+        Ok((start.elapsed().as_secs_f64(), result))
+    };
+    (1..tries).try_fold(once()?, |(least, result), _| Ok((least.min(once()?.0), result)))
+}

@@ -1,0 +1,144 @@
+//! The rows that set the speed of one part beside another program's, on the same work with the same result.
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use wavediff::fuzzing::Recipe;
+use wavediff::ir::Dialect;
+use wavediff::{Binary, Builtin, Checker, Compiler, Failure, Job, Llc, Verdict};
+use wavediff_benches::loops::{Body, Loop};
+use wavediff_benches::programs::{self, BATCH, SEED};
+use wavediff_emulator::{Emulator, LANES};
+
+use crate::row::{Bound, Row, rounded};
+use crate::{Bench, measure};
+
+/// The instructions in one round of a loop: three PHIs, the body, and three that count.
+const ROUND_INSTRUCTIONS: f64 = 15.0;
+
+fn millions(count: f64, seconds: f64, what: &str) -> String {
+    format!("{} million {what} a second", rounded(count / seconds / 1e6))
+}
+
+fn each(seconds: f64, count: usize, what: &str) -> String {
+    format!("{} ms a {what}", rounded(seconds * 1e3 / count as f64))
+}
+
+pub(crate) fn emulator() -> Result<Vec<Row>> {
+    const ROUNDS: u32 = 300_000;
+    let row = |(body, name): (Body, &str)| {
+        let (program, mut emulator) = (Loop::new(body, ROUNDS)?, Emulator::new());
+        let (ours, emulated) = measure::work(9, || program.emulate(&mut emulator))?;
+        let (theirs, native) = measure::work(25, || Ok(body.native(ROUNDS)))?;
+        ensure!(emulated == native, "the emulator and the native code disagree on the {name} loop");
+        let rate = |seconds| millions(f64::from(ROUNDS) * LANES as f64, seconds, "lane-rounds");
+        Ok(Row {
+            what: format!("emulator, {name} loop"),
+            measured: rate(ours),
+            beside: format!("native SIMD: {}", rate(theirs)),
+            figure: ours / theirs,
+            unit: "× the time",
+            bound: Bound::AtMost(12.0),
+        })
+    };
+    [(Body::Integer, "integer"), (Body::Float, "float fma")].into_iter().map(row).collect()
+}
+
+pub(crate) fn interpreter(bench: &Bench) -> Result<Row> {
+    const ROUNDS: u32 = 100_000;
+    let program = Loop::new(Body::Integer, ROUNDS)?;
+    let (ours, results) = measure::work(7, || program.interpret())?;
+    ensure!(results == Body::Integer.native(ROUNDS), "the interpreter and the native code disagree");
+    let lli = |rounds: u32| -> Result<f64> {
+        let (first, last) = (Body::Integer.inputs()[0], Body::Integer.native(rounds)[0]);
+        let main = format!(
+            "define i32 @main() {{
+  %result = call i32 @spin(i32 {first})
+  %wrong = icmp ne i32 %result, {last}
+  %status = zext i1 %wrong to i32
+  ret i32 %status
+}}"
+        );
+        let file = bench.write("spin.ll", &(Body::Integer.text(rounds) + &main))?;
+        let mut command = std::process::Command::new(&bench.lli);
+        Ok(measure::process(command.arg("-force-interpreter").arg(file), 5)?.cpu_seconds)
+    };
+    // The time that lli takes to start does not count against it.
+    let theirs = (lli(3 * ROUNDS + 1)? - lli(1)?) / 3.0;
+    let operations = f64::from(ROUNDS) * ROUND_INSTRUCTIONS;
+    Ok(Row {
+        what: "interpreter, integer loop".into(),
+        measured: millions(operations * LANES as f64, ours, "lane-operations"),
+        beside: format!("`lli -force-interpreter`: {}", millions(operations, theirs, "operations")),
+        figure: theirs * LANES as f64 / ours,
+        unit: "× as fast",
+        bound: Bound::AtLeast(50.0),
+    })
+}
+
+/// Each side is one process, which reads the text and writes the object.
+pub(crate) fn compiler(bench: &Bench) -> Result<Row> {
+    let file = bench.write("kernels.ll", &programs::kernels().display(Dialect::default()).to_string())?;
+    let ours = measure::process(&mut bench.compile(&file), 7)?.cpu_seconds;
+    let theirs = measure::process(&mut bench.compile_with_llc(&file), 2)?.cpu_seconds;
+    Ok(Row {
+        what: format!("compiler, {BATCH} kernels of about 100 instructions"),
+        measured: each(ours, BATCH, "kernel"),
+        beside: format!("`llc -O2`: {}", each(theirs, BATCH, "kernel")),
+        figure: theirs / ours,
+        unit: "× as fast",
+        bound: Bound::AtLeast(15.0),
+    })
+}
+
+/// An llc that notes the functions and the CPU time of each run that succeeds.
+struct TimedLlc<'a> {
+    bench: &'a Bench,
+    dialect: Dialect,
+    runs: Mutex<Vec<(usize, f64)>>,
+}
+
+impl Compiler for TimedLlc<'_> {
+    fn compile(&self, job: &Job<'_>) -> Result<Binary, Failure> {
+        let run = || -> Result<Binary> {
+            let file = self.bench.write("cases.ll", &job.source.module.display(self.dialect).to_string())?;
+            let usage = measure::process(&mut self.bench.compile_with_llc(&file), 1)?;
+            self.runs.lock().expect("no run panics").push((job.roots.len(), usage.cpu_seconds));
+            Ok(Binary::new(std::fs::read(file.with_extension("o"))?))
+        };
+        run().map_err(|error| Failure::new(Verdict::Crash, error))
+    }
+
+    /// llc crashes on some cases, and the others of their run must then be compiled again.
+    fn batch_size(&self) -> usize {
+        16
+    }
+}
+
+pub(crate) fn case(bench: &Bench) -> Result<Row> {
+    let llc = Llc::find(&bench.llc, Duration::from_secs(60))?;
+    let (recipe, numbers, mut checker) = (programs::for_one_batch(Recipe::llc(&llc)), 0..BATCH as u64, Checker::new());
+    let (ours, ()) = measure::work(3, || {
+        numbers.clone().try_for_each(|number| {
+            let report = recipe.numbered(SEED, number).check(&mut checker, &Builtin);
+            ensure!(!report.verdict.is_finding(), "case {number}: {report}");
+            Ok(())
+        })
+    })?;
+    let timed = TimedLlc { bench, dialect: Dialect::llvm(llc.version()), runs: Mutex::default() };
+    recipe.check_numbered(SEED, numbers, &mut checker, &timed);
+    let runs = timed.runs.into_inner()?;
+    // llc is charged for starting only once, as if it had compiled all in one run.
+    let start = measure::process(&mut bench.compile_with_llc(&bench.write("empty.ll", "")?), 5)?.cpu_seconds;
+    let count: usize = runs.iter().map(|run| run.0).sum();
+    let theirs = start + runs.iter().map(|run| run.1 - start).sum::<f64>();
+    Ok(Row {
+        what: "a whole case: generate, compile, run both sides twice, compare".into(),
+        measured: each(ours, BATCH, "case"),
+        beside: format!("`llc -O2` compiling {count} of them: {}", each(theirs, count, "case")),
+        figure: theirs / count as f64 / (ours / BATCH as f64),
+        unit: "× as fast",
+        bound: Bound::AtLeast(8.0),
+    })
+}

@@ -1,0 +1,8 @@
+//! The workloads that the `criterion` benches and the table share. Each is the same on every machine.
+
+pub mod loops;
+pub mod programs;
+
+/// The allocator of the `wavediff` command.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

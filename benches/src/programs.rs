@@ -1,0 +1,50 @@
+//! Generated programs: kernels for the compiler, and whole cases.
+
+use wavediff::fuzzing::Recipe;
+use wavediff::ir::Module;
+use wavediff::{Level, Options};
+use wavediff_generator::{Dice, Features, generate};
+
+/// The kernels that a compiler gets in one run.
+pub const BATCH: usize = 200;
+
+/// The seed of the cases.
+pub const SEED: u64 = 1;
+
+/// What an everyday compute kernel has. llc is several times as slow on odd widths and long vectors, and leaving
+/// them out keeps the comparison from flattering wavediff.
+const EVERYDAY: Features = Features::KERNEL
+    .union(Features::BRANCHES)
+    .union(Features::LOOPS)
+    .union(Features::NARROW_INTEGERS)
+    .union(Features::LONG_INTEGERS)
+    .union(Features::FLOAT)
+    .union(Features::INTRINSICS)
+    .union(Features::PROMISES)
+    .union(Features::LDS)
+    .union(Features::BARRIERS)
+    .union(Features::STORED_RESULTS);
+
+/// [`BATCH`] kernels of 80 to 120 instructions each.
+pub fn kernels() -> Module {
+    let options = wavediff_generator::Options { allowed: EVERYDAY, statements: 25, ..Default::default() };
+    let has_right_size = |&seed: &u64| {
+        let mut alone = Module::default();
+        let program = generate(&mut alone, &mut Dice::from_seed(seed), &options);
+        let kernel = &alone.functions[program.entry];
+        (80..=120).contains(&(kernel.insts().count() + kernel.layout.len()))
+    };
+    let mut module = Module::default();
+    for seed in (0..).filter(has_right_size).take(BATCH) {
+        generate(&mut module, &mut Dice::from_seed(seed), &options);
+    }
+    module
+}
+
+/// Narrows a recipe to the cases that llc can take in one run: one chip, one level and no shaders. The built-in
+/// compiler verifies its work after each pass, as it does in a campaign.
+pub fn for_one_batch(mut recipe: Recipe) -> Recipe {
+    recipe.fixed = Options { mcpu: Some("gfx900".into()), level: Some(Level::O2), verify: true, ..Options::default() };
+    recipe.programs.allowed -= Features::SHADER;
+    recipe
+}
