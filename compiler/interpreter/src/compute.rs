@@ -6,6 +6,7 @@ mod cross_lane;
 mod float;
 mod float_core;
 mod integer;
+mod matrix;
 mod open;
 mod structure;
 mod wide;

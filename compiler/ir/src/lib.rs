@@ -13,6 +13,7 @@ mod function;
 mod instruction;
 mod intrinsic;
 pub mod limits;
+mod matrix;
 mod module;
 mod printer;
 mod reachable;
@@ -34,6 +35,7 @@ pub use instruction::{
     Access, AtomicOp, Atomicity, BinaryOp, CastOp, Flags, FloatPredicate, Inst, IntPredicate, Op, Ordering, SyncScope,
 };
 pub use intrinsic::{Effects, Intrinsic};
+pub use matrix::MatrixShape;
 pub use module::{FunctionId, Global, GlobalId, Linkage, Module, Symbol, Unsupported, Visibility};
 pub use printer::Dialect;
 pub use reachable::Reachable;

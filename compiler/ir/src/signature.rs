@@ -3,7 +3,7 @@
 
 use smallvec::SmallVec;
 
-use crate::{AddressSpace, FloatKind, Function, Inst, Intrinsic, Scalar, Shape, Type};
+use crate::{AddressSpace, FloatKind, Function, Inst, Intrinsic, MatrixShape, Scalar, Shape, Type};
 
 /// A set of types.
 #[derive(Clone, Copy)]
@@ -53,6 +53,10 @@ enum Slot {
     Like(usize),
     BoolLike(usize),
     ElementOf(usize),
+    /// A matrix product's A or B.
+    Factor,
+    /// Its C or D.
+    Sum,
 }
 
 /// The results, of which two make a struct, and the parameters.
@@ -136,6 +140,34 @@ fn signature(intrinsic: Intrinsic) -> (&'static [Slot], &'static [Slot]) {
         I::RawBufferStore => (&[], &[Any(Leaf), V4I32, I32, I32, IMM]),
         I::RawPtrBufferLoad => (&[Any(Leaf)], &[RESOURCE, I32, I32, IMM]),
         I::RawPtrBufferStore => (&[], &[Any(Leaf), RESOURCE, I32, I32, IMM]),
+        I::Mfma32x1F32
+        | I::Mfma16x1F32
+        | I::Mfma4x1F32
+        | I::Mfma32x2F32
+        | I::Mfma16x4F32
+        | I::Mfma32x4F16
+        | I::Mfma16x4F16
+        | I::Mfma4x4F16
+        | I::Mfma32x8F16
+        | I::Mfma16x16F16
+        | I::Mfma32x16F16
+        | I::Mfma16x32F16
+        | I::Mfma32x4Bf16
+        | I::Mfma16x4Bf16
+        | I::Mfma4x4Bf16
+        | I::Mfma32x8Bf16
+        | I::Mfma16x16Bf16
+        | I::Mfma32x16Bf16
+        | I::Mfma16x32Bf16
+        | I::Mfma32x4I8
+        | I::Mfma16x4I8
+        | I::Mfma4x4I8
+        | I::Mfma32x8I8
+        | I::Mfma16x16I8
+        | I::Mfma32x16I8
+        | I::Mfma16x32I8
+        | I::Mfma32x32I8
+        | I::Mfma16x64I8 => (&[Sum], &[Factor, Factor, Sum, IMM, IMM, IMM]),
     }
 }
 
@@ -168,6 +200,8 @@ impl Intrinsic {
             Slot::Like(other) => ty == slots[other].1,
             Slot::BoolLike(other) => ty == slots[other].1.with_element(Scalar::Int(1)),
             Slot::ElementOf(other) => Some(ty) == slots[other].1.element().map(Type::Scalar),
+            Slot::Factor => Some(ty) == self.matrix_shape().map(MatrixShape::factor_type),
+            Slot::Sum => Some(ty) == self.matrix_shape().map(MatrixShape::sum_type),
         };
         slots.iter().enumerate().all(fits)
             && match self {

@@ -100,6 +100,7 @@ fn is_source(function: &Function, value: Value) -> bool {
         Op::AtomicRmw(..) | Op::CmpXchg { .. } | Op::Call(_) => true,
         Op::Intrinsic(WorkItemIdX | WorkItemIdY | WorkItemIdZ | MbcntLo | MbcntHi) => true,
         Op::Intrinsic(WriteLane | UpdateDpp | MovDpp | DsPermute | DsBPermute | DsSwizzle | SetInactive) => true,
+        Op::Intrinsic(intrinsic) => intrinsic.matrix_shape().is_some(),
         _ => false,
     }
 }

@@ -87,7 +87,7 @@ pub(crate) enum Use {
     /// It must be in these registers, which may be in another bank or beyond the register limit: VCC, an argument of a
     /// call, or a returned value. The same slice may be wanted in several places.
     Pinned(Slice, Reg),
-    /// A constant, `Off`, EXEC, M0 or hardware state. In a `Gather`, a constant is one dword.
+    /// A constant, `Off`, EXEC, M0, AGPRs or hardware state. In a `Gather`, a constant is one dword.
     Physical(Operand),
     /// This many dwords of anything. Only in a `Gather` or a PHI.
     Undefined(u8),
@@ -100,7 +100,7 @@ pub(crate) enum Def {
     Temp(Temp),
     /// It appears in these registers: VCC, or the result of a call.
     Pinned(Temp, Reg),
-    /// EXEC or M0.
+    /// EXEC, M0, or AGPRs, which are not allocated and hold nothing beyond one matrix product.
     Physical(Reg),
 }
 

@@ -9,6 +9,7 @@ mod control;
 mod divide;
 mod fold;
 mod kernel_arguments;
+mod matrix;
 mod operands;
 mod scalar;
 mod sweep;
@@ -221,6 +222,9 @@ impl Selector<'_> {
     fn machine(&mut self, word: Word, machine: Machine) -> Results {
         let args = self.graph[word].args.as_slice();
         let results = match (machine.op, machine.opcode().map(Opcode::format)) {
+            (mir::Op::Machine(opcode, _), _) if matches!(opcode.kind(), Kind::Matrix(_)) => {
+                smallvec![self.matrix_product(opcode, args, machine.mods)]
+            }
             (mir::Op::Machine(opcode, Encoding::E64), _) => self.chosen_vector_alu(word, opcode, machine.mods),
             (mir::Op::Tied(opcode, encoding), Some(format)) if format.is_vector_alu() => {
                 let sources = args.iter().map(|&arg| self.source(arg)).collect();

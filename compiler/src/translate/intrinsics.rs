@@ -64,6 +64,9 @@ impl Translator<'_> {
         if let Some(opcodes) = narrow_instruction(intrinsic).filter(|_| bits <= 32) {
             return self.each_element(opcodes[usize::from(bits > 16)], args, Modifiers::default());
         }
+        if let Some(shape) = intrinsic.matrix_shape() {
+            return self.matrix_product(intrinsic, shape, inst);
+        }
         Ok(match intrinsic {
             SMin | SMax | UMin | UMax => self.integer_binary(inst)?,
             Abs => self.elementwise(&args[..1], |this, args| this.absolute(bits, args[0])),

@@ -19,6 +19,7 @@ mod integer;
 mod intrinsics;
 mod layout;
 mod linkage;
+mod matrix;
 mod memory;
 mod memory_model;
 mod packed;

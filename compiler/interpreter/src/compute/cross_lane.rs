@@ -19,6 +19,9 @@ enum Source {
 
 pub(crate) fn cross_lane(intrinsic: Intrinsic, ty: Type, args: &[Operand], active: u64, out: &mut [Column]) -> Result {
     use Intrinsic::*;
+    if let Some(shape) = intrinsic.matrix_shape() {
+        return super::matrix::multiply_add(shape, args, active, out);
+    }
     let is_active = |lane: usize| active >> lane & 1 != 0;
     let immediate = |index: usize| args[index].immediate(active) as usize;
     let or_zero = |operand, lane| if is_active(lane) { Source::Lane(operand, lane) } else { Source::Zero };
