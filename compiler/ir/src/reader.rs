@@ -107,8 +107,8 @@ impl Parser<'_> {
     fn set_triple(&mut self, triple: String) -> Parsed<()> {
         if !triple.starts_with("amdgcn") && !triple.starts_with("amdgpu") {
             let message = format!(
-                "this IR is for {triple}, not for an AMD GCN GPU; build it with `-target amdgcn-amd-amdhsa`, \
-                 or remove this line if it does not depend on its target"
+                "this IR is for {triple}, not for an AMD GCN GPU; build it with `-target amdgcn-amd-amdhsa` \
+                 (HIP: `--cuda-device-only`), or remove this line if it does not depend on its target"
             );
             return Err(self.invalid(self.at - 1, message));
         }

@@ -69,7 +69,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn symbol(&self, name: usize) -> Parsed<Symbol> {
-        self.symbols.get(&self.tokens.name(name)).copied().ok_or_else(|| self.undefined(name))
+        self.symbols.get(&self.tokens.name(name)).copied().ok_or_else(|| self.left_behind(name))
     }
 
     fn address(&self, space: AddressSpace) -> Parsed<Constant> {

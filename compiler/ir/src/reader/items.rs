@@ -26,6 +26,7 @@ pub(super) struct Item {
 }
 
 pub(super) const EXPECTED_ITEM: &str = "`define`, `declare` or another top-level item";
+const EMPTY: &str = "the file is empty, or has only comments; it needs LLVM IR with a `define`";
 
 pub(super) fn split(tokens: &Tokens) -> Result<Vec<Item>, ReadError> {
     let mut items: Vec<Item> = Vec::new();
@@ -45,7 +46,7 @@ pub(super) fn split(tokens: &Tokens) -> Result<Vec<Item>, ReadError> {
     }
     match items.iter().find(|item| item.kind == ItemKind::Function && item.name == item.tokens.start) {
         Some(item) => Err(tokens.error(item.name, "this function has no name; expected `@name(...)`")),
-        None if items.is_empty() => Err(tokens.error(0, "the file is empty; it needs LLVM IR with a `define`")),
+        None if items.is_empty() => Err(tokens.error(0, EMPTY)),
         None => Ok(items),
     }
 }

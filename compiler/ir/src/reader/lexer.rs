@@ -9,7 +9,7 @@ use super::ReadError;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[logos(skip r"[ \t\r\n\x0C\x00]+")]
-#[logos(skip r";[^\n]*")]
+#[logos(skip r";[^\r\n]*")]
 pub(super) enum Kind {
     #[regex(r"[-+]?[a-zA-Z$._][-a-zA-Z$._0-9]*")]
     Word,
@@ -190,6 +190,8 @@ fn stray_character(source: &str, start: usize) -> ReadError {
     let message = match character {
         _ if ["\"", "%\"", "@\"", "/*"].iter().any(|opener| rest.starts_with(opener)) => "this is never closed".into(),
         _ if character.is_alphabetic() => format!("a name with {character:?} in it needs quotes, as in %\"name\""),
+        '\x1B' => "this is a terminal's colour code; save the text without colours".into(),
+        _ if !character.is_ascii() => format!("unexpected character {character:?}; type its ASCII form"),
         _ => format!("unexpected character {character:?}"),
     };
     ReadError::new(source, start..start + character.len_utf8(), message)

@@ -33,13 +33,21 @@ pub(super) fn check_length(length: usize) -> Result<(), ReadError> {
     Ok(())
 }
 
-/// How lines of other languages start, and the advice for each. The first kind that a file shows is reported.
-const SIGNS: &[(&[&str], &str)] = &[
+/// How the lines of a kind of file start, and the advice for it.
+type Sign = (&'static [&'static str], &'static str);
+
+/// Files that may have real IR inside. The first kind that a file shows is reported.
+const WRAPPERS: &[Sign] = &[
     (&["```", "~~~"], "this is a Markdown fence; remove it and the prose around it, and keep only the IR"),
     (
-        &["--- |", "tracksRegLiveness:", "machineFunctionInfo:", "body: "],
+        &["--- |", "tracksRegLiveness:", "machineFunctionInfo:", "body: ", "# Machine code for function"],
         "this is MIR, not LLVM IR; give the .ll file from before instruction selection",
     ),
+    (&["*** IR Dump"], "this is the heading of a pass's dump; remove it, and keep the IR of one dump"),
+];
+
+/// Other languages. Beside real IR these signs could be typing mistakes, and are not believed.
+const LANGUAGES: &[Sign] = &[
     (
         &["#include", "#define", "#pragma", "__kernel", "kernel void", "__global__", "__device__", "__attribute__"],
         C_ADVICE,
@@ -52,20 +60,27 @@ const SIGNS: &[(&[&str], &str)] = &[
 ];
 
 const C_ADVICE: &str = "this is C, OpenCL or HIP source, not LLVM IR; \
-    compile it first with `clang -target amdgcn-amd-amdhsa -nogpulib -O2 -S -emit-llvm`";
+    compile it first with `clang -target amdgcn-amd-amdhsa -nogpulib -O2 -S -emit-llvm`, \
+    or `hipcc --cuda-device-only -S -emit-llvm`";
+
+/// What clang writes before each module when it builds for several targets at once.
+const BUNDLE_PART: &str = "; __CLANG_OFFLOAD_BUNDLE____START__";
 
 pub(super) const OLD_SYNTAX: &str = "this is the syntax of LLVM 3.6 (2015) or older; name the type first, as in \
     `load i32, ptr %p` and `getelementptr i32, ptr %p, i64 1`, and write metadata as `!0 = !{...}`";
 
 /// A better error for text that could not be read, if it is in another language.
 pub(super) fn diagnose(text: &str) -> Option<ReadError> {
+    if let Some((start, _)) = text.match_indices(BUNDLE_PART).nth(1) {
+        let advice = "a second module starts here; keep one, or build with `--cuda-device-only` for one chip";
+        return Some(ReadError::new(text, start..start + BUNDLE_PART.len(), advice));
+    }
     let is_ir = text.lines().any(|line| line.starts_with("define "));
-    // Around real IR, only a wrapper is believed: the other signs could be typing mistakes.
-    SIGNS.iter().take(if is_ir { 2 } else { SIGNS.len() }).find_map(|(starts, advice)| {
+    WRAPPERS.iter().chain(if is_ir { &[] } else { LANGUAGES }).find_map(|(starts, advice)| {
         let mut offset = 0;
         text.split_inclusive('\n').find_map(|line| {
             offset += line.len();
-            let rest = line.trim_start();
+            let rest = line.trim_start_matches('\u{FEFF}').trim_start();
             let sign = starts.iter().find(|&start| rest.starts_with(start))?;
             let start = offset - rest.len();
             Some(ReadError::new(text, start..start + sign.trim_end().len(), *advice))

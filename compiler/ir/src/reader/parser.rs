@@ -177,6 +177,12 @@ impl<'a> Parser<'a> {
         self.invalid(name, format!("`{}` is not defined", self.tokens.text(name)))
     }
 
+    /// For a type or symbol, which a pasted function may have left behind.
+    pub(super) fn left_behind(&self, name: usize) -> Box<Failure> {
+        let message = format!("`{}` is not defined; copy its line from the whole module too", self.tokens.text(name));
+        self.invalid(name, message)
+    }
+
     /// Blames the line of the last token taken.
     pub(super) fn unsupported(&self, construct: impl Into<String>) -> Box<Failure> {
         let line = self.tokens.get(self.at.saturating_sub(1)).line;

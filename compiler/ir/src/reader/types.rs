@@ -100,7 +100,7 @@ impl Parser<'_> {
     }
 
     fn named_type(&mut self) -> Parsed<Type> {
-        let &start = self.definitions_of(self.at).first().ok_or_else(|| self.undefined(self.at))?;
+        let &start = self.definitions_of(self.at).first().ok_or_else(|| self.left_behind(self.at))?;
         self.at += 1;
         if let Some(&ty) = self.types.named.get(&start) {
             return Ok(ty);

@@ -66,6 +66,13 @@ fn other_kinds_of_file_get_advice() {
     assert_refused("# RUN: llc\n---\nname: f\nbody: |\n  bb.0:\n", 4, "this is MIR");
     assert_refused("// sum\n__kernel void f(global int *p) { *p += 1; }", 2, "-emit-llvm");
     assert_refused("int f(int x) {\n  return x;\n}", 1, "-emit-llvm");
+    assert_refused("\u{FEFF}# Machine code for function k: IsSSA\n", 1, "this is MIR");
+    assert_refused(&format!("*** IR Dump After Early CSE ***\n{}", wrap("", "")), 1, "a pass's dump");
+    let part = format!("; __CLANG_OFFLOAD_BUNDLE____START__ hip\n{}", wrap("", ""));
+    assert_refused(&part.repeat(2), 6, "a second module");
+    assert_refused("\x1B[1mdefine", 1, "colour code");
+    assert_refused("define\u{A0}void", 1, "type its ASCII form");
+    assert_refused(&wrap("%pair %p", ""), 1, "`%pair` is not defined; copy its line");
     assert_refused("f:\n\ts_endpgm\n", 2, "this is assembly");
     assert_refused("\ntarget triple = \"x86_64-pc-linux-gnu\"", 2, "this IR is for x86_64-pc-linux-gnu");
     assert_refused(&wrap("i32* %p", "%x = load i32* %p"), 2, "LLVM 3.6");

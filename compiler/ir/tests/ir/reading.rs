@@ -25,6 +25,11 @@ fn line_ends_and_a_byte_order_mark_change_nothing() {
 }
 
 #[test]
+fn a_carriage_return_ends_a_comment_as_it_does_for_llvm() {
+    assert_eq!(printed(&wrap("", "; note\r%x = freeze i8 1"), "f"), ["%x = freeze i8 1"]);
+}
+
+#[test]
 fn triples_may_be_new_or_missing() {
     for triple in ["amdgcn--", "amdgcn-amd-amdpal", "amdgpu9.00-amd-amdhsa"] {
         assert_eq!(module(&format!("target triple = {triple:?}")).triple.as_deref(), Some(triple));
