@@ -35,4 +35,6 @@ pub use each_pass::{Culprit, PassReport, check_each_pass};
 pub use options::{Argument, BufferLength, Extent, Key, Level, Options, OptionsError, Value, run_lines, shell_word};
 pub use report::{Difference, Element, Report, Verdict};
 pub use run::{Output, interpret, kernel_signatures, run_build};
+pub use wavediff_emulator as emulator;
 pub use wavediff_ir as ir;
+pub use wavediff_isa as isa;

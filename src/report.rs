@@ -41,6 +41,7 @@ impl fmt::Display for Verdict {
 
 /// A verdict and its evidence.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Report {
     /// The function's name.
     pub function: String,
@@ -104,6 +105,7 @@ impl fmt::Display for Report {
 
 /// The lowest byte in which the machine's result is wrong.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Difference {
     /// A parameter's name or else its position, `return`, `@` and a variable's name, or else the kind of memory.
     pub argument: String,

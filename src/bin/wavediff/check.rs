@@ -11,7 +11,7 @@ use wavediff::{Compiler, Llc, Options, Report, Verdict, check_all, has_visible_r
 
 use crate::files::{self, Program};
 use crate::output::{self, Progress, printable};
-use crate::{CompilerChoice, Status};
+use crate::{CompilerChoice, Status, usage};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -76,6 +76,7 @@ struct Session<'a> {
 pub(crate) fn main(arguments: &Arguments) -> Result<Status> {
     let has_llc = arguments.compiler.llc.is_some() || arguments.against.is_some();
     ensure!(has_llc || arguments.options.llc_args.is_empty(), "--llc-arg needs --llc or --against");
+    usage::warn_of_unused(&arguments.options, &arguments.compiler);
     let files = files::expand(&arguments.paths)?;
     let against = arguments.against.as_ref().map(|path| arguments.compiler.open_llc(path)).transpose()?;
     let session = Session { arguments, compiler: arguments.compiler.open()?, against, progress: Progress::new() };
@@ -94,7 +95,7 @@ pub(crate) fn main(arguments: &Arguments) -> Result<Status> {
     drop(session);
     if status == Status::Success {
         for error in files::missing(&arguments.options.functions, &defined.iter().map(|it| &**it).collect::<Vec<_>>()) {
-            output::error(&error.into());
+            output::error(&error);
             status = Status::BadInput;
         }
     }
@@ -111,7 +112,8 @@ pub(crate) fn main(arguments: &Arguments) -> Result<Status> {
 
 impl Session<'_> {
     fn check_file(&self, path: &Path) -> Result<Checked> {
-        let program = Program::parse(path, files::read_bytes(path)?, self.arguments.compiler.llc.as_deref())?;
+        let llc = self.arguments.compiler.llc.as_deref().or(self.arguments.against.as_deref());
+        let program = Program::parse(path, files::read_bytes(path)?, llc)?;
         let mut rows = Vec::new();
         let run_lines = if self.arguments.run_lines { wavediff::run_lines(&program.text) } else { Vec::new() };
         if run_lines.is_empty() {

@@ -40,10 +40,7 @@ pub(crate) fn main(arguments: &Arguments) -> Result<Status> {
     let program = Program::parse(&arguments.file, files::read_bytes(&arguments.file)?, None)?;
     let module = &program.module;
     let options = &Options { functions: arguments.options.functions.clone(), ..program.options(&arguments.options) };
-    let known: Vec<&str> = module.functions.values().filter(|it| files::is_defined(it)).map(|it| &*it.name).collect();
-    if let Some(error) = files::missing(&options.functions, &known).pop() {
-        bail!(error);
-    }
+    files::require_named(module, options, files::is_defined)?;
     let mut roots = files::select(module, options, |it| files::is_defined(it) && it.linkage != Linkage::Internal);
     if roots.is_empty() {
         roots = files::select(module, options, files::is_defined);

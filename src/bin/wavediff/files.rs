@@ -4,13 +4,18 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use walkdir::WalkDir;
 use wavediff::ir::{self, Function, FunctionId, Module};
 use wavediff::{Options, OptionsError, Source};
 
 /// The largest file that is read.
 const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// How Clang's offload bundles start, plain and compressed. hipcc wraps its code objects and bitcode in them.
+const BUNDLE_MARKS: [&[u8]; 2] = [b"__CLANG_OFFLOAD_BUNDLE__", b"CCOB"];
+
+const BITCODE_ADVICE: &str = "turn it into text with an llvm-dis that is at least as new as its producer";
 
 /// An error that is already laid out for the terminal.
 #[derive(Debug, thiserror::Error)]
@@ -45,6 +50,12 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     };
     let length = length.with_context(|| format!("cannot read {}", path.display()))?;
     ensure!(length as u64 <= MAX_FILE_BYTES, "{} is above the limit of {} MiB", path.display(), MAX_FILE_BYTES >> 20);
+    ensure!(
+        !BUNDLE_MARKS.iter().any(|mark| bytes.starts_with(mark)),
+        "{} is an offload bundle; build it for one chip with `--cuda-device-only --no-gpu-bundle-output`, \
+         or take it apart with `clang-offload-bundler --unbundle`",
+        path.display()
+    );
     Ok(bytes)
 }
 
@@ -61,9 +72,10 @@ impl Program {
     pub(crate) fn parse(path: &Path, mut bytes: Vec<u8>, llc: Option<&Path>) -> Result<Self> {
         let name = path.display().to_string();
         if ir::is_bitcode(&bytes) {
-            bytes = disassemble(&bytes, llc).with_context(|| format!("{name} is bitcode"))?;
+            bytes =
+                disassemble(&bytes, llc).map_err(|error| anyhow!("{name} is bitcode: {error:#}; {BITCODE_ADVICE}"))?;
         }
-        let text = ir::as_text(&bytes).map_err(|error| anyhow::anyhow!("{name}: {}", error.message))?;
+        let text = ir::as_text(&bytes).map_err(|error| Rendered(error.render(&name, "", true)))?;
         let module = ir::read(text).map_err(|error| Rendered(error.render(&name, text, true)))?;
         let carried = Options::from_case_line(text).context(name)?.unwrap_or_default();
         Ok(Self { text: text.to_owned(), module, carried })
@@ -90,8 +102,7 @@ fn disassemble(bitcode: &[u8], llc: Option<&Path>) -> Result<Vec<u8>> {
     let file = tempfile::NamedTempFile::new()?;
     std::fs::write(&file, bitcode)?;
     let output = Command::new(&tool).arg(file.path()).args(["-o", "-"]).output();
-    let output =
-        output.with_context(|| format!("cannot run {}; turn the file into text with llvm-dis", tool.display()))?;
+    let output = output.with_context(|| format!("cannot run {}", tool.display()))?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
     Ok(output.stdout)
 }
@@ -105,7 +116,7 @@ pub(crate) fn select(module: &Module, options: &Options, is_default: impl Fn(&Fu
 }
 
 /// A function's name without the `@` that the user may have typed.
-pub(crate) fn bare(name: &str) -> &str {
+fn bare(name: &str) -> &str {
     name.strip_prefix('@').unwrap_or(name)
 }
 
@@ -113,9 +124,22 @@ pub(crate) fn is_defined(function: &Function) -> bool {
     function.has_body() || function.unsupported.is_some()
 }
 
+/// Fails if the options name a function that the module lacks, or that `is_known` turns down.
+pub(crate) fn require_named(module: &Module, options: &Options, is_known: impl Fn(&Function) -> bool) -> Result<()> {
+    let known: Vec<&str> = module.functions.values().filter(|it| is_known(it)).map(|it| &*it.name).collect();
+    missing(&options.functions, &known).into_iter().next().map_or(Ok(()), Err)
+}
+
 /// An error for each wanted name that is not among `known`.
-pub(crate) fn missing(wanted: &[String], known: &[&str]) -> Vec<OptionsError> {
+pub(crate) fn missing(wanted: &[String], known: &[&str]) -> Vec<anyhow::Error> {
     let set: rustc_hash::FxHashSet<&str> = known.iter().copied().collect();
-    let absent = wanted.iter().map(|name| bare(name)).filter(|name| !set.contains(name));
-    absent.map(|name| OptionsError::unknown("function", name, known.iter().copied())).collect()
+    let explain = |name: &str| {
+        // A mangled C++ name holds the name from the source, after its length.
+        let part = format!("{}{name}", name.len());
+        match known.iter().find(|known| known.starts_with("_Z") && known.contains(&part)) {
+            Some(mangled) => anyhow!("there is no function `{name}`; did you mean `{mangled}`?"),
+            None => OptionsError::unknown("function", name, known.iter().copied()).into(),
+        }
+    };
+    wanted.iter().map(|name| bare(name)).filter(|name| !set.contains(name)).map(explain).collect()
 }

@@ -6,6 +6,7 @@ mod files;
 mod output;
 mod run;
 mod triage;
+mod usage;
 
 use std::io;
 use std::path::PathBuf;
@@ -109,7 +110,7 @@ impl From<Verdict> for Status {
 }
 
 fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let result = match usage::parse::<Cli>().command {
         Command::Check(arguments) => check::main(&arguments),
         Command::Run(arguments) => run::main(&arguments),
         Command::Compile(arguments) => compile::main(&arguments),

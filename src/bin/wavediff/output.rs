@@ -25,8 +25,14 @@ pub(crate) fn error(error: &anyhow::Error) {
     // If standard error is closed, there is nobody left to tell.
     let _ = match error.downcast_ref::<Rendered>() {
         Some(rendered) => writeln!(anstream::stderr(), "{rendered}"),
-        None => writeln!(anstream::stderr(), "{red}error{red:#}: {error:#}"),
+        None => writeln!(anstream::stderr(), "{red}error{red:#}: {}", printable(&format!("{error:#}"))),
     };
+}
+
+pub(crate) fn warning(message: &str) {
+    let yellow = AnsiColor::Yellow.on_default().bold();
+    // If standard error is closed, there is nobody left to tell.
+    let _ = writeln!(anstream::stderr(), "{yellow}warning{yellow:#}: {}", printable(message));
 }
 
 /// Text from the user's files, without the control characters that a terminal would obey.

@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use wavediff::ir::{Function, FunctionId, Module, Type};
 use wavediff::{Binary, Build, Failure, Job, Options, Output};
 
 use crate::files::{self, Program};
 use crate::output::{self, printable};
-use crate::{CompilerChoice, Status};
+use crate::{CompilerChoice, Status, usage};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,11 +38,14 @@ pub(crate) struct Arguments {
 pub(crate) fn main(arguments: &Arguments) -> Result<Status> {
     let bytes = files::read_bytes(&arguments.file)?;
     if bytes.starts_with(&object::elf::ELFMAG) {
+        ensure!(arguments.compiler.is_builtin(), "a code object is already built, so it takes no --llc or --object");
         let module = wavediff::kernel_signatures(&bytes).with_context(|| arguments.file.display().to_string())?;
         let binary = Binary::new(bytes);
         let (options, build) = (&arguments.options, Build::load(&binary, &module, &[])?);
         return run_each(arguments, &module, options, |_| true, |id| arguments.trace.run(&module, id, &build, options));
     }
+    ensure!(arguments.compiler.llc.is_some() || arguments.options.llc_args.is_empty(), "--llc-arg needs --llc");
+    usage::warn_of_unused(&arguments.options, &arguments.compiler);
     let program = Program::parse(&arguments.file, bytes, arguments.compiler.llc.as_deref())?;
     let (module, options) = (&program.module, &program.options(&arguments.options));
     let compiler = arguments.compiler.open()?;
@@ -66,10 +69,7 @@ fn run_each(
     can_run: impl Fn(&Function) -> bool,
     run: impl Fn(FunctionId) -> Result<Vec<Output>, Failure>,
 ) -> Result<Status> {
-    let known: Vec<&str> = module.functions.values().filter(|it| can_run(it)).map(|it| &*it.name).collect();
-    if let Some(error) = files::missing(&options.functions, &known).pop() {
-        bail!(error);
-    }
+    files::require_named(module, options, &can_run)?;
     let ids = files::select(module, options, |it| can_run(it) && (!it.has_body() || wavediff::has_visible_result(it)));
     ensure!(!ids.is_empty(), "{} has nothing to run", arguments.file.display());
     options.validate(&ids.iter().map(|&id| &module.functions[id]).collect::<Vec<_>>())?;
