@@ -50,12 +50,6 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     };
     let length = length.with_context(|| format!("cannot read {}", path.display()))?;
     ensure!(length as u64 <= MAX_FILE_BYTES, "{} is above the limit of {} MiB", path.display(), MAX_FILE_BYTES >> 20);
-    ensure!(
-        !BUNDLE_MARKS.iter().any(|mark| bytes.starts_with(mark)),
-        "{} is an offload bundle; build it for one chip with `--cuda-device-only --no-gpu-bundle-output`, \
-         or take it apart with `clang-offload-bundler --unbundle`",
-        path.display()
-    );
     Ok(bytes)
 }
 
@@ -71,6 +65,11 @@ impl Program {
     /// Reads IR. Bitcode goes through the `llvm-dis` beside `llc`.
     pub(crate) fn parse(path: &Path, mut bytes: Vec<u8>, llc: Option<&Path>) -> Result<Self> {
         let name = path.display().to_string();
+        ensure!(
+            !BUNDLE_MARKS.iter().any(|mark| bytes.starts_with(mark)),
+            "{name} is an offload bundle; build it for one chip with `--cuda-device-only --no-gpu-bundle-output`, \
+             or take it apart with `clang-offload-bundler --unbundle`"
+        );
         if ir::is_bitcode(&bytes) {
             bytes =
                 disassemble(&bytes, llc).map_err(|error| anyhow!("{name} is bitcode: {error:#}; {BITCODE_ADVICE}"))?;
