@@ -1,39 +1,11 @@
 //! The command line: verdicts, exit statuses, JSON and messages.
 
-use assert_cmd::Command;
-use serde_json::{Value, json};
+use serde_json::json;
 
+use crate::command::{ADD, TOUR, wavediff};
 use crate::support::llc;
 
-const TOUR: &str = "examples/tour.ll";
 const MISCOMPILE: &str = "corpus/miscompiles/packed-i16-inline-constant.ll";
-const ADD: &str = "define i32 @add(i32 %x, i32 %y) {\n  %sum = add i32 %x, %y\n  ret i32 %sum\n}\n";
-
-struct Ran {
-    status: i32,
-    out: String,
-    errors: String,
-}
-
-impl Ran {
-    fn json(&self) -> Vec<Value> {
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    }
-
-    #[track_caller]
-    fn expect(&self, status: i32, text: &str) -> &Self {
-        let all = format!("{}{}", self.out, self.errors);
-        assert!(self.status == status && all.contains(text), "status {}:\n{all}", self.status);
-        self
-    }
-}
-
-fn wavediff(arguments: &[&str], input: &str) -> Ran {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_wavediff"));
-    let output = command.current_dir(env!("CARGO_MANIFEST_DIR")).args(arguments).write_stdin(input).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { status: output.status.code().unwrap(), out: text(output.stdout), errors: text(output.stderr) }
-}
 
 #[test]
 fn the_example_matches_the_same_way_every_time() {
@@ -59,17 +31,6 @@ fn an_unreadable_function_or_file_costs_no_other_verdict() {
     wavediff(&["check", "-"], &text).expect(3, "unsupported  @odd: line 6: inline assembly").expect(3, "1 match");
     wavediff(&["check", "absent.ll", TOUR], "").expect(2, "cannot read absent.ll").expect(2, "3 match");
     wavediff(&["check", "-"], "define i32 @f() {\n  ret i32 %\n}").expect(2, "-:2:");
-}
-
-#[test]
-fn mistakes_get_suggestions() {
-    wavediff(&["check", TOUR, "--function", "colatz"], "").expect(2, "did you mean `collatz`?");
-    wavediff(&["check", TOUR, "--mcpu", "tonka"], "").expect(2, "did you mean `tonga`?");
-    wavediff(&["check", TOUR, "--disable", "abs61"], "").expect(2, "abs16");
-    wavediff(&["check", TOUR, "--arg", "pixl=1"], "").expect(2, "did you mean `pixel`?");
-    wavediff(&["check", TOUR, "--block", "64,64"], "").expect(2, "limit of 1024");
-    wavediff(&["check", TOUR, "--llc", "./absent"], "").expect(2, "cannot use ./absent as llc");
-    wavediff(&["check", TOUR, "--mcpu", "gfx1100"], "").expect(3, "3 unsupported");
 }
 
 #[test]
@@ -107,15 +68,6 @@ fn a_compiled_object_runs_and_is_judged() {
 fn assembly_goes_to_standard_output() {
     let ran = wavediff(&["compile", "-S", TOUR, "--function=magnitude"], "");
     assert!(ran.status == 0 && ran.out.contains("s_abs_i32"), "{}{}", ran.out, ran.errors);
-}
-
-#[test]
-fn a_closed_pipe_is_quiet() {
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_wavediff"));
-    let output = command.args(["check", TOUR]).stdout(writer).output().unwrap();
-    assert_eq!((output.status.code(), &*output.stderr), (Some(3), &[][..]));
 }
 
 #[test]
@@ -163,14 +115,7 @@ fn an_llc_that_dies_or_hangs_is_a_crash() {
     let folder = tempfile::tempdir().unwrap();
     for (name, body, reason) in [("dies", "kill -SEGV $$", "llc died"), ("hangs", "exec sleep 600", "llc was stopped")]
     {
-        let script = format!("#!/bin/sh\n[ \"$1\" = --version ] && exec echo LLVM version 22.0.0\n{body}\n");
-        let path = folder.path().join(name).display().to_string();
-        // Another process writes the script, since a file that any of ours has open for writing cannot be run.
-        Command::new("sh")
-            .args(["-c", "cat > \"$0\" && chmod +x \"$0\"", &path])
-            .write_stdin(script)
-            .assert()
-            .success();
+        let path = crate::command::fake_llc(&folder.path().join(name), body);
         wavediff(&["check", "-", "--llc", &path, "--timeout=2"], ADD)
             .expect(1, &format!("crash        @add: {reason}"));
     }

@@ -1,8 +1,12 @@
 //! Tests of the library and the command as a whole. They share one program, since linking is slow.
 
 mod cli;
+mod command;
 mod corpus;
+mod forms;
+mod habits;
 mod known_answers;
+mod limits;
 mod sabotage;
 mod support;
 mod verdicts;
