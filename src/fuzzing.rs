@@ -1,4 +1,4 @@
-//! Generated cases: from a fuzzer's bytes or a seed to a program with its options, its verdict and a file that replays.
+//! Generated and mutated cases: from a fuzzer's bytes or a seed to a program, its options and its verdict.
 //!
 //! ```
 //! use wavediff::fuzzing::Recipe;
@@ -15,9 +15,12 @@ mod robustness;
 mod tally;
 mod target;
 
-pub use case::Case;
+pub use case::{Case, Checked};
 pub use recipe::Recipe;
+#[doc(hidden)]
 pub use robustness::{read_any_text, run_any_code};
+#[doc(hidden)]
 pub use tally::Tally;
+#[doc(hidden)]
 pub use target::Target;
-pub use wavediff_generator::Features;
+pub use wavediff_generator::{Features, Options as ProgramOptions};

@@ -11,6 +11,7 @@ use object::{LittleEndian, Object, ObjectSymbol};
 use process_control::{ChildExt, Control, Output};
 use rustc_hash::FxHashSet;
 use wavediff_ir::{AddressSpace, Dialect, FunctionId, Module, Retarget};
+use wavediff_isa::Chip;
 
 use super::{Abi, Binary, Compiler, Failure, Job};
 use crate::{Report, Verdict};
@@ -44,6 +45,14 @@ impl Llc {
     /// The path or name that it was found by.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// The chips that both it and wavediff know.
+    pub(crate) fn chips(&self) -> Vec<Chip> {
+        let output = self.run(Command::new(&self.path).args(["-mtriple=amdgcn", "-mcpu=help"]), "");
+        let help = output.ok().flatten().map(|output| output.stderr).unwrap_or_default();
+        let help = String::from_utf8_lossy(&help);
+        Chip::ALL.into_iter().filter(|chip| help.split_whitespace().any(|word| word == chip.name)).collect()
     }
 
     /// The same program, stopped after at most `limit`.

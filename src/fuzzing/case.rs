@@ -6,9 +6,9 @@ use std::{fmt, fs, io};
 use wavediff_generator::Features;
 use wavediff_ir::{Dialect, FunctionId, Module};
 
-use crate::{Checker, Compiler, Failure, Options, Report, Source, Verdict};
+use crate::{Build, Checker, Compiler, Failure, Job, Options, Report, Source, Verdict};
 
-/// A program that is defined on every input, and the options to check it with.
+/// A generated program, which is defined on every input, or a mutant; and the options to check it with.
 ///
 /// It prints as a `.ll` file on which `wavediff check` repeats the same check.
 #[derive(Clone, Debug)]
@@ -21,18 +21,22 @@ pub struct Case {
     pub options: Options,
     /// What the generator was free to use.
     pub features: Features,
+    /// For a mutant, the file and the function that it was made from.
+    pub origin: Option<String>,
     pub(super) dialect: Dialect,
 }
 
 impl Case {
     /// Compiles the program and judges the code. An invalid program is `undefined`, since no compiler is to blame.
     pub fn check(&self, checker: &mut Checker, compiler: &dyn Compiler) -> Report {
-        if let Err(error) = wavediff_ir::verify(&self.module) {
-            let mut report = Report::new(&self.module.functions[self.entry].name);
-            report.fail(Failure::new(Verdict::Undefined, format!("the generator made invalid IR: {error}")));
-            return report;
-        }
-        checker.check(Source::generated(&self.module), self.entry, compiler, &self.options)
+        let build = build(&self.module, &[self.entry], &self.options, compiler);
+        checker.judge(&self.module, self.entry, build.as_ref(), &self.options)
+    }
+
+    /// Whether a report on this case shows a fault: in the compiler, or in wavediff if that panicked or generated an
+    /// undefined program. A mutant may well be undefined.
+    pub fn is_finding(&self, report: &Report) -> bool {
+        is_finding(report, self.origin.is_some())
     }
 
     /// Writes `NAME.ll` in a folder, which is made if need be, and returns its path.
@@ -47,5 +51,66 @@ impl Case {
 impl fmt::Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.options.case_line(), self.module.display(self.dialect))
+    }
+}
+
+/// A case that has just been checked, as one of a batch.
+#[non_exhaustive]
+pub struct Checked<'a> {
+    /// Its number, from which [`Recipe::numbered`](super::Recipe::numbered) makes it again on its own.
+    pub number: u64,
+    /// The programs of the whole batch.
+    pub module: &'a Module,
+    /// The function that was checked.
+    pub entry: FunctionId,
+    /// Its options.
+    pub options: &'a Options,
+    /// The code of the batch, unless the compiler gave none.
+    pub build: Option<&'a Build>,
+    /// Whether it was made from a given program.
+    pub is_mutant: bool,
+    /// The verdict.
+    pub report: Report,
+}
+
+impl Checked<'_> {
+    /// See [`Case::is_finding`].
+    pub fn is_finding(&self) -> bool {
+        is_finding(&self.report, self.is_mutant)
+    }
+}
+
+fn is_finding(report: &Report, is_mutant: bool) -> bool {
+    let has_panicked = report.reason.as_ref().is_some_and(|reason| reason.contains(" panicked: "));
+    report.verdict.is_finding() || has_panicked || report.verdict == Verdict::Undefined && !is_mutant
+}
+
+pub(super) fn build(
+    module: &Module,
+    roots: &[FunctionId],
+    options: &Options,
+    compiler: &dyn Compiler,
+) -> Result<Build, Failure> {
+    let invalid = |error| Failure::new(Verdict::Undefined, format!("the generator made invalid IR: {error}"));
+    wavediff_ir::verify(module).map_err(invalid)?;
+    Job::new(Source::generated(module), roots, options)?.build(compiler)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_a_finding_whatever_its_verdict_and_an_undefined_mutant_is_none() {
+        let report_of = |failure| {
+            let mut report = Report::new("f");
+            report.fail(failure);
+            report
+        };
+        let panic = crate::compilers::catch_panic::<()>(Verdict::Unsupported, "it", || panic!("on purpose"));
+        assert!(is_finding(&report_of(panic.unwrap_err()), true));
+        assert!(!is_finding(&report_of(Failure::new(Verdict::Unsupported, "inline assembly")), false));
+        let undefined = report_of(Failure::new(Verdict::Undefined, "division by zero"));
+        assert!(is_finding(&undefined, false) && !is_finding(&undefined, true));
     }
 }

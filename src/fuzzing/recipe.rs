@@ -1,24 +1,49 @@
 //! How bytes, or a seed and a number, become a case.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use arbitrary::Unstructured;
-use wavediff_generator::{Dice, Features, generate};
+use wavediff_generator::{Dice, Features, generate, mutate};
 use wavediff_ir::{Dialect, FunctionId, Module};
 use wavediff_isa::{Chip, Opcode};
 
-use super::Case;
-use crate::{BufferLength, Checker, Compiler, Extent, Job, Key, Level, Llc, Options, Report, Source};
+use super::case::build;
+use super::{Case, Checked};
+use crate::{BufferLength, Checker, Compiler, Extent, Key, Level, Llc, Options, Report, has_visible_result};
 
+/// The cases that share one run of llc. Starting it takes as long as compiling ten or twenty.
+const LLC_BATCH: u64 = 64;
 /// The inputs that a case is run on. The second has a partial exec mask, if the entry is no kernel.
 const RUNS: u32 = 2;
+/// The first so many inputs include one whose pointers overlap.
+const RUNS_WITH_OVERLAP: u32 = 3;
+/// Beside a run of llc, more inputs cost little.
+const LLC_RUNS: u32 = 4;
+/// The step limit of a mutant, since many edits make a loop endless.
+const MUTANT_STEPS: u64 = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Aim {
     Lowering,
     Passes,
     Llc,
+}
+
+/// A function to mutate.
+#[derive(Clone, Debug)]
+struct Original {
+    name: String,
+    module: Arc<Module>,
+    entry: FunctionId,
+    options: Arc<Options>,
+}
+
+/// What the cases of one batch have in common.
+struct Setting<'a> {
+    options: Options,
+    programs: wavediff_generator::Options,
+    original: Option<&'a Original>,
 }
 
 /// A kind of case. The same recipe and the same bytes or numbers give the same case on any machine.
@@ -28,13 +53,24 @@ pub struct Recipe {
     pub programs: wavediff_generator::Options,
     /// Options that every case has, such as a chip or a planted fault. The others vary from case to case.
     pub fixed: Options,
+    /// How many cases in a hundred are mutants, once [`Self::add_original`] has taken a function.
+    pub mutant_percent: u32,
     aim: Aim,
+    chips: Vec<Chip>,
+    originals: Vec<Original>,
 }
 
 impl Recipe {
     /// For the built-in compiler on any chip and level, with register caps and some optimizations off.
     pub fn lower() -> Self {
-        Self { programs: wavediff_generator::Options::default(), fixed: Options::default(), aim: Aim::Lowering }
+        Self {
+            programs: wavediff_generator::Options::default(),
+            fixed: Options::default(),
+            mutant_percent: 50,
+            aim: Aim::Lowering,
+            chips: Chip::ALL.to_vec(),
+            originals: Vec::new(),
+        }
     }
 
     /// For the built-in compiler with its IR passes in any order, each held to the interpreter.
@@ -42,24 +78,46 @@ impl Recipe {
         Self { aim: Aim::Passes, ..Self::lower() }
     }
 
-    /// For an llc on any level, and on any chip that it knows.
+    /// For an llc on any level, with either instruction selector, and on any chip that it knows.
     pub fn llc(llc: &Llc) -> Self {
-        let programs = wavediff_generator::Options { dialect: Dialect::llvm(llc.version()), ..Default::default() };
-        Self { programs, fixed: Options::default(), aim: Aim::Llc }
+        let dialect = Dialect::llvm(llc.version());
+        let programs = wavediff_generator::Options { dialect, straight_percent: 60, ..Default::default() };
+        Self { programs, aim: Aim::Llc, chips: llc.chips(), ..Self::lower() }
+    }
+
+    /// Offers a file's functions for mutation, and returns how many are taken: those that `options` name, or else all
+    /// with a visible result, as far as wavediff and the compiler's release can read them.
+    ///
+    /// Mutants keep the launch and the inputs of `options`, and the chip if these or the function name one.
+    pub fn add_original(&mut self, name: &str, module: &Module, options: &Options) -> usize {
+        let (before, shared) = (self.originals.len(), (Arc::new(module.clone()), Arc::new(options.clone())));
+        for (entry, function) in &module.functions {
+            let is_wanted = options.functions.is_empty() || options.functions.contains(&function.name);
+            if is_wanted && has_visible_result(function) && is_readable(module, entry, self.programs.dialect) {
+                let (name, (module, options)) = (format!("{name}: @{}", function.name), shared.clone());
+                self.originals.push(Original { name, module, entry, options });
+            }
+        }
+        self.originals.len() - before
+    }
+
+    /// How many cases in a row, from a multiple of this number, can share one run of the compiler.
+    pub fn batch_len(&self) -> u64 {
+        if self.aim == Aim::Llc { LLC_BATCH } else { 1 }
     }
 
     /// The case of a fuzzer's bytes. Any bytes will do, and so will none.
     pub fn case(&self, bytes: &[u8]) -> Case {
-        self.alone(Unstructured::new(bytes).arbitrary().unwrap_or_else(|_| Dice::from_seed(0)))
+        let mut dice = Unstructured::new(bytes).arbitrary().unwrap_or_else(|_| Dice::from_seed(0));
+        self.alone(&self.setting(&mut dice), dice)
     }
 
     /// Case `number` of a seed. It does not depend on any other case.
     pub fn numbered(&self, seed: u64, number: u64) -> Case {
-        self.alone(dice_of(seed, number))
+        self.alone(&self.setting_of(seed, number), dice_of(seed, number))
     }
 
-    /// Checks some cases of a seed, and reports on them in order. Cases with the same chip and level share one run of
-    /// the compiler if it gains by that.
+    /// Checks some cases of a seed, and reports on them in order.
     pub fn check_numbered(
         &self,
         seed: u64,
@@ -67,62 +125,95 @@ impl Recipe {
         checker: &mut Checker,
         compiler: &dyn Compiler,
     ) -> Vec<Report> {
-        if self.aim != Aim::Llc {
-            return numbers.map(|number| self.numbered(seed, number).check(checker, compiler)).collect();
-        }
-        let mut batches: BTreeMap<_, Vec<u64>> = BTreeMap::new();
-        for number in numbers {
-            let Case { options, features, .. } = self.numbered(seed, number);
-            let key = (options.mcpu, options.level.map(|level| level as u8), features.contains(Features::SHADER));
-            batches.entry(key).or_default().push(number);
-        }
-        let mut reports = BTreeMap::new();
-        let mut pending: Vec<&[u64]> = batches.values().flat_map(|all| all.chunks(compiler.batch_size())).collect();
+        let mut reports = Vec::new();
+        self.check_each(seed, numbers, checker, compiler, &mut |checked| reports.push(checked.report));
+        reports
+    }
+
+    /// Checks some cases of a seed, and hands each to `each`, in order. See [`Self::batch_len`].
+    pub fn check_each(
+        &self,
+        seed: u64,
+        numbers: Range<u64>,
+        checker: &mut Checker,
+        compiler: &dyn Compiler,
+        each: &mut dyn FnMut(Checked<'_>),
+    ) {
+        let (length, numbers) = (self.batch_len(), Vec::from_iter(numbers));
+        let mut pending: Vec<&[u64]> = numbers.chunk_by(|a, b| a / length == b / length).rev().collect();
         while let Some(batch) = pending.pop() {
-            let mut module = Module::default();
-            let members: Vec<_> = batch.iter().map(|&number| self.add(&mut module, dice_of(seed, number))).collect();
+            let (mut module, setting) = (Module::default(), self.setting_of(seed, batch[0]));
+            let add = |&number: &u64| self.add(&mut module, &setting, dice_of(seed, number));
+            let members: Vec<_> = batch.iter().map(add).collect();
             let roots: Vec<FunctionId> = members.iter().map(|member| member.0).collect();
-            let build = Job::new(Source::generated(&module), &roots, &members[0].1).and_then(|job| job.build(compiler));
-            if build.is_err() && batch.len() > 1 {
-                pending.extend(batch.chunks(batch.len().div_ceil(4)));
+            let build = build(&module, &roots, &members[0].1, compiler);
+            if let (Err(failure), [_, _, ..]) = (&build, batch) {
+                let suspect = roots.iter().position(|root| failure.suspects.contains(root));
+                pending.extend(split(batch, suspect).into_iter().rev().filter(|part| !part.is_empty()));
                 continue;
             }
-            for (&number, (entry, options, _)) in batch.iter().zip(&members) {
-                reports.insert(number, checker.judge(&module, *entry, build.as_ref(), options));
+            for (&number, &(entry, ref options, _)) in batch.iter().zip(&members) {
+                let report = checker.judge(&module, entry, build.as_ref(), options);
+                let (build, is_mutant) = (build.as_ref().ok(), setting.original.is_some());
+                each(Checked { number, module: &module, entry, options, build, is_mutant, report });
             }
         }
-        reports.into_values().collect()
     }
 
-    fn alone(&self, dice: Dice) -> Case {
+    fn alone(&self, setting: &Setting<'_>, dice: Dice) -> Case {
         let mut module = Module::default();
-        let (entry, options, features) = self.add(&mut module, dice);
-        Case { module, entry, options, features, dialect: self.programs.dialect }
+        let (entry, options, features) = self.add(&mut module, setting, dice);
+        let origin = setting.original.map(|original| original.name.clone());
+        Case { module, entry, options, features, origin, dialect: self.programs.dialect }
     }
 
-    fn add(&self, module: &mut Module, mut dice: Dice) -> (FunctionId, Options, Features) {
-        dice.turn();
-        let options = self.fixed.or(&self.build_options(&mut dice));
-        let chip = options.mcpu.as_deref().and_then(|name| Chip::from_name(name).ok()).unwrap_or_default();
-        let allowed = self.programs.allowed - missing_features(chip);
-        let program = generate(module, &mut dice, &wavediff_generator::Options { allowed, ..self.programs });
-        let length = |&(position, bytes): &(usize, u64)| BufferLength { key: Key(position.to_string()), bytes };
-        let launch = Options {
-            functions: vec![module.functions[program.entry].name.clone()],
-            grid: Some(Extent(program.launch.grid)),
-            block: Some(Extent(program.launch.block)),
-            lengths: program.buffers.iter().map(length).collect(),
-            lds: program.dynamic_lds,
-            seed: Some(program.input_seed),
-            runs: Some(RUNS),
-            ..Options::default()
+    fn add(&self, module: &mut Module, setting: &Setting<'_>, mut dice: Dice) -> (FunctionId, Options, Features) {
+        let runs = if self.aim == Aim::Llc { LLC_RUNS } else { RUNS };
+        let (entry, inputs, features) = match setting.original {
+            Some(original) => {
+                let entry = mutate(module, &mut dice, &original.module, original.entry, &setting.programs);
+                let seed = Some(dice.below(1 << 20).into());
+                let inputs = Options { seed, runs: Some(runs), steps: Some(MUTANT_STEPS), ..Options::default() };
+                (entry, inputs, Features::empty())
+            }
+            None => {
+                let program = generate(module, &mut dice, &setting.programs);
+                (program.entry, inputs_of(&program, runs), program.features)
+            }
         };
-        (program.entry, options.or(&launch), program.features)
+        let functions = vec![module.functions[entry].name.clone()];
+        (entry, Options { functions, ..setting.options.or(&inputs) }, features)
+    }
+
+    fn setting_of(&self, seed: u64, number: u64) -> Setting<'_> {
+        self.setting(&mut dice_of(!seed, number / self.batch_len()))
+    }
+
+    fn setting(&self, dice: &mut Dice) -> Setting<'_> {
+        dice.turn();
+        let is_mutant = dice.percent(self.mutant_percent);
+        let original = self.originals.get(dice.below(self.originals.len() as u32) as usize).filter(|_| is_mutant);
+        let mut options = original.map_or_else(|| self.fixed.clone(), |original| self.fixed.or(&original.kept()));
+        options = options.or(&self.build_options(dice));
+        let is_selector = |flag: &String| flag.trim_start_matches('-').split('=').next() == Some("global-isel");
+        if self.aim == Aim::Llc && dice.percent(25) && !options.llc_args.iter().any(is_selector) {
+            options.llc_args.push("-global-isel".into());
+        }
+        let chip = options.mcpu.as_deref().and_then(|name| Chip::from_name(name).ok()).unwrap_or_default();
+        let mut programs = self.programs;
+        programs.allowed -= missing_features(chip);
+        if self.aim == Aim::Llc {
+            // Shaders need a triple of their own.
+            let entries = programs.entries();
+            let has_shaders = entries == Features::SHADER || entries.contains(Features::SHADER) && dice.percent(8);
+            programs.allowed -= if has_shaders { Features::KERNEL | Features::FUNCTION } else { Features::SHADER };
+        }
+        Setting { options, programs, original }
     }
 
     fn build_options(&self, dice: &mut Dice) -> Options {
         use Level::{O0, O1, O2, O3};
-        let chip = if dice.percent(30) { Chip::default() } else { dice.pick(&Chip::ALL) };
+        let chip = if self.chips.is_empty() || dice.percent(15) { Chip::default() } else { dice.pick(&self.chips) };
         let level = dice.pick(&[O0, O1, O2, O2, O2, O3]);
         let common = Options { mcpu: Some(chip.name.to_owned()), level: Some(level), ..Options::default() };
         if self.aim == Aim::Llc {
@@ -132,7 +223,7 @@ impl Recipe {
         let disable = wavediff_compiler::Options::optimization_names().filter(|_| dice.percent(disabled_share));
         let lowering = Options {
             disable: disable.map(str::to_owned).collect(),
-            max_vgprs: dice.percent(30).then(|| dice.pick(&[24, 24, 32, 40, 64])),
+            max_vgprs: dice.percent(40).then(|| dice.pick(&[24, 24, 24, 32, 40, 64])),
             max_sgprs: dice.percent(30).then(|| dice.pick(&[48, 48, 56, 64])),
             large_phi_bits: dice.percent(20).then(|| dice.pick(&[0, 16, 64, 128])),
             force_break_large_phis: dice.percent(20),
@@ -146,6 +237,51 @@ impl Recipe {
         let order = (0..dice.between(1, 12)).map(|_| dice.pick(&names).to_owned()).collect();
         Options { passes: Some(order), each_pass: true, level: Some(dice.pick(&[O1, O2, O3])), ..lowering }
     }
+}
+
+impl Original {
+    /// The options that its mutants keep.
+    fn kept(&self) -> Options {
+        let (own, cpu) = (&*self.options, &self.module.functions[self.entry].attributes.target_cpu);
+        Options {
+            mcpu: own.mcpu.clone().or_else(|| cpu.clone()),
+            grid: own.grid,
+            block: own.block,
+            arguments: own.arguments.clone(),
+            lengths: own.lengths.clone(),
+            lds: own.lds,
+            steps: own.steps,
+            ..Options::default()
+        }
+    }
+}
+
+/// Whether all that a function reaches is defined here, and can be printed for this release.
+fn is_readable(module: &Module, entry: FunctionId, dialect: Dialect) -> bool {
+    let reachable = module.reachable([entry]);
+    let mut functions = reachable.functions.iter().map(|&id| &module.functions[id]);
+    reachable.unsupported.is_none()
+        && functions.all(|it| it.has_body() && it.insts().all(|(_, value)| dialect.supports(&it[value])))
+}
+
+fn inputs_of(program: &wavediff_generator::Program, runs: u32) -> Options {
+    let length = |&(position, bytes): &(usize, u64)| BufferLength { key: Key(position.to_string()), bytes };
+    Options {
+        grid: Some(Extent(program.launch.grid)),
+        block: Some(Extent(program.launch.block)),
+        lengths: program.buffers.iter().map(length).collect(),
+        lds: program.dynamic_lds,
+        seed: Some(program.input_seed),
+        runs: Some(if program.features.contains(Features::OVERLAP) { runs.max(RUNS_WITH_OVERLAP) } else { runs }),
+        ..Options::default()
+    }
+}
+
+/// The parts of a batch that failed to build: a suspect and what lies around it, or else three thirds.
+fn split(batch: &[u64], suspect: Option<usize>) -> [&[u64]; 3] {
+    let third = batch.len().div_ceil(3);
+    let (start, end) = suspect.map_or((third, 2 * third), |position| (position, position + 1));
+    [&batch[..start], &batch[start..end], &batch[end..]]
 }
 
 fn dice_of(seed: u64, number: u64) -> Dice {

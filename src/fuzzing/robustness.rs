@@ -12,15 +12,18 @@ const STEPS: u64 = 500;
 /// # Panics
 /// If the reader or the printer has a bug.
 pub fn read_any_text(bytes: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(bytes);
-    let module = match wavediff_ir::read(&text) {
-        Ok(module) => module,
+    let (text, module) = match wavediff_ir::as_text(bytes).and_then(|text| Ok((text, wavediff_ir::read(text)?))) {
+        Ok(both) => both,
         Err(error) => {
-            assert!(error.render("input.ll", &text, false).contains("input.ll"), "the error names no file");
+            let message = error.render("input.ll", &String::from_utf8_lossy(bytes), false);
+            assert!(message.contains("input.ll"), "the error names no file");
             return false;
         }
     };
     assert_eq!(wavediff_ir::verify(&module), Ok(()));
+    if let Some(last) = module.functions.keys().next_back() {
+        wavediff_ir::excerpt(text, &module, &[last], wavediff_ir::Retarget { triple: true, cpu: true });
+    }
     // What could not be read is printed as a comment, which is gone the second time.
     let printed: String = module.to_string().split_inclusive('\n').filter(|line| !line.starts_with(';')).collect();
     if !printed.trim().is_empty() {
@@ -31,13 +34,16 @@ pub fn read_any_text(bytes: &[u8]) -> bool {
 }
 
 /// Any words can be decoded, printed and run, and a valid instruction encodes to bytes that decode to itself. The
-/// first byte chooses the chip. Returns the number of valid instructions.
+/// first byte chooses the chip, and the rest also goes to the loader as an ELF file. Returns the number of valid instructions.
 ///
 /// # Panics
 /// If the instruction table or the emulator has a bug.
 pub fn run_any_code(bytes: &[u8]) -> usize {
     let Some((&selector, code)) = bytes.split_first() else { return 0 };
     let chip = Chip::ALL[usize::from(selector) % Chip::ALL.len()];
+    if let Ok(object) = CodeObject::load(code) {
+        drop(object.kernel("k"));
+    }
     let (mut rest, mut valid_code, mut count) = (code, Vec::new(), 0);
     while rest.len() >= 4 {
         let Ok((inst, length)) = decode(chip, rest) else {

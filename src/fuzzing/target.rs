@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::path::PathBuf;
 
 use super::{Recipe, Tally};
-use crate::{Builtin, Checker, Verdict};
+use crate::{Builtin, Checker};
 
 /// The cases between two tallies on standard error.
 const TALLY_INTERVAL: u64 = 1000;
@@ -40,8 +40,7 @@ impl Target {
         if self.tally.cases() == TALLY_INTERVAL / 10 || self.tally.cases().is_multiple_of(TALLY_INTERVAL) {
             eprintln!("wavediff: {}", self.tally);
         }
-        let has_panicked = report.reason.as_ref().is_some_and(|reason| reason.contains(" panicked: "));
-        if !report.verdict.is_finding() && report.verdict != Verdict::Undefined && !has_panicked {
+        if !case.is_finding(&report) {
             return Ok(());
         }
         let name = format!("{}-{:016x}", report.verdict, rustc_hash::FxBuildHasher.hash_one(bytes));

@@ -44,6 +44,10 @@ pub(crate) struct Body<'a> {
     pub(crate) uniform: bool,
     /// The last operand that was taken from the scope.
     pub(crate) recalled: Option<Value>,
+    /// The latest statement's value, until it is taken as an operand.
+    pub(crate) unused: Option<Value>,
+    /// The type of the chain of loose float operations that is being made.
+    pub(crate) loose: Option<Type>,
     /// Set in the entry, once its prologue stands.
     pub(crate) surroundings: Option<Surroundings>,
     pub(crate) results: Results,
@@ -65,12 +69,14 @@ impl<'a> Body<'a> {
             dice,
             plan,
             callees,
-            block: function.add_block(),
+            block: function.layout.first().copied().unwrap_or_else(|| function.add_block()),
             function,
             scope: Scope::default(),
             company: Company::Unknown,
             uniform: false,
             recalled: None,
+            unused: None,
+            loose: None,
             surroundings: None,
             results: Results::default(),
             variables: Variables::default(),
@@ -92,6 +98,12 @@ impl<'a> Body<'a> {
 
     pub(crate) fn has(&self, features: Features) -> bool {
         self.plan.features.contains(features)
+    }
+
+    /// Whether float arithmetic and comparisons may stand here.
+    pub(crate) fn computes_floats(&self) -> bool {
+        self.plan.features.intersects(Features::FLOATS)
+            && (self.loose.is_some() || !self.has(Features::FLUSHED_DENORMALS))
     }
 
     /// True so many times in a hundred, if the program has these features.

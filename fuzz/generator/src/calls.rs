@@ -3,8 +3,8 @@
 //! Each takes the input buffer and some of its caller's writable memory, and hands back a hash of what it computed.
 
 use wavediff_ir::{
-    Access, AddressSpace, BinaryOp, CallingConvention, Function, FunctionId, Indirect, Inlining, IntPredicate, Linkage,
-    Module, Op, Type, Value, ValueAttributes,
+    Access, AddressSpace, BinaryOp, CallingConvention, FunctionId, Indirect, Inlining, IntPredicate, Linkage, Module,
+    Op, Type, Value, ValueAttributes,
 };
 
 use crate::body::Body;
@@ -72,7 +72,7 @@ pub(crate) fn add_callees(module: &mut Module, dice: &mut Dice, plan: &Plan, sta
 fn add_callee(module: &mut Module, dice: &mut Dice, plan: &Plan, earlier: &[Callee], statements: u32) -> Callee {
     let id = module.functions.next_key();
     let convention = dice.pick(&[CallingConvention::C, CallingConvention::Fast]);
-    let mut function = Function::new(format!("callee{}", id.as_u32()), convention, Type::Void);
+    let mut function = plan.function(format!("callee{}", id.as_u32()), convention);
     function.linkage = dice.pick(&[Linkage::Internal, Linkage::External]);
     function.attributes.inlining = dice.pick(&[Inlining::Never, Inlining::Never, Inlining::Allowed]);
     let recurses = plan.features.contains(Features::RECURSION) && dice.percent(60);

@@ -13,7 +13,7 @@ pub(crate) fn low_bits(bits: u32) -> i128 {
 pub(crate) fn integer(dice: &mut Dice, width: u32) -> i128 {
     let (any_bit, top) = (dice.below(width.min(128)), width.min(128) - 1);
     let bit = dice.pick(&[any_bit, any_bit, top, top, 7, 8, 15, 16, 23, 24, 31, 32]).min(top);
-    match dice.below(12) {
+    match dice.below(13) {
         0 => dice.pick(&[0, 1, -1]),
         1 | 2 => dice.between(1, 16).into(),
         // The hardware has inline constants from -16 to 64.
@@ -24,6 +24,13 @@ pub(crate) fn integer(dice: &mut Dice, width: u32) -> i128 {
         7 => low_bits(dice.between(1, width)) << bit,
         8 => i128::from_le_bytes(std::array::from_fn(|_| dice.pick(&[0, 0, 0xff, 0xff, 0x80, 0x7f]))),
         9 => (dice.word() as i16).into(),
+        // An operation on a wide constant is split into halves, and a packed one reads both.
+        10 if width >= 16 => {
+            let half = width.min(128) / 2;
+            let [low, high] =
+                [(); 2].map(|()| if dice.percent(50) { dice.pick(&[0, -1]) } else { integer(dice, half) });
+            high << half | low & low_bits(half)
+        }
         _ => i128::from(dice.word()) << 64 | i128::from(dice.word()),
     }
 }
@@ -52,6 +59,10 @@ pub(crate) fn quiet_nan(kind: FloatKind) -> i128 {
     infinity(kind) | 1 << (layout(kind).0 - 1)
 }
 
+pub(crate) fn least_normal(kind: FloatKind) -> i128 {
+    1 << layout(kind).0
+}
+
 pub(crate) fn sign_bit(kind: FloatKind) -> i128 {
     1 << (kind.bits() - 1)
 }
@@ -66,7 +77,7 @@ pub(crate) fn ordinary_float(dice: &mut Dice, kind: FloatKind) -> i128 {
 }
 
 fn float(dice: &mut Dice, kind: FloatKind) -> i128 {
-    let least_normal = 1 << layout(kind).0;
+    let least_normal = least_normal(kind);
     let edges = [0, 0, 0, 1, least_normal - 1, least_normal, infinity(kind) - 1, infinity(kind), quiet_nan(kind)];
     match dice.percent(30) {
         true => dice.pick(&edges) | dice.pick(&[0, sign_bit(kind)]),

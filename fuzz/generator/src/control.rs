@@ -43,7 +43,7 @@ pub(crate) fn fill(body: &mut Body<'_>, outline: Outline, reply: Reply, recursio
     let cfg = Cfg::new(&body.function);
     let dominators = Dominators::new(&cfg);
     body.function.layout = cfg.reverse_post_order().to_vec();
-    let uniformity = body.dice.pick(&[5, 15, 25, 25, 40, 70]);
+    let uniformity = body.dice.pick(if nodes.len() == 1 { &[0, 0, 0, 25, 50, 100] } else { &[5, 15, 25, 25, 40, 70] });
     let mut filler = Filler { body, cfg: &cfg, phis: Vec::new(), recursion, uniformity };
 
     let mut scopes = vec![Scope::default(); nodes.len()];
@@ -68,6 +68,7 @@ pub(crate) fn fill(body: &mut Body<'_>, outline: Outline, reply: Reply, recursio
     }
     results::expose(body, &cfg, &dominators, reply);
     body.variables.finish(&mut body.function, &cfg);
+    results::drop_unused(&mut body.function);
 }
 
 impl Filler<'_, '_> {
@@ -86,7 +87,10 @@ impl Filler<'_, '_> {
             }
             return;
         }
-        let count = (self.body.dice.below(2 * share) + self.body.dice.below(8)) / 8;
+        let count = match self.body.function.layout.len() {
+            1 => share.div_ceil(8),
+            _ => (self.body.dice.below(2 * share) + self.body.dice.below(8)) / 8,
+        };
         if self.cfg.predecessors(block).len() > 1 {
             let place = self.body.readable(1);
             (0..self.body.dice.below(4)).for_each(|_| self.add_phi(place));

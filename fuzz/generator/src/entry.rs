@@ -1,13 +1,13 @@
 //! The entry's signature, and the prologue that gives each work-item memory of its own.
 
 use wavediff_ir::{
-    AddressSpace, BinaryOp, CallingConvention, Constant, Extension, Function, Global, Indirect, Intrinsic, Linkage,
-    Module, Scalar, Symbol, Type, Value, ValueAttributes, Visibility,
+    AddressSpace, BinaryOp, CallingConvention, Constant, Extension, Global, Indirect, Intrinsic, Linkage, Module,
+    Scalar, Symbol, Type, Value, ValueAttributes, Visibility,
 };
 
 use crate::body::Body;
 use crate::calls::Callee;
-use crate::places::{BASE_ALIGN, INPUT_BYTES, Place};
+use crate::places::{BASE_ALIGN, INPUT_BYTES, Place, ROW_BYTES};
 use crate::results::Reply;
 use crate::shape::{Company, Outline};
 use crate::{Dice, Features, Plan, Program, constants, control};
@@ -16,6 +16,8 @@ use crate::{Dice, Features, Plan, Program, constants, control};
 pub(crate) const TALLY_BYTES: u32 = 1024;
 /// Where [`Surroundings::key`] lies among a kernel's arguments: after four pointers.
 pub(crate) const KEY_OFFSET: u32 = 32;
+/// Beyond so many parameters, new input is loaded.
+const MAX_PARAMS: usize = 14;
 
 /// Memory with an equal slice for each work-item of a group.
 #[derive(Clone, Copy)]
@@ -36,6 +38,10 @@ pub(crate) struct Surroundings {
     pub(crate) key: Value,
     /// An `i32` of the input, from another address in each work-item.
     pub(crate) lane_data: Value,
+    /// Input that starts elsewhere in each work-item and in each group, and how far both were read.
+    pub(crate) item_row: Place,
+    pub(crate) group_row: Place,
+    pub(crate) row_taken: u32,
     pub(crate) group_memory: Vec<Slices>,
 }
 
@@ -48,7 +54,7 @@ pub(crate) fn add_entry(
 ) -> Program {
     dice.turn();
     let input_seed = dice.below(1 << 20).into();
-    let function = Function::new(format!("main{}", module.functions.len()), plan.convention, Type::Void);
+    let function = plan.function(format!("main{}", module.functions.len()), plan.convention);
     let mut body = Body::new(module, dice, plan, callees, function);
     let [output, input, work, tallies] = ["out", "in", "work", "tallies"].map(|name| buffer_param(&mut body, name));
     let key = body.add_param("key", Type::I32, uniform_attributes(&body));
@@ -56,7 +62,7 @@ pub(crate) fn add_entry(
     body.scope.places.push(Place::read_only(input, INPUT_BYTES));
     let mut buffers = add_more_params(&mut body);
 
-    let (local, group_start, item) = number_work_items(&mut body);
+    let Numbers { local, group, group_start, item } = number_work_items(&mut body);
     let work = Slices { first: work, bytes: body.dice.pick(&[16, 32, 64, 80]) };
     let own_work = body.element(work.first, work.bytes, item);
     body.scope.places.push(Place::writable(own_work, work.bytes));
@@ -66,15 +72,29 @@ pub(crate) fn add_entry(
     }
     let dynamic_lds = add_lds(&mut body, local, &mut group_memory);
     add_globals(&mut body, item);
+    add_overlapping_buffers(&mut body, item);
     body.add_private_place();
-    let lane_address = body.element(input, 4, local);
-    let lane_data = body.ins().load(Type::I32, lane_address, wavediff_ir::Access::plain(4));
+    let row_number = if 4 * plan.launch.items() + ROW_BYTES <= INPUT_BYTES { item } else { local };
+    let item_row = Place { align: 4, ..Place::read_only(body.element(input, 4, row_number), ROW_BYTES) };
+    let group_row = Place::read_only(group.map_or(input, |group| body.element(input, 64, group)), ROW_BYTES);
+    let lane_data = body.ins().load(Type::I32, item_row.pointer, item_row.access());
     body.scope.values.extend([local, lane_data]);
 
     // The size of a work-item's output is known only at the end.
     let output_start = body.ins().binary_imm(BinaryOp::Mul, item, 0);
     let output = body.ins().gep(Type::I8, output, output_start);
-    body.surroundings = Some(Surroundings { output, work, item, tallies, key, lane_data, group_memory });
+    body.surroundings = Some(Surroundings {
+        output,
+        work,
+        item,
+        tallies,
+        key,
+        lane_data,
+        item_row,
+        group_row,
+        row_taken: 4,
+        group_memory,
+    });
     let reply = choose_reply(&mut body);
     let company = if plan.convention == CallingConvention::Kernel { Company::Group } else { Company::Wave };
     control::fill(&mut body, Outline { statements, company, cycles: 3, recurses: false }, reply, None);
@@ -85,6 +105,7 @@ pub(crate) fn add_entry(
     let lengths = [output_bytes * items, INPUT_BYTES, work.bytes * items, TALLY_BYTES];
     buffers.splice(..0, lengths.map(u64::from).into_iter().enumerate());
     state_group_size(&mut body);
+    cap_registers(&mut body);
     let function = body.finish();
     let entry = module.functions.push(function);
     Program { entry, features: plan.features, launch: plan.launch, buffers, dynamic_lds, input_seed }
@@ -111,18 +132,40 @@ pub(crate) fn extension(dice: &mut Dice, ty: Type) -> ValueAttributes {
     ValueAttributes { extension, ..ValueAttributes::default() }
 }
 
+fn fits_sgprs(ty: Type) -> bool {
+    [Type::I16, Type::I32, Type::I64, Type::F32].contains(&ty)
+}
+
+fn add_data_param(body: &mut Body<'_>, ty: Type, in_reg: bool) -> Value {
+    let attributes = if body.plan.convention.is_callable() { extension(body.dice, ty) } else { Default::default() };
+    let name = format!("a{}", body.function.params.len());
+    let value = body.add_param(&name, ty, ValueAttributes { in_reg, ..attributes });
+    body.traits(value).open_nan &= ty.element_bits() < 32;
+    value
+}
+
+/// One more parameter, if this is the entry and can take one that is as uniform as the statement in hand.
+pub(crate) fn fresh_param(body: &mut Body<'_>, ty: Type) -> Option<Value> {
+    let is_callable = body.plan.convention.is_callable();
+    let suits = match body.plan.convention {
+        CallingConvention::Kernel => body.uniform && body.plan.launch.groups() == [1; 3],
+        _ => is_callable && (!body.uniform || fits_sgprs(ty)),
+    };
+    let is_simple = ty.element_bits().is_power_of_two() && ty.bits() <= 128;
+    let has_room = body.surroundings.is_some() && body.function.params.len() < MAX_PARAMS;
+    (suits && is_simple && has_room).then(|| add_data_param(body, ty, is_callable && body.uniform))
+}
+
 /// Returns the buffers among the new parameters.
 fn add_more_params(body: &mut Body<'_>) -> Vec<(usize, u64)> {
     let convention = body.plan.convention;
-    for number in 0..body.dice.below(5) {
+    for _ in 0..body.dice.pick(&[0, 0, 1, 2, 4]) {
         let ty = match convention.is_shader() {
             true => body.dice.pick(&[Type::I32, Type::I16, Type::I64, Type::F32]),
             false => body.value_type(),
         };
-        let mut attributes = if convention.is_callable() { extension(body.dice, ty) } else { Default::default() };
-        let fits_sgprs = [Type::I16, Type::I32, Type::I64, Type::F32].contains(&ty);
-        attributes.in_reg = convention != CallingConvention::Kernel && fits_sgprs && body.dice.percent(40);
-        let value = body.add_param(&format!("a{number}"), ty, attributes);
+        let in_reg = convention != CallingConvention::Kernel && fits_sgprs(ty) && body.dice.percent(40);
+        let value = add_data_param(body, ty, in_reg);
         body.scope.values.push(value);
     }
     if body.sometimes(Features::INDIRECT_ARGUMENTS, 70) {
@@ -156,21 +199,31 @@ pub(crate) fn lane_number(body: &mut Body<'_>) -> Value {
     body.apply(Intrinsic::MbcntHi, &[all, low])
 }
 
-/// The work-item's number in its group, and the numbers in the launch of the group's first work-item and of its own.
-fn number_work_items(body: &mut Body<'_>) -> (Value, Value, Value) {
+/// Where a work-item stands.
+struct Numbers {
+    /// Its number in its group.
+    local: Value,
+    /// The number of the group, if there are several.
+    group: Option<Value>,
+    /// The numbers in the launch of the group's first work-item and of its own.
+    group_start: Value,
+    item: Value,
+}
+
+fn number_work_items(body: &mut Body<'_>) -> Numbers {
     use Intrinsic as I;
     let (launch, zero) = (body.plan.launch, body.i32(0));
-    if body.plan.convention != CallingConvention::Kernel {
-        let lane = lane_number(body);
-        return (lane, zero, lane);
-    }
-    let local = flat_number(body, [I::WorkItemIdX, I::WorkItemIdY, I::WorkItemIdZ], launch.block).unwrap_or(zero);
+    let local = match body.plan.convention {
+        CallingConvention::Kernel => flat_number(body, [I::WorkItemIdX, I::WorkItemIdY, I::WorkItemIdZ], launch.block),
+        _ => Some(lane_number(body)),
+    };
+    let local = local.unwrap_or(zero);
     let Some(group) = flat_number(body, [I::WorkGroupIdX, I::WorkGroupIdY, I::WorkGroupIdZ], launch.groups()) else {
-        return (local, zero, local);
+        return Numbers { local, group: None, group_start: zero, item: local };
     };
     body.scope.values.push(group);
-    let start = body.ins().binary_imm(BinaryOp::Mul, group, launch.group_items().into());
-    (local, start, body.ins().binary(BinaryOp::Add, start, local))
+    let group_start = body.ins().binary_imm(BinaryOp::Mul, group, launch.group_items().into());
+    Numbers { local, group: Some(group), group_start, item: body.ins().binary(BinaryOp::Add, group_start, local) }
 }
 
 /// One number for three coordinates; nothing if there is only one point.
@@ -238,6 +291,15 @@ fn add_globals(body: &mut Body<'_>, item: Value) {
     }
 }
 
+/// A work-item uses only the start of its slice, so its neighbours stay clear of it if one buffer is a little ahead.
+fn add_overlapping_buffers(body: &mut Body<'_>, item: Value) {
+    for name in ["left", "right"].into_iter().take(body.plan.features.weight(Features::OVERLAP, 2) as usize) {
+        let buffer = body.add_param(name, Type::ptr(AddressSpace::Global), ValueAttributes::default());
+        let own = body.element(buffer, 64, item);
+        body.scope.places.push(Place { align: 4, ..Place::writable(own, 16) });
+    }
+}
+
 fn choose_reply(body: &mut Body<'_>) -> Reply {
     let convention = body.plan.convention;
     // A shader returns integers in scalar registers, so only floats can differ among its lanes.
@@ -263,5 +325,13 @@ fn state_group_size(body: &mut Body<'_>) {
         let (attributes, items) = (&mut body.function.attributes, launch.group_items());
         attributes.required_group_size = body.dice.percent(40).then_some(launch.block);
         attributes.group_size_range = Some((if attributes.required_group_size.is_some() { items } else { 1 }, items));
+    }
+}
+
+/// Makes llc spill, as the options of the built-in compiler make that.
+fn cap_registers(body: &mut Body<'_>) {
+    if body.callees.is_empty() && body.sometimes(Features::KERNEL | Features::PRESSURE, 60) {
+        let (key, count) = body.dice.pick(&[("amdgpu-num-vgpr", 32), ("amdgpu-num-vgpr", 40), ("amdgpu-num-sgpr", 48)]);
+        body.function.attributes.strings.push((key.into(), count.to_string()));
     }
 }

@@ -67,7 +67,7 @@ bitflags::bitflags! {
         const PROMISES = 1 << 26;
         /// Poison and `undef` that never reach a result.
         const MASKED_POISON = 1 << 27;
-        /// Float operations with more than one allowed result, which is stored and not used again.
+        /// Chains of float operations with fast-math flags or more than one allowed result, which is only stored.
         const LOOSE_FLOATS = 1 << 28;
 
         /// Accesses below their type's alignment.
@@ -113,6 +113,10 @@ bitflags::bitflags! {
         /// Values that are stored in the output as they are. Without this, the output is a hash, in which a compiler
         /// has no choice at all.
         const STORED_RESULTS = 1 << 48;
+        /// Functions that flush denormals. Their float arithmetic is all in chains whose result is only stored.
+        const FLUSHED_DENORMALS = 1 << 49;
+        /// Two more buffers of a kernel, which may overlap.
+        const OVERLAP = 1 << 50;
     }
 }
 
@@ -121,6 +125,13 @@ impl Features {
     pub const FLOATS: Self = Self::FLOAT.union(Self::DOUBLE).union(Self::HALF).union(Self::BFLOAT);
     /// The three kinds of entry.
     pub const ENTRIES: Self = Self::KERNEL.union(Self::FUNCTION).union(Self::SHADER);
+    /// All that makes a function have more than one block.
+    pub(crate) const CONTROL: Self = Self::BRANCHES
+        .union(Self::SWITCHES)
+        .union(Self::LOOPS)
+        .union(Self::JUMPS)
+        .union(Self::IRREDUCIBLE)
+        .union(Self::EARLY_EXITS);
 
     /// `weight` if all of `needed` is here, else zero.
     pub(crate) fn weight(self, needed: Self, weight: u32) -> u32 {
@@ -128,26 +139,38 @@ impl Features {
     }
 }
 
-/// The kind of entry and the features of one program.
-pub(crate) fn choose(dice: &mut Dice, options: &Options) -> (CallingConvention, Features) {
-    use {CallingConvention as C, Features as F};
-    let density = dice.pick(&[20, 35, 50, 70]);
+/// Any features. Some come in areas, which a program takes up or leaves as a whole, and a small one takes up few.
+fn subset(dice: &mut Dice, statements: u32) -> Features {
+    use Features as F;
+    let spaces = F::PRIVATE | F::LDS | F::FLAT | F::GLOBALS | F::BUFFERS | F::OVERLAP;
+    let areas = [
+        (spaces | F::BLOCK_COPIES | F::ATOMICS | F::BARRIERS, 18 + 2 * statements),
+        (F::CALLS | F::RECURSION | F::INDIRECT_ARGUMENTS, 10 + 2 * statements),
+        (F::CROSS_LANE | F::DPP | F::WHOLE_WAVE, 25 + statements),
+        (F::FLOATS | F::LOOSE_FLOATS | F::FLUSHED_DENORMALS, 45),
+        (F::PRESSURE, 4 * statements.saturating_sub(3)),
+    ];
+    let left: F = areas.into_iter().filter(|area| !dice.percent(area.1)).map(|area| area.0).collect();
+    let density = dice.pick(&[25, 40, 55, 70]);
     let usual = F::BRANCHES | F::LOOPS | F::NARROW_INTEGERS | F::STORED_RESULTS;
-    let costly = F::LONG_DIVISION | F::WIDE_INTEGERS | F::PRESSURE | F::BFLOAT;
+    let common = F::BIT_IDIOMS | F::ARITHMETIC_IDIOMS | F::LOGIC_IDIOMS | F::LONG_INTEGERS | F::FLOAT | F::CALLS;
+    let rare = F::LONG_DIVISION | F::WIDE_INTEGERS | F::ODD_INTEGERS | F::BFLOAT | F::FLUSHED_DENORMALS;
     let chance = |feature| match feature {
-        _ if usual.contains(feature) => 85,
-        _ if costly.contains(feature) => density / 2,
+        _ if usual.contains(feature) => 88,
+        _ if common.contains(feature) => 65,
+        _ if rare.contains(feature) => density / 2,
         _ => density,
     };
-    let subset: F = F::all().iter().filter(|&feature| dice.percent(chance(feature))).collect();
-    let features = ((subset | options.required) & options.allowed) - F::ENTRIES;
+    (F::all() - left).iter().filter(|&feature| dice.percent(chance(feature))).collect()
+}
 
-    let required = options.required & options.allowed & F::ENTRIES;
-    let entries = if required.is_empty() { options.allowed & F::ENTRIES } else { required };
-    let entries = if entries.is_empty() { F::KERNEL } else { entries };
-    let kinds = [(F::KERNEL, 7), (F::FUNCTION, 2), (F::SHADER, 1)];
-    let of_kernels = F::LAUNCHES | F::LDS | F::BARRIERS;
-    match dice.weighted(&kinds.map(|(kind, weight)| (entries.weight(kind, weight), kind))) {
+/// The kind of entry and the features of one program with so many statements.
+pub(crate) fn choose(dice: &mut Dice, options: &Options, statements: u32) -> (CallingConvention, Features) {
+    use {CallingConvention as C, Features as F};
+    let features = ((subset(dice, statements) | options.required) & options.allowed) - F::ENTRIES;
+    let kinds = [(F::KERNEL, 6), (F::FUNCTION, 3), (F::SHADER, 1)];
+    let of_kernels = F::LAUNCHES | F::LDS | F::BARRIERS | F::OVERLAP;
+    match dice.weighted(&kinds.map(|(kind, weight)| (options.entries().weight(kind, weight), kind))) {
         F::KERNEL => (C::Kernel, features | F::KERNEL),
         F::FUNCTION => (C::C, (features - of_kernels) | F::FUNCTION),
         _ => {

@@ -1,11 +1,10 @@
 //! How many work-items run a program.
 
-use wavediff_ir::CallingConvention;
-
 use crate::{Dice, Features};
 
 /// The work-items of a kernel. A plain function or a shader has one wave, in which any lanes may be active.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Launch {
     /// The work-items in all.
     pub grid: [u32; 3],
@@ -14,11 +13,18 @@ pub struct Launch {
 }
 
 impl Launch {
-    pub(crate) fn choose(dice: &mut Dice, convention: CallingConvention, features: Features) -> Self {
-        let wave = [64, 1, 1];
-        if convention != CallingConvention::Kernel || !features.contains(Features::LAUNCHES) {
-            return Self { grid: wave, block: wave };
+    pub(crate) const WAVE: Self = Self { grid: [64, 1, 1], block: [64, 1, 1] };
+
+    pub(crate) fn choose(dice: &mut Dice, features: Features, statements: u32) -> Self {
+        if !features.contains(Features::LAUNCHES) {
+            return Self::WAVE;
         }
+        // A wave tries uniform code on one input only, so a short program gets many waves.
+        if statements <= 4 && dice.percent(40) {
+            let items = dice.pick(&[1, 4]);
+            return Self { grid: [8 * items, 1, 1], block: [items, 1, 1] };
+        }
+        let wave = Self::WAVE.block;
         let (partial, several) = ([dice.between(2, 63), 1, 1], [dice.between(65, 130), 1, 1]);
         let block = dice.pick(&[wave, [1; 3], [1; 3], partial, partial, several, [128, 1, 1], [8, 4, 3], [5, 7, 1]]);
         let mut grid = block;

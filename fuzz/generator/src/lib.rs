@@ -1,8 +1,11 @@
 //! Random GPU programs that are valid, terminate, and are defined on every input.
 //!
-//! A program has no undefined behaviour and no race, and neither poison nor `undef` reaches a result. The one choice
-//! that it leaves to a compiler is in floats that are stored or returned as they are: the payload of a NaN and, under
-//! [`Features::LOOSE_FLOATS`], what the IR allows for the last operation. Nothing is computed from such a choice.
+//! A program has no undefined behaviour and no race. The only choices that it leaves to a compiler are in results that
+//! are stored or returned as they are: the payload of a NaN and, under [`Features::LOOSE_FLOATS`] and
+//! [`Features::FLUSHED_DENORMALS`], what the IR allows for a short chain of float operations. No branch, address or
+//! hash depends on such a choice.
+//!
+//! [`mutate`] edits a given program instead, and promises only that the result is valid.
 //!
 //! ```
 //! use arbitrary::Unstructured;
@@ -24,6 +27,7 @@ mod dice;
 mod entry;
 mod features;
 mod launch;
+mod mutation;
 mod operands;
 mod places;
 mod results;
@@ -32,11 +36,12 @@ mod statements;
 mod types;
 mod variables;
 
-use wavediff_ir::{CallingConvention, Dialect, FunctionId, Module};
+use wavediff_ir::{CallingConvention, DenormalKind, DenormalMode, Dialect, Function, FunctionId, Module, Type};
 
 pub use dice::Dice;
 pub use features::Features;
 pub use launch::Launch;
+pub use mutation::mutate;
 
 /// Which programs to make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,18 +52,35 @@ pub struct Options {
     pub required: Features,
     /// The release of LLVM that must have every operation.
     pub dialect: Dialect,
-    /// Roughly the most statements in the entry. A statement is about five instructions.
+    /// Roughly the most statements in the entry. Most programs have far fewer. One is about five instructions.
     pub statements: u32,
+    /// How many programs in a hundred have no control flow but what is required.
+    pub straight_percent: u32,
+}
+
+impl Options {
+    /// The kinds of entry that programs may have.
+    pub fn entries(&self) -> Features {
+        let allowed = self.allowed & Features::ENTRIES;
+        [self.required & allowed, allowed].into_iter().find(|kinds| !kinds.is_empty()).unwrap_or(Features::KERNEL)
+    }
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { allowed: Features::all(), required: Features::empty(), dialect: Dialect::default(), statements: 40 }
+        Self {
+            allowed: Features::all(),
+            required: Features::empty(),
+            dialect: Dialect::default(),
+            statements: 40,
+            straight_percent: 20,
+        }
     }
 }
 
 /// A generated program and how to run it. Any values will do for its arguments and the contents of its buffers.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Program {
     /// The kernel, plain function or shader to run.
     pub entry: FunctionId,
@@ -66,8 +88,9 @@ pub struct Program {
     pub features: Features,
     /// Its work-items.
     pub launch: Launch,
-    /// The position of each parameter that points to a buffer, and the buffer's length in bytes. Buffers must not
-    /// overlap, must be aligned to 16 bytes, and are the same for all lanes.
+    /// The position of each parameter that points to a buffer, and the buffer's length in bytes. These must not
+    /// overlap, must be aligned to 16 bytes, and are the same for all lanes. Under [`Features::OVERLAP`] there are two
+    /// more, of 64 bytes a work-item, which are either apart or start within 32 bytes of each other.
     pub buffers: Vec<(usize, u64)>,
     /// The bytes of LDS to add at launch.
     pub dynamic_lds: Option<u32>,
@@ -83,21 +106,61 @@ struct Plan {
     launch: Launch,
     palette: types::Palette,
     statements: statements::Menu,
+    style: operands::Style,
+    /// Whether [`Features::FLUSHED_DENORMALS`] holds for more than `float`.
+    flushes_all_formats: bool,
+}
+
+impl Plan {
+    /// A plan for one wave.
+    fn choose(dice: &mut Dice, convention: CallingConvention, features: Features, dialect: Dialect) -> Self {
+        Self {
+            convention,
+            features,
+            dialect,
+            launch: Launch::WAVE,
+            palette: types::Palette::choose(dice, features),
+            statements: statements::Menu::choose(dice, features),
+            style: operands::Style::choose(dice),
+            flushes_all_formats: dice.percent(35),
+        }
+    }
+
+    /// A function without parameters or blocks, in the program's float mode.
+    fn function(&self, name: String, convention: CallingConvention) -> Function {
+        let mut function = Function::new(name, convention, Type::Void);
+        if self.features.contains(Features::FLUSHED_DENORMALS) {
+            let mode = &mut function.attributes.float_mode;
+            mode.single_denormals =
+                DenormalMode { output: DenormalKind::PreserveSign, input: DenormalKind::PreserveSign };
+            if self.flushes_all_formats {
+                mode.other_denormals = mode.single_denormals;
+            }
+        }
+        function
+    }
 }
 
 /// Adds a program to a module. Programs in one module share nothing, so a compiler can take many in one run.
 pub fn generate(module: &mut Module, dice: &mut Dice, options: &Options) -> Program {
     dice.turn();
-    let (convention, features) = features::choose(dice, options);
-    let plan = Plan {
-        convention,
-        features,
-        dialect: options.dialect,
-        launch: Launch::choose(dice, convention, features),
-        palette: types::Palette::choose(dice, features),
-        statements: statements::Menu::choose(dice, features),
-    };
-    let statements = dice.between(options.statements.div_ceil(4), options.statements);
+    let is_straight = dice.percent(options.straight_percent);
+    let statements = size(dice, options.statements, is_straight);
+    let excluded = if is_straight { Features::CONTROL - options.required } else { Features::empty() };
+    let (convention, features) =
+        features::choose(dice, &Options { allowed: options.allowed - excluded, ..*options }, statements);
+    let launch = Launch::choose(dice, features, statements);
+    let plan = Plan { launch, ..Plan::choose(dice, convention, features, options.dialect) };
     let callees = calls::add_callees(module, dice, &plan, statements / 4);
     entry::add_entry(module, dice, &plan, &callees, statements)
+}
+
+/// The number of statements. Small programs are quick to check, and in them a common bug seldom hides a rare one.
+fn size(dice: &mut Dice, most: u32, is_straight: bool) -> u32 {
+    let fractions = match is_straight {
+        true => [(45, 12), (35, 6), (15, 3), (5, 1)],
+        false => [(25, 12), (35, 5), (25, 2), (15, 1)],
+    };
+    let most = (most / dice.weighted(&fractions)).max(1);
+    dice.between(most.div_ceil(3), most)
 }

@@ -2,10 +2,33 @@
 
 use wavediff_ir::{BinaryOp, CastOp, FloatPredicate, IntPredicate, Intrinsic, Type, Value};
 
-use crate::Features;
 use crate::body::Body;
 use crate::constants::{low_bits, quiet_nan};
 use crate::types::{as_integers, element_of, is_whole_bytes, with_width};
+use crate::{Dice, Features, entry, statements};
+
+/// How the statements of one program hang together. Each field is a chance in percent.
+pub(crate) struct Style {
+    /// That an operand is new input. Arithmetic tends towards zero and all ones, so this keeps values lively.
+    freshness: u32,
+    /// That new input is a parameter, where it can be.
+    arguments: u32,
+    /// That an integer operand is shifted, masked or extended first.
+    shaping: u32,
+    /// That a value is a result although it is used. Many rewrites apply only to a value with one use.
+    pub(crate) exposure: u32,
+}
+
+impl Style {
+    pub(crate) fn choose(dice: &mut Dice) -> Self {
+        Self {
+            freshness: dice.pick(&[15, 40, 70]),
+            arguments: dice.pick(&[0, 50, 90]),
+            shaping: dice.pick(&[0, 0, 10, 30]),
+            exposure: dice.pick(&[0, 0, 15, 40]),
+        }
+    }
+}
 
 impl Body<'_> {
     /// A value in scope that passes the test, more likely a recent one.
@@ -19,21 +42,57 @@ impl Body<'_> {
         found.filter(|_| !is_repeated || self.dice.percent(15))
     }
 
-    /// A value that is no constant.
-    pub(crate) fn variable(&mut self, ty: Type) -> Value {
-        if self.dice.percent(70)
-            && let Some(value) = self.recall(|body, value| body.ty(value) == ty)
-        {
+    /// The latest statement's value, if nothing uses it yet and the statement in hand may.
+    pub(crate) fn loose_end(&mut self) -> Option<Value> {
+        self.derive_traits();
+        let value = self.unused.filter(|value| self.scope.values.last() == Some(value))?;
+        (!self.uniform || !self.is_divergent(value)).then_some(value)
+    }
+
+    /// The latest statement's value if that is integers, or else any integers.
+    pub(crate) fn latest_integers(&mut self) -> Value {
+        if let Some(value) = self.loose_end().filter(|&value| self.ty(value).is_int()) {
+            self.unused = None;
             return value;
         }
-        // Arithmetic tends towards zero and all ones, so fresh input keeps values lively.
-        if is_whole_bytes(ty) && self.dice.percent(40) {
-            return self.load_anywhere(ty);
+        let ty = self.int_type();
+        self.variable(ty)
+    }
+
+    /// New input, if there is any here.
+    fn fresh(&mut self, ty: Type) -> Option<Value> {
+        if self.scope.places.is_empty() {
+            return None;
         }
+        let param = self.dice.percent(self.plan.style.arguments).then(|| entry::fresh_param(self, ty)).flatten();
+        param.or_else(|| is_whole_bytes(ty).then(|| self.load_fresh(ty)))
+    }
+
+    /// A value that is no constant, unless the scope has no values and no memory.
+    pub(crate) fn variable(&mut self, ty: Type) -> Value {
+        let value = self.unshaped(ty);
+        let is_shaped = ty.is_int() && self.dice.percent(self.plan.style.shaping);
+        if is_shaped { statements::shaped(self, value) } else { value }
+    }
+
+    fn unshaped(&mut self, ty: Type) -> Value {
         let is_boolean = ty.element_bits() == 1;
-        let value = self.recall(|body, value| is_boolean || body.ty(value).element_bits() != 1);
-        let value = value.unwrap_or_else(|| self.load_anywhere(Type::I32));
-        self.convert(value, ty)
+        if let Some(value) = self.loose_end() {
+            let is_near = self.ty(value).is_int() && ty.is_int() && self.ty(value).element_bits() > 1;
+            if self.dice.percent(if self.ty(value) == ty { 85 } else { 30 * u32::from(is_near) }) {
+                (self.unused, self.recalled) = (None, Some(value));
+                return self.convert(value, ty);
+            }
+        }
+        let found = (self.dice.percent(self.plan.style.freshness).then(|| self.fresh(ty)).flatten())
+            .or_else(|| self.dice.percent(85).then(|| self.recall(|body, value| body.ty(value) == ty)).flatten())
+            .or_else(|| self.dice.percent(65).then(|| self.fresh(ty)).flatten())
+            .or_else(|| self.recall(|body, value| is_boolean || body.ty(value).element_bits() != 1))
+            .or_else(|| self.fresh(Type::I32));
+        match found {
+            Some(value) => self.convert(value, ty),
+            None => self.constant(ty),
+        }
     }
 
     pub(crate) fn variables<const N: usize>(&mut self, ty: Type) -> [Value; N] {
@@ -111,7 +170,7 @@ impl Body<'_> {
         {
             return value;
         }
-        if self.plan.features.intersects(Features::FLOATS) && self.dice.percent(20) {
+        if self.computes_floats() && self.dice.percent(20) {
             let ty = self.floats_like(shape);
             let ([left, right], predicate) = (self.operands(ty), self.dice.pick(&FloatPredicate::ALL[1..15]));
             return self.ins().fcmp(predicate, left, right);

@@ -7,6 +7,8 @@ use crate::body::Body;
 
 /// The length of the input buffer, which every function can read. It holds a value of any type.
 pub(crate) const INPUT_BYTES: u32 = 1024;
+/// The input that can be read from the address of a work-item's or a group's own.
+pub(crate) const ROW_BYTES: u32 = 256;
 /// The alignment of every buffer and variable.
 pub(crate) const BASE_ALIGN: u32 = 16;
 
@@ -130,6 +132,19 @@ impl Body<'_> {
     pub(crate) fn load_anywhere(&mut self, ty: Type) -> Value {
         let place = self.readable(size_of(ty));
         self.load_from(place, ty)
+    }
+
+    /// Loads a type of whole bytes, mostly from input that the work-item or its group has not read yet.
+    pub(crate) fn load_fresh(&mut self, ty: Type) -> Value {
+        let is_new = self.dice.percent(75);
+        let Some(surroundings) = self.surroundings.as_mut().filter(|_| is_new && size_of(ty) <= ROW_BYTES / 2) else {
+            return self.load_anywhere(ty);
+        };
+        let row = if self.uniform { surroundings.group_row } else { surroundings.item_row };
+        let offset = surroundings.row_taken.next_multiple_of(ty.align() as u32) % (ROW_BYTES / 2);
+        surroundings.row_taken = offset + size_of(ty) + self.dice.pick(&[0, 0, 4]);
+        let (pointer, align) = (self.offset(row.pointer, offset), row.align.min(align_at(offset)));
+        self.ins().load(ty, pointer, Access::plain(align.into()))
     }
 
     /// The same bytes through a flat pointer.

@@ -66,6 +66,7 @@ impl Body<'_> {
     /// Puts a value in scope, and sees to it that it matters.
     pub(crate) fn define(&mut self, value: Value) {
         self.scope.values.push(value);
+        self.unused = Some(value);
         self.results.definitions.push(Definition { value, block: self.block, lingers: false });
     }
 
@@ -160,6 +161,17 @@ impl Liveness {
     }
 }
 
+/// Removes what the prologue and the statements made in case it was needed.
+pub(crate) fn drop_unused(function: &mut Function) {
+    let live = Liveness::new(function);
+    for block in function.layout.clone() {
+        let mut insts = std::mem::take(&mut function[block].insts);
+        insts.retain(|&value| live.contains(value) || function[value].op.effects() == Effects::Writes);
+        function[block].insts = insts;
+        function[block].phis.retain(|&phi| live.contains(phi));
+    }
+}
+
 /// Which values to expose at the end of each block, by its number.
 fn schedule(body: &mut Body<'_>, cfg: &Cfg, dominators: &Dominators) -> Vec<Vec<Value>> {
     let mut live = Liveness::new(&body.function);
@@ -167,7 +179,7 @@ fn schedule(body: &mut Body<'_>, cfg: &Cfg, dominators: &Dominators) -> Vec<Vec<
     for Definition { value, block, lingers } in std::mem::take(&mut body.results.definitions).into_iter().rev() {
         // A use may well hide most bits of its operand, so some used values are exposed too.
         let is_call = matches!(body.function[value].op, Op::Call(_));
-        if live.contains(value) && !lingers && !is_call && body.dice.percent(65) {
+        if live.contains(value) && !lingers && !is_call && !body.dice.percent(body.plan.style.exposure) {
             continue;
         }
         live.mark(&body.function, value);
@@ -190,7 +202,7 @@ pub(crate) fn expose(body: &mut Body<'_>, cfg: &Cfg, dominators: &Dominators, re
     let exposed = schedule(body, cfg, dominators);
     let (hash, start) = (body.variables.declare(Type::I32), body.i32(1));
     body.variables.write(hash, body.function.entry(), start);
-    let stored_share = body.dice.pick(&[50, 90, 100]);
+    let stored_share = body.dice.pick(&[50, 90, 100, 100]);
     for &block in cfg.reverse_post_order() {
         body.block = block;
         for &value in exposed[block.as_u32() as usize].iter().rev() {
@@ -228,7 +240,10 @@ fn hand_back(body: &mut Body<'_>, reply: Reply, payload: Option<Value>, hash: Va
     };
     match reply {
         Reply::Stored(pointer, _) => {
-            body.ins().store(pointer, hash, Access::plain(4));
+            let is_only_result = body.results.output_bytes <= size_of(Type::I32);
+            if is_only_result || body.function.as_constant(hash).is_none() {
+                body.ins().store(pointer, hash, Access::plain(4));
+            }
             payload
         }
         Reply::Hash(ty) => Some(body.ins().cast(CastOp::Bitcast, hash, ty)),

@@ -3,16 +3,21 @@
 mod arithmetic_idioms;
 mod bit_idioms;
 mod cross_lane;
+mod expressions;
 mod float;
+mod float_idioms;
 mod integer;
 mod logic;
+mod loose;
 mod memory;
+mod packed;
 mod poison;
 mod sharing;
 mod structure;
 
 use wavediff_ir::Value;
 
+pub(crate) use expressions::shaped;
 pub(crate) use logic::{condition_tree, never};
 
 use crate::body::Body;
@@ -35,73 +40,105 @@ const ALWAYS: F = F::empty();
 /// What a statement needs, and its weight.
 type Row = (F, u32, Statement);
 
-const GENERAL: &[Row] = &[
-    (ALWAYS, 14, V(integer::binary)),
-    (ALWAYS, 5, V(integer::shift)),
-    (ALWAYS, 3, V(integer::compare)),
-    (ALWAYS, 4, V(integer::resize)),
-    (ALWAYS, 4, V(logic::select)),
-    (ALWAYS, 4, V(memory::load)),
-    (ALWAYS, 4, A(memory::store)),
-    (ALWAYS, 1, A(memory::neighbours)),
-    (ALWAYS, 2, A(memory::derive_place)),
-    (F::LAUNCHES, 1, V(memory::launch_state)),
-    (F::DIVISION, 4, V(integer::divide)),
+/// Integers and structures, with no need of memory.
+const PURE: &[Row] = &[
+    (ALWAYS, 8, V(integer::binary)),
+    (ALWAYS, 4, V(integer::shift)),
+    (ALWAYS, 2, V(integer::compare)),
+    (ALWAYS, 3, V(integer::resize)),
+    (ALWAYS, 3, V(logic::select)),
+    (ALWAYS, 6, V(expressions::tree)),
+    (ALWAYS, 8, V(expressions::probe)),
+    (F::DIVISION, 7, V(integer::divide)),
     (F::INTRINSICS, 10, V(integer::intrinsic)),
-    (F::INTRINSICS, 2, A(integer::overflow)),
+    (F::INTRINSICS, 3, A(integer::overflow)),
     (F::INTRINSICS, 1, A(logic::hint)),
     (F::TARGET_INTRINSICS, 6, V(integer::target_intrinsic)),
-    (F::DOT_PRODUCTS, 3, V(integer::dot_product)),
+    (F::DOT_PRODUCTS, 2, V(integer::dot_product)),
     (F::PERMUTES, 1, V(integer::permute_bytes)),
-    (F::PROMISES, 6, V(poison::kept_promise)),
+    (F::PROMISES, 5, V(poison::kept_promise)),
     (F::MASKED_POISON, 6, V(poison::masked)),
     (F::VECTORS, 3, V(structure::extract)),
     (F::VECTORS, 3, V(structure::insert)),
     (F::VECTORS, 3, V(structure::shuffle)),
     (F::VECTORS, 2, V(structure::build)),
     (F::VECTORS, 2, V(structure::reinterpret)),
-    (F::VECTORS.union(F::INTRINSICS), 2, V(structure::reduce)),
-    (F::AGGREGATES, 4, V(structure::member)),
-    (F::ODD_INTEGERS, 1, A(memory::round_trip)),
-    (F::AGGREGATES, 1, A(memory::round_trip)),
-    (F::PRIVATE, 2, V(memory::private_array)),
-    (F::FLAT, 4, A(memory::flat_place)),
-    (F::BLOCK_COPIES, 4, A(memory::block_operation)),
-    (F::BUFFERS, 5, A(memory::buffer_access)),
-    (F::PRESSURE, 2, A(memory::pressure)),
-    (F::ATOMICS, 5, A(sharing::own_atomic)),
-    (F::ATOMICS, 2, A(sharing::tally)),
-    (F::BARRIERS, 12, A(sharing::exchange)),
-    (F::CALLS, 8, A(calls::call_any)),
-    (F::BIT_IDIOMS, 5, V(bit_idioms::pack)),
-    (F::BIT_IDIOMS, 6, V(bit_idioms::shift_chain)),
+    (F::VECTORS.union(F::INTRINSICS), 3, V(structure::reduce)),
+    (F::VECTORS.union(F::NARROW_INTEGERS), 5, V(packed::integer_pairs)),
+    (F::AGGREGATES, 2, V(structure::member)),
+    (F::BIT_IDIOMS, 6, V(bit_idioms::pack)),
+    (F::BIT_IDIOMS, 5, V(bit_idioms::shift_chain)),
     (F::BIT_IDIOMS, 2, V(bit_idioms::variable_field)),
-    (F::BIT_IDIOMS, 2, V(bit_idioms::partly_used_load)),
     (F::BIT_IDIOMS, 1, V(bit_idioms::guarded_count)),
-    (F::ARITHMETIC_IDIOMS, 3, V(arithmetic_idioms::carry)),
+    (F::BIT_IDIOMS, 6, V(packed::on_parts)),
+    (F::BIT_IDIOMS.union(F::LONG_INTEGERS), 4, V(expressions::halves)),
+    (F::ARITHMETIC_IDIOMS, 4, V(arithmetic_idioms::carry)),
     (F::ARITHMETIC_IDIOMS, 3, V(arithmetic_idioms::narrow_product)),
     (F::ARITHMETIC_IDIOMS, 2, V(arithmetic_idioms::high_product)),
-    (F::ARITHMETIC_IDIOMS, 2, V(arithmetic_idioms::sum_of_products)),
+    (F::ARITHMETIC_IDIOMS, 3, V(arithmetic_idioms::sum_of_products)),
     (F::ARITHMETIC_IDIOMS, 3, V(arithmetic_idioms::clamp)),
     (F::ARITHMETIC_IDIOMS, 3, V(arithmetic_idioms::magnitude)),
-    (F::LOGIC_IDIOMS, 3, V(logic::condition_tree)),
+    (F::ARITHMETIC_IDIOMS, 3, V(arithmetic_idioms::widened)),
+    (F::LOGIC_IDIOMS, 2, V(logic::condition_tree)),
     (F::LOGIC_IDIOMS, 4, V(logic::bitwise_tree)),
-    (F::LOGIC_IDIOMS, 4, V(logic::select_on_tree)),
+    (F::LOGIC_IDIOMS, 3, V(logic::select_on_tree)),
+    (F::LOGIC_IDIOMS, 5, V(expressions::folding_select)),
+    (F::LOGIC_IDIOMS, 2, V(expressions::related_comparisons)),
 ];
 
-/// For programs with any float format.
-const FLOAT: &[Row] = &[
+/// Float operations with one allowed result.
+const EXACT_FLOAT: &[Row] = &[
     (ALWAYS, 8, V(float::arithmetic)),
     (ALWAYS, 4, V(float::intrinsic)),
     (ALWAYS, 3, V(float::extremum)),
-    (ALWAYS, 3, V(float::test)),
+    (ALWAYS, 2, V(float::test)),
     (ALWAYS, 4, V(float::convert)),
     (ALWAYS, 2, V(float::to_integer)),
-    (ALWAYS, 3, V(float::select_by_comparison)),
+    (ALWAYS, 4, V(float::select_by_comparison)),
     (F::DIVISION, 3, V(float::divide)),
-    (F::ARITHMETIC_IDIOMS, 2, V(float::mixed_precision)),
-    (F::LOOSE_FLOATS, 4, A(float::loose)),
-    (F::ATOMICS, 2, A(sharing::float_atomic)),
+    (F::VECTORS, 3, V(packed::float_pairs)),
+    (F::ARITHMETIC_IDIOMS, 3, V(float::mixed_precision)),
+    (F::ARITHMETIC_IDIOMS, 2, V(float_idioms::scaling)),
+    (F::ARITHMETIC_IDIOMS, 2, V(float_idioms::clamp)),
+    (F::ARITHMETIC_IDIOMS, 2, V(float_idioms::rounding)),
+    (F::BIT_IDIOMS, 3, V(float_idioms::sign_through_integer)),
+    (F::BIT_IDIOMS, 1, V(float_idioms::foreign_sign)),
+    (F::LOGIC_IDIOMS, 3, V(float_idioms::class_tests)),
+];
+
+/// The rest, for programs with any float format.
+const OTHER_FLOAT: &[Row] = &[
+    (F::LOOSE_FLOATS, 20, A(loose::chain)),
+    (F::FLUSHED_DENORMALS, 50, A(loose::chain)),
+    (F::ATOMICS, 4, A(sharing::float_atomic)),
+];
+
+/// Memory and calls.
+const EFFECTS: &[Row] = &[
+    (ALWAYS, 3, V(memory::load)),
+    (ALWAYS, 3, A(memory::store)),
+    (ALWAYS, 1, A(memory::reload)),
+    (ALWAYS, 1, A(memory::neighbours)),
+    (ALWAYS, 2, A(memory::derive_place)),
+    (F::OVERLAP, 8, A(memory::reload)),
+    (F::LDS, 6, A(memory::neighbours)),
+    (F::PRIVATE, 6, A(memory::store)),
+    (F::VECTORS, 1, A(memory::pointer_vector)),
+    (F::VECTORS.union(F::NARROW_INTEGERS), 2, V(packed::load_halves)),
+    (F::BIT_IDIOMS, 2, V(bit_idioms::partly_used_load)),
+    (F::BIT_IDIOMS, 1, A(packed::piecewise_access)),
+    (F::LAUNCHES, 1, V(memory::launch_state)),
+    (F::ODD_INTEGERS, 1, A(memory::round_trip)),
+    (F::AGGREGATES, 1, A(memory::round_trip)),
+    (F::PRIVATE, 4, V(memory::private_array)),
+    (F::FLAT, 8, A(memory::flat_place)),
+    (F::BLOCK_COPIES, 8, A(memory::block_operation)),
+    (F::BUFFERS, 8, A(memory::buffer_access)),
+    (F::PRESSURE, 8, A(memory::pressure)),
+    (F::ATOMICS, 10, A(sharing::own_atomic)),
+    (F::ATOMICS, 4, A(sharing::tally)),
+    (F::BARRIERS, 16, A(sharing::exchange)),
+    (F::CALLS, 20, A(calls::call_any)),
 ];
 
 /// For blocks where it is certain which lanes run together.
@@ -124,12 +161,32 @@ pub(crate) struct Menu {
 
 impl Menu {
     pub(crate) fn choose(dice: &mut Dice, features: Features) -> Self {
-        let mut weigh = |&(needed, weight, statement): &Row| {
-            (features.weight(needed, weight) * dice.pick(&[1, 2, 2, 2, 6]), statement)
-        };
-        let floats = if features.intersects(F::FLOATS) { FLOAT } else { &[] };
-        let choices = GENERAL.iter().chain(floats).chain(CONVERGENT).map(&mut weigh).collect();
-        Self { choices, convergent: GENERAL.len() + floats.len() }
+        let mut menu = Self::pure(dice, features);
+        if features.intersects(F::FLOATS) {
+            menu.offer(dice, features, OTHER_FLOAT, 2);
+        }
+        menu.offer(dice, features, EFFECTS, 1);
+        menu.convergent = menu.choices.len();
+        menu.offer(dice, features, CONVERGENT, 2);
+        menu
+    }
+
+    /// Only statements that compute from the values in scope.
+    pub(crate) fn pure(dice: &mut Dice, features: Features) -> Self {
+        // This one fits anywhere, whatever weights the others get.
+        let mut menu = Self { choices: vec![(4, V(integer::binary))], convergent: 0 };
+        menu.offer(dice, features, PURE, 1);
+        if features.intersects(F::FLOATS) && !features.contains(F::FLUSHED_DENORMALS) {
+            menu.offer(dice, features, EXACT_FLOAT, 2);
+        }
+        menu.convergent = menu.choices.len();
+        menu
+    }
+
+    fn offer(&mut self, dice: &mut Dice, features: Features, rows: &[Row], emphasis: u32) {
+        let emphasis = emphasis * dice.pick(&[1, 1, 3]);
+        let allowed = rows.iter().filter(|row| features.contains(row.0));
+        self.choices.extend(allowed.map(|row| (row.1 * emphasis * dice.pick(&[0, 1, 1, 2, 6]), row.2)));
     }
 }
 

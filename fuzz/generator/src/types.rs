@@ -103,8 +103,17 @@ pub(crate) fn is_whole_bytes(ty: Type) -> bool {
 }
 
 impl Body<'_> {
+    /// Often the type of the latest statement's value, so that the next statement goes on from there.
+    fn latest_type(&mut self) -> Option<Type> {
+        let ty = self.loose_end().map(|value| self.ty(value))?;
+        (ty.bits() <= MAX_VECTOR_BITS.into() && ty.element_bits() <= 256 && self.dice.percent(60)).then_some(ty)
+    }
+
     /// An integer or a vector of integers.
     pub(crate) fn int_type(&mut self) -> Type {
+        if let Some(ty) = self.latest_type().filter(|ty| ty.is_int() && ty.element_bits() > 1) {
+            return ty;
+        }
         match self.dice.percent(90) {
             true => self.dice.pick(&self.plan.palette.integers),
             false => integer(self.dice, self.plan.features),
@@ -124,7 +133,8 @@ impl Body<'_> {
 
     /// A float or a vector of floats.
     pub(crate) fn float_type(&mut self) -> Type {
-        self.dice.pick(&self.plan.palette.floats)
+        let latest = self.loose.or_else(|| self.latest_type().filter(|ty| ty.is_float()));
+        latest.unwrap_or_else(|| self.dice.pick(&self.plan.palette.floats))
     }
 
     /// Floats of any allowed format in this shape.

@@ -75,19 +75,26 @@ pub(super) fn high_product(body: &mut Body<'_>) -> Value {
 
 /// A dot product of bytes or half-words, or nearly one.
 pub(super) fn sum_of_products(body: &mut Body<'_>) -> Value {
-    let (sources, bits, signed) = (body.variables::<2>(Type::I32), body.dice.pick(&[8, 8, 16]), body.dice.percent(50));
-    let (count, slips, start) = (32 / bits, body.dice.pick(&[0, 0, 15]), body.operand(Type::I32));
+    let (ty, bits, signed) = (body.word_type(), body.dice.pick(&[8, 8, 8, 16]), body.dice.percent(50));
+    let (sources, slips, start) = (body.variables::<2>(ty), body.dice.pick(&[0, 0, 15]), body.operand(Type::I32));
+    let (count, disorder) = (32 / bits, body.dice.pick(&[0, 0, 20, 100]));
     let terms = body.dice.pick(&[2, count, count, count - 1]).max(2);
     let mut sum = body.dice.percent(50).then_some(start);
     let starts_first = sum.is_some();
     for term in 0..terms {
         let [left, right] = sources.map(|source| {
-            let index = if body.dice.percent(slips) { body.dice.below(count) } else { term };
+            let index = if body.dice.percent(disorder) { body.dice.below(ty.element_bits() / bits) } else { term };
+            let source = if body.dice.percent(slips) { body.variable(ty) } else { source };
             let signed = signed != body.dice.percent(slips);
             piece(body, source, bits, index, Type::I32, signed)
         });
         let product = body.ins().binary(Mul, left, right);
-        sum = Some(sum.map_or(product, |sum| body.ins().binary(Add, product, sum)));
+        let op = if body.dice.percent(2 * slips) { body.dice.pick(&[Sub, Or, Xor]) } else { Add };
+        let is_swapped = body.dice.percent(40);
+        sum = Some(sum.map_or(product, |sum| match is_swapped {
+            true => body.ins().binary(op, sum, product),
+            false => body.ins().binary(op, product, sum),
+        }));
     }
     let (sum, saturate) = (sum.expect("there are terms"), if signed { Intrinsic::SAddSat } else { Intrinsic::UAddSat });
     match starts_first {
@@ -167,4 +174,38 @@ pub(super) fn magnitude(body: &mut Body<'_>) -> Value {
         1 => body.ins().binary(Add, result, other),
         _ => result,
     }
+}
+
+/// Averages, distances and saturating arithmetic, spelt in a type that is wide enough not to wrap.
+pub(super) fn widened(body: &mut Body<'_>) -> Value {
+    let (ty, signed) = (body.int_type_within(4, 32), body.dice.percent(50));
+    let width = ty.element_bits();
+    let wide = with_width(ty, body.dice.pick(&[2 * width, (2 * width).max(32)]));
+    let [left, right] = body.operands(ty).map(|value| {
+        let signed = signed != body.dice.percent(10);
+        body.resize(value, wide, signed)
+    });
+    let op = body.dice.pick(&[Add, Add, Sub, Sub, Mul]);
+    let mut exact = body.ins().binary(op, left, right);
+    if body.dice.percent(25) {
+        exact = body.ins().binary_imm(Add, exact, 1);
+    }
+    let result = match body.dice.below(4) {
+        0 => {
+            let no = body.int(Type::I1, 0);
+            body.apply(Intrinsic::Abs, &[exact, no])
+        }
+        1 => {
+            let bits = width - u32::from(signed != body.dice.percent(20));
+            let (low, high) =
+                (body.int(wide, if signed { !low_bits(bits) } else { 0 }), body.int(wide, low_bits(bits)));
+            let raised = extremum(body, true, true, exact, low);
+            extremum(body, true, false, raised, high)
+        }
+        _ => {
+            let (shift, amount) = (body.dice.pick(&[LShr, AShr]), body.dice.pick(&[1, 1, width - 1, width]));
+            body.ins().binary_imm(shift, exact, amount.into())
+        }
+    };
+    if body.dice.percent(70) { body.resize(result, ty, false) } else { result }
 }

@@ -10,7 +10,7 @@ use crate::types::with_width;
 use BinaryOp::{AShr, Add, And, LShr, Or, Shl, Sub, Xor};
 
 /// A bit position above zero and below `width`, often at or beside a byte's edge.
-fn position(dice: &mut Dice, width: u32) -> u32 {
+pub(super) fn position(dice: &mut Dice, width: u32) -> u32 {
     let (any, edge) = (dice.between(1, width - 1), 8 * dice.between(1, width.div_ceil(8)));
     dice.pick(&[any, any, edge, edge, edge, edge - 1, edge + 1]).min(width - 1)
 }
@@ -22,6 +22,11 @@ pub(super) fn piece(body: &mut Body<'_>, source: Value, bits: u32, index: u32, t
         let vector = body.ins().cast(CastOp::Bitcast, source, Type::Vector(Scalar::Int(bits), width / bits));
         let element = body.ins().extract_element(vector, index);
         return body.resize(element, to, signed);
+    }
+    if style == 1 && signed && to.element_bits() == width {
+        let above = width - (index + 1) * bits;
+        let high = if above == 0 { source } else { body.ins().binary_imm(Shl, source, above.into()) };
+        return body.ins().binary_imm(AShr, high, (width - bits).into());
     }
     let op = body.dice.pick(&[LShr, LShr, AShr]);
     let low = if index == 0 { source } else { body.ins().binary_imm(op, source, (index * bits).into()) };

@@ -8,7 +8,8 @@ use crate::entry::lane_number;
 
 /// A value of one or two registers whose bits may be looked at.
 fn data(body: &mut Body<'_>) -> Value {
-    let ty = if body.sometimes(Features::FLOAT, 15) { Type::F32 } else { body.word_type() };
+    let is_register = |ty: &Type| ty.element_bits() >= 16 && matches!(ty.bits(), 16 | 32 | 64);
+    let ty = Some(body.leaf_type()).filter(is_register).unwrap_or_else(|| body.word_type());
     let value = if body.dice.percent(70) { body.lively(ty) } else { body.operand(ty) };
     body.settle(value)
 }
@@ -76,7 +77,7 @@ pub(super) fn reduce(body: &mut Body<'_>) -> Value {
         false => body.dice.pick(&[I::WaveReduceMin, I::WaveReduceMax, I::WaveReduceUMin, I::WaveReduceUMax]),
     };
     let ty = body.word_type();
-    let (value, any_strategy) = (body.variable(ty), body.i32(0));
+    let (value, any_strategy) = (body.operand(ty), body.i32(0));
     body.apply(intrinsic, &[value, any_strategy])
 }
 
@@ -153,9 +154,10 @@ pub(super) fn dpp(body: &mut Body<'_>) -> Value {
 
 /// A scan or reduction in which inactive lanes take part with a constant.
 pub(super) fn whole_wave(body: &mut Body<'_>) -> Value {
-    let (own, filler) = (body.lively(Type::I32), body.constant(Type::I32));
+    let own = if body.dice.percent(75) { body.lively(Type::I32) } else { body.operand(Type::I32) };
+    let filler = body.constant(Type::I32);
     let mut value = body.apply(Intrinsic::SetInactive, &[own, filler]);
-    for _ in 0..body.dice.between(1, 3) {
+    for _ in 0..body.dice.below(4) {
         let other = if body.sometimes(Features::DPP, 80) { moved(body, filler, value) } else { swizzled(body, value) };
         value = combine(body, value, other);
     }

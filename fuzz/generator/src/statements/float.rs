@@ -1,18 +1,18 @@
 //! Float operations. Whatever enters the scope has one allowed value, apart from the sign and payload of a NaN.
 
-use wavediff_ir::{BinaryOp, CastOp, Flags, FloatKind, FloatPredicate, Intrinsic, Op, Scalar, Type, Value};
+use wavediff_ir::{BinaryOp, CastOp, FloatKind, FloatPredicate, Intrinsic, Op, Scalar, Type, Value};
 
 use crate::Features;
 use crate::body::Body;
 use crate::constants::{infinity, ordinary_float, power_of_two, sign_bit};
 use crate::types::{element_of, with_width};
 
-fn kind_of(ty: Type) -> FloatKind {
+pub(super) fn kind_of(ty: Type) -> FloatKind {
     ty.float_kind().expect("the type holds floats")
 }
 
 /// The value, sometimes negated or made positive, which the hardware can do for free.
-fn modified(body: &mut Body<'_>, mut value: Value) -> Value {
+pub(super) fn modified(body: &mut Body<'_>, mut value: Value) -> Value {
     if body.dice.percent(15) {
         value = body.apply(Intrinsic::FAbs, &[value]);
     }
@@ -20,7 +20,7 @@ fn modified(body: &mut Body<'_>, mut value: Value) -> Value {
     if body.dice.percent(20) { body.ins().inst(Op::FNeg, ty, &[value]) } else { value }
 }
 
-fn operands<const N: usize>(body: &mut Body<'_>, ty: Type) -> [Value; N] {
+pub(super) fn operands<const N: usize>(body: &mut Body<'_>, ty: Type) -> [Value; N] {
     body.operands(ty).map(|value| modified(body, value))
 }
 
@@ -88,7 +88,7 @@ pub(super) fn intrinsic(body: &mut Body<'_>) -> Value {
 }
 
 /// Whether the magnitude is below a limit, given by its bits.
-fn is_below(body: &mut Body<'_>, value: Value, limit: i128) -> Value {
+pub(super) fn is_below(body: &mut Body<'_>, value: Value, limit: i128) -> Value {
     let (magnitude, limit) = (body.apply(Intrinsic::FAbs, &[value]), body.int(body.ty(value), limit));
     body.ins().fcmp(FloatPredicate::Olt, magnitude, limit)
 }
@@ -154,7 +154,7 @@ pub(super) fn test(body: &mut Body<'_>) -> Value {
 }
 
 /// Converts between formats. The two of 16 bits meet in `float`.
-fn reformat(body: &mut Body<'_>, mut value: Value, to: Type) -> Value {
+pub(super) fn reformat(body: &mut Body<'_>, mut value: Value, to: Type) -> Value {
     if body.ty(value) != to && body.ty(value).element_bits() == to.element_bits() {
         value = body.ins().cast(CastOp::FpExt, value, to.with_element(Scalar::Float(FloatKind::Single)));
     }
@@ -206,56 +206,4 @@ pub(super) fn mixed_precision(body: &mut Body<'_>) -> Value {
         None => body.apply(Intrinsic::Fma, &args),
     };
     if body.dice.percent(60) { reformat(body, result, ty) } else { result }
-}
-
-/// An operation with several allowed results. It goes straight to the output, where any of them is accepted.
-pub(super) fn loose(body: &mut Body<'_>) -> Option<()> {
-    use Intrinsic as I;
-    let is_native = body.sometimes(Features::TARGET_INTRINSICS | Features::FLOAT, 50);
-    let ty = if is_native { Type::F32 } else { body.float_type() };
-    let args = operands::<3>(body, ty);
-    let result = match body.dice.below(7) {
-        _ if is_native => native(body, args),
-        0 => body.apply(I::FMulAdd, &args),
-        1 => {
-            let product = body.ins().binary(BinaryOp::FMul, args[0], args[1]);
-            let sum = body.ins().binary(BinaryOp::FAdd, product, args[2]);
-            body.with_flags(product, Flags::CONTRACT);
-            body.with_flags(sum, Flags::CONTRACT)
-        }
-        2 => {
-            let (op, flag) = (body.dice.pick(&[BinaryOp::FAdd, BinaryOp::FSub]), Flags::NO_SIGNED_ZEROS);
-            let sum = body.ins().binary(op, args[0], args[1]);
-            body.with_flags(sum, flag)
-        }
-        3 => {
-            let (zero, one) = (body.int(ty, 0), body.int(ty, power_of_two(kind_of(ty), 0)));
-            let positive = body.apply(I::MaxNum, &[args[0], zero]);
-            body.apply(I::MinNum, &[positive, one])
-        }
-        4 if matches!(kind_of(ty), FloatKind::Single | FloatKind::Half) => {
-            let intrinsic = body.dice.pick(&[I::Exp, I::Exp2, I::Log, I::Log2, I::Log10]);
-            body.apply(intrinsic, &args[..1])
-        }
-        5 if matches!(ty, Type::Vector(..)) => {
-            let intrinsic = body.dice.pick(&[I::ReduceFMin, I::ReduceFMax]);
-            body.ins().intrinsic(intrinsic, element_of(ty), &args[..1])
-        }
-        _ => {
-            let intrinsic = body.dice.pick(&[I::MinNum, I::MaxNum]);
-            body.apply(intrinsic, &args[..2])
-        }
-    };
-    body.output(result).map(drop)
-}
-
-fn native(body: &mut Body<'_>, args: [Value; 3]) -> Value {
-    use Intrinsic as I;
-    let unary = [I::Rcp, I::Rsq, I::NativeSqrt, I::NativeExp2, I::NativeLog2, I::Fract, I::FrexpMant];
-    match (body.dice.below(10), body.dice.pick(&unary)) {
-        (0, _) => body.apply(I::FMed3, &args),
-        (1, _) => body.ins().intrinsic(I::FrexpExp, Type::I32, &args[..1]),
-        (2, _) => body.ins().intrinsic(I::CvtPkRtz, Type::Vector(Scalar::Float(FloatKind::Half), 2), &args[..2]),
-        (_, intrinsic) => body.apply(intrinsic, &args[..1]),
-    }
 }

@@ -50,9 +50,17 @@ pub(super) fn divide(body: &mut Body<'_>) -> Value {
             let divisor = constants::integer(dice, width) << (128 - width) >> (128 - width);
             if divisor == 0 || signed && divisor == -1 { 1 } else { divisor }
         });
+        let result = body.ins().binary(op, dividend, divisor);
+        let is_test = matches!(op, URem | SRem) && body.dice.percent(35);
+        let (predicate, rest) = (body.dice.pick(&[IntPredicate::Eq, IntPredicate::Ne]), body.dice.pick(&[0, 0, 1, 2]));
+        return if is_test { body.ins().icmp_imm(predicate, result, rest) } else { result };
+    }
+    if width >= 8 && body.dice.percent(20) {
+        let divisor = simple_divisor(body, ty);
         return body.ins().binary(op, dividend, divisor);
     }
-    let divisor_bits = if body.dice.percent(70) { bits } else { body.dice.between(1, bits) };
+    let divisor_bits = if body.dice.percent(60) { bits } else { body.dice.between(1, bits) };
+    let extends_sign = extends_sign != body.dice.percent(15);
     let divisor = body.narrow(ty, divisor_bits, extends_sign);
     let may_overflow = signed && bits == width;
     let divisor = if !may_overflow && body.dice.percent(50) {
@@ -68,7 +76,25 @@ pub(super) fn divide(body: &mut Body<'_>) -> Value {
         let one = body.int(ty, 1);
         body.ins().select(is_bad, one, divisor)
     };
+    if body.dice.percent(20) {
+        let other = body.dice.pick(&if signed { [SDiv, SRem] } else { [UDiv, URem] });
+        let other = body.ins().binary(other, dividend, divisor);
+        body.define(other);
+    }
     body.ins().binary(op, dividend, divisor)
+}
+
+/// One of two constants, or a shifted one. It is neither zero nor minus one, given 8 bits or more.
+fn simple_divisor(body: &mut Body<'_>, ty: Type) -> Value {
+    if body.dice.percent(50) {
+        let base = body.constant_from(ty, |dice| dice.pick(&[1, 1, 2, 3]));
+        let amount = body.below(ty, ty.element_bits() - 1);
+        return body.ins().binary(BinaryOp::Shl, base, amount);
+    }
+    let [if_true, if_false] =
+        [(); 2].map(|()| body.constant_from(ty, |dice| dice.pick(&[1, 2, 3, 7, 64, 100, -2, -5])));
+    let condition = body.condition(ty);
+    body.ins().select(condition, if_true, if_false)
 }
 
 pub(super) fn intrinsic(body: &mut Body<'_>) -> Value {

@@ -1,6 +1,6 @@
 //! Accesses to memory that no other work-item writes, and new ways to reach it.
 
-use wavediff_ir::{Access, AddressSpace, BinaryOp, CastOp, Flags, IntPredicate, Intrinsic, Scalar, Type, Value};
+use wavediff_ir::{Access, AddressSpace, BinaryOp, CastOp, Flags, IntPredicate, Intrinsic, Op, Scalar, Type, Value};
 
 use crate::Features;
 use crate::body::Body;
@@ -37,6 +37,59 @@ pub(super) fn store(body: &mut Body<'_>) -> Option<()> {
     let part = body.part_for(place, ty);
     store_at(body, part, ty);
     read_back(body, place);
+    Some(())
+}
+
+/// The same load before and after a store that may change what it reads.
+pub(super) fn reload(body: &mut Body<'_>) -> Option<()> {
+    let (ty, stored) = (plain_type(body), plain_type(body));
+    let (source, other) = (body.writable(size_of(ty), 1)?, body.writable(size_of(stored), 1)?);
+    let source = body.part_for(source, ty);
+    let target = if size_of(stored) <= source.bytes && body.dice.percent(40) { source } else { other };
+    let target = body.part_for(target, stored);
+    let before = body.ins().load(ty, source.pointer, source.access());
+    body.define(before);
+    store_at(body, target, stored);
+    let after = body.ins().load(ty, source.pointer, source.access());
+    body.define(after);
+    Some(())
+}
+
+/// Addresses that are computed as a vector, of which one becomes a place.
+pub(super) fn pointer_vector(body: &mut Body<'_>) -> Option<()> {
+    let (place, length) = (body.readable(8), body.dice.between(2, 4));
+    let (pointer, align) = (body.ty(place.pointer), place.align.min(4));
+    let (ty, indices) = (Type::Vector(pointer.element()?, length), Type::Vector(Scalar::Int(32), length));
+    let [mut pointers, others] = [(); 2].map(|()| {
+        let index = body.index(indices, (place.bytes / 8).min(64));
+        body.ins().inst(Op::Gep(Type::I32), ty, &[place.pointer, index])
+    });
+    match body.dice.below(5) {
+        0 => {
+            let condition = body.condition(indices);
+            pointers = body.ins().select(condition, pointers, others);
+        }
+        1 => {
+            let mask: Vec<_> = (0..length).map(|_| Some(body.dice.below(2 * length))).collect();
+            pointers = body.ins().shuffle(pointers, others, mask);
+        }
+        2 => {
+            let predicate = body.dice.pick(&[IntPredicate::Eq, IntPredicate::Ne, IntPredicate::Ult]);
+            let order = body.ins().icmp(predicate, pointers, others);
+            body.define(order);
+        }
+        3 if body.has(Features::FLAT) && place.writable => {
+            pointers =
+                body.ins().cast(CastOp::AddrSpaceCast, pointers, ty.with_element(Scalar::Ptr(AddressSpace::Flat)));
+        }
+        _ => {}
+    }
+    let (index, element) = (body.index(Type::I32, length), element_of(body.ty(pointers)));
+    let pointer = body.ins().inst(Op::ExtractElement, element, &[pointers, index]);
+    let chosen = Place { pointer, bytes: place.bytes / 2, align, ..place };
+    body.scope.places.push(chosen);
+    let value = body.load_from(chosen, Type::I32);
+    body.define(value);
     Some(())
 }
 

@@ -57,7 +57,7 @@ pub(super) fn reinterpret(body: &mut Body<'_>) -> Value {
 pub(super) fn reduce(body: &mut Body<'_>) -> Value {
     use Intrinsic as I;
     let mut ty = body.vector_type();
-    if ty.is_float() && body.dice.percent(70) {
+    if ty.is_float() && body.computes_floats() && body.dice.percent(70) {
         let (start, vector) = (body.operand(element_of(ty)), body.variable(ty));
         let intrinsic = body.dice.pick(&[I::ReduceFAdd, I::ReduceFMul]);
         return body.apply(intrinsic, &[start, vector]);
