@@ -320,8 +320,7 @@ fn choose_reply(body: &mut Body<'_>) -> Reply {
 
 fn state_group_size(body: &mut Body<'_>) {
     let launch = body.plan.launch;
-    let is_even = (0..3).all(|axis| launch.grid[axis].is_multiple_of(launch.block[axis]));
-    if body.plan.convention == CallingConvention::Kernel && is_even && body.dice.percent(50) {
+    if body.plan.convention == CallingConvention::Kernel && launch.is_even() && body.dice.percent(50) {
         let (attributes, items) = (&mut body.function.attributes, launch.group_items());
         attributes.required_group_size = body.dice.percent(40).then_some(launch.block);
         attributes.group_size_range = Some((if attributes.required_group_size.is_some() { items } else { 1 }, items));

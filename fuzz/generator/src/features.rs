@@ -117,6 +117,8 @@ bitflags::bitflags! {
         const FLUSHED_DENORMALS = 1 << 49;
         /// Two more buffers of a kernel, which may overlap.
         const OVERLAP = 1 << 50;
+        /// The small matrix products that every chip with matrix cores has, in kernels whose waves are full.
+        const MATRICES = 1 << 51;
     }
 }
 
@@ -146,7 +148,7 @@ fn subset(dice: &mut Dice, statements: u32) -> Features {
     let areas = [
         (spaces | F::BLOCK_COPIES | F::ATOMICS | F::BARRIERS, 18 + 2 * statements),
         (F::CALLS | F::RECURSION | F::INDIRECT_ARGUMENTS, 10 + 2 * statements),
-        (F::CROSS_LANE | F::DPP | F::WHOLE_WAVE, 25 + statements),
+        (F::CROSS_LANE | F::DPP | F::WHOLE_WAVE | F::MATRICES, 25 + statements),
         (F::FLOATS | F::LOOSE_FLOATS | F::FLUSHED_DENORMALS, 45),
         (F::PRESSURE, 4 * statements.saturating_sub(3)),
     ];

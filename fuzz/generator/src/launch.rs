@@ -42,6 +42,11 @@ impl Launch {
         std::array::from_fn(|axis| self.grid[axis].div_ceil(self.block[axis]))
     }
 
+    /// Whether every group is full.
+    pub(crate) fn is_even(self) -> bool {
+        self.items() == self.grid.iter().product()
+    }
+
     pub(crate) fn group_items(self) -> u32 {
         self.block.iter().product()
     }

@@ -150,6 +150,7 @@ const CONVERGENT: &[Row] = &[
     (F::CROSS_LANE.union(F::PERMUTES), 3, V(cross_lane::permute)),
     (F::DPP, 5, V(cross_lane::dpp)),
     (F::WHOLE_WAVE, 3, V(cross_lane::whole_wave)),
+    (F::MATRICES, 3, A(cross_lane::matrix_product)),
 ];
 
 /// The statements of one program, with weights of its own.

@@ -5,6 +5,7 @@ use wavediff_ir::{BinaryOp, CastOp, IntPredicate, Intrinsic, Scalar, Type, Value
 use crate::Features;
 use crate::body::Body;
 use crate::entry::lane_number;
+use crate::shape::Company;
 
 /// A value of one or two registers whose bits may be looked at.
 fn data(body: &mut Body<'_>) -> Value {
@@ -166,4 +167,26 @@ pub(super) fn whole_wave(body: &mut Body<'_>) -> Value {
         value = body.apply(Intrinsic::ReadLane, &[value, lane]);
     }
     body.apply(Intrinsic::StrictWwm, &[value])
+}
+
+/// One or two matrix products, where all lanes are active. Sums of floats are not exact, so they are only stored.
+pub(super) fn matrix_product(body: &mut Body<'_>) -> Option<()> {
+    use Intrinsic as I;
+    let launch = body.plan.launch;
+    if body.company != Company::Group || !launch.is_even() || !launch.group_items().is_multiple_of(64) {
+        return None;
+    }
+    let intrinsic = body.dice.pick(&[I::Mfma4x4I8, I::Mfma4x4I8, I::Mfma4x1F32, I::Mfma16x4F32, I::Mfma4x4F16]);
+    let shape = intrinsic.matrix_shape()?;
+    let mut sum = body.operand(shape.sum_type());
+    for _ in 0..body.dice.between(1, 2) {
+        let ([a, b], sharing) = (body.operands(shape.factor_type()), body.dice.below(shape.blocks.ilog2() + 1));
+        let controls = [sharing, body.dice.below(1 << sharing), body.dice.below(8)].map(|number| body.i32(number));
+        sum = body.ins().intrinsic(intrinsic, shape.sum_type(), &[[a, b, sum], controls].concat());
+    }
+    if shape.sum_type().is_float() {
+        return body.output(sum).map(drop);
+    }
+    body.define(sum);
+    Some(())
 }
