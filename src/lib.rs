@@ -15,6 +15,8 @@
 
 mod batch;
 mod bits;
+#[doc(hidden)]
+pub mod campaign;
 mod check;
 mod compare;
 mod compilers;

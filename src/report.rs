@@ -7,7 +7,7 @@ use wavediff_interpreter::Counts;
 use wavediff_ir::{FloatKind, Scalar};
 
 /// The answer for one function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     /// Every defined result agreed, and there was at least one.

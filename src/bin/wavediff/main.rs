@@ -3,6 +3,8 @@
 mod check;
 mod compile;
 mod files;
+mod fuzz;
+mod merge;
 mod output;
 mod run;
 mod triage;
@@ -22,6 +24,7 @@ Examples:
   wavediff check kernel.ll                            check the built-in compiler
   wavediff check tests/ --llc llc-22 --mcpu gfx90a    check an llc on every .ll below a folder
   wavediff triage bug.ll --llc llc-22                 reduce a failure and name the pass
+  wavediff fuzz --out night --seconds 60              hunt with generated programs
   wavediff run kernel.ll --arg in=u32:1,2,3           print what the IR computes
   wavediff compile kernel.ll -S                       print assembly
 
@@ -45,6 +48,14 @@ enum Command {
     Compile(compile::Arguments),
     /// Say whose fault a failure is, reduce it, find the pass and the instructions, and write a report
     Triage(triage::Arguments),
+    /// Check generated programs on all cores; save, reduce and group the findings
+    Fuzz(fuzz::Arguments),
+    /// Merge the folders of a campaign's shards into a dashboard, a job summary and JUnit XML
+    Merge(merge::Arguments),
+    /// Add a campaign's findings to a file of known findings
+    Accept(merge::AcceptArguments),
+    /// Print a campaign's case, or a libFuzzer artifact, as a .ll file
+    Case(fuzz::CaseArguments),
     /// Print a script that completes wavediff's options in a shell
     Completions {
         /// The shell
@@ -116,6 +127,10 @@ fn main() -> ExitCode {
         Command::Compile(arguments) => compile::main(&arguments),
         Command::Triage(arguments) if arguments.predicate.is_some() => return triage::predicate(&arguments),
         Command::Triage(arguments) => triage::main(&arguments),
+        Command::Fuzz(arguments) => fuzz::main(&arguments),
+        Command::Merge(arguments) => merge::main(&arguments),
+        Command::Accept(arguments) => merge::accept(&arguments),
+        Command::Case(arguments) => fuzz::case(&arguments),
         Command::Completions { shell } => completions(shell),
     };
     let status = result.unwrap_or_else(|error| {

@@ -1,0 +1,198 @@
+//! A campaign's folder. One process at a time holds it, and every file in it is replaced at one stroke.
+//!
+//! A case's files are written before the state that names them, and removed only after it has stopped doing so. So
+//! wherever a campaign is cut off, the state's cases are all there, and any others will be found again.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::findings::{Finding, SHELVES, folder_name};
+use super::known::Replayed;
+use super::plan::{Identity, Shard};
+use super::ranges::Ranges;
+use super::results::Results;
+use crate::triage::write_atomically;
+
+/// The name of a failing case as it was generated.
+pub(super) const ORIGINAL: &str = "original.ll";
+const STATE: &str = "state.json";
+const LOCK: &str = ".lock";
+/// Raised when a field of `state.json` goes or changes its meaning.
+const FORMAT_VERSION: u32 = 1;
+
+/// All that a campaign resumes from, and all that a merge needs of a shard.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct State {
+    format_version: u32,
+    pub(super) campaign: Identity,
+    /// Its own shard, or those that were merged.
+    pub(super) shards: Vec<ShardState>,
+    /// Whether a merge wrote it.
+    pub(super) is_merged: bool,
+    /// What a merge found amiss.
+    pub(super) problems: Vec<String>,
+    pub(super) known: Vec<Replayed>,
+    pub(super) results: Results,
+}
+
+/// How far a shard has come.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct ShardState {
+    pub(super) shard: Shard,
+    /// The positions of the cases that are counted.
+    pub(super) done: Ranges,
+    pub(super) cases: u64,
+    /// Whether its last run reached a limit, and was not cut off.
+    pub(super) finished: bool,
+    /// The time on the clock, over all runs.
+    pub(super) seconds: f64,
+    /// The time that its jobs spent on cases, summed.
+    pub(super) search_seconds: f64,
+    /// The same for triage.
+    pub(super) triage_seconds: f64,
+    /// The workers that died or hung, after which their cases were retried one by one.
+    pub(super) lost_workers: u64,
+}
+
+impl State {
+    pub(super) fn new(campaign: Identity, shards: Vec<ShardState>, is_merged: bool) -> Self {
+        let (problems, known, results) = Default::default();
+        Self { format_version: FORMAT_VERSION, campaign, shards, is_merged, problems, known, results }
+    }
+
+    pub(super) fn is_in(folder: &Path) -> bool {
+        folder.join(STATE).exists()
+    }
+
+    pub(super) fn read(folder: &Path) -> Result<Self> {
+        let path = folder.join(STATE);
+        let state: Self = read_json(&path, FORMAT_VERSION)?;
+        ensure!(state.is_merged || state.shards.len() == 1, "{} must name one shard", path.display());
+        Ok(state)
+    }
+}
+
+/// A folder that this process alone may write.
+pub(super) struct Folder {
+    pub(super) path: PathBuf,
+    /// The system releases it when the process ends, however that happens.
+    _lock: File,
+}
+
+impl Folder {
+    /// Makes the folder if need be, and locks it.
+    pub(super) fn open(path: &Path) -> Result<Self> {
+        make_folder(path)?;
+        let lock = File::create(path.join(LOCK)).with_context(|| format!("cannot write in {}", path.display()))?;
+        match lock.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => bail!("{} is in use by another wavediff", path.display()),
+            Err(TryLockError::Error(error)) => bail!("cannot lock {}: {error}", path.display()),
+        }
+        let folder = Self { path: path.to_owned(), _lock: lock };
+        let is_ours = State::is_in(path) || folder.saved_cases()?.is_empty();
+        ensure!(is_ours, "{} has findings but no {STATE}; choose another folder", path.display());
+        Ok(folder)
+    }
+
+    pub(super) fn state(&self) -> Result<Option<State>> {
+        State::is_in(&self.path).then(|| State::read(&self.path)).transpose()
+    }
+
+    pub(super) fn save_state(&self, state: &State) -> Result<()> {
+        self.write(STATE, &serde_json::to_string(state)?)
+    }
+
+    pub(super) fn write(&self, name: &str, contents: &str) -> Result<()> {
+        write_text(&self.path.join(name), contents)
+    }
+
+    /// Writes a file of a case, in the folder that it has, or else in a new one among the findings.
+    pub(super) fn write_of_case(&self, case: u64, name: &str, contents: &str) -> Result<()> {
+        let folder = case_folder(&self.path, case).unwrap_or_else(|| self.path.join(folder_name(SHELVES[0], case)));
+        make_folder(&folder)?;
+        // This removes the folder only if it is empty.
+        write_text(&folder.join(name), contents).inspect_err(|_| drop(fs::remove_dir(&folder)))
+    }
+
+    /// Moves each case's folder to where `findings` have it. Others are removed if `is_settled` says so of the case.
+    pub(super) fn arrange(&self, findings: &[Finding], is_settled: impl Fn(u64) -> bool) -> Result<()> {
+        let places: BTreeMap<u64, String> = findings.iter().flat_map(Finding::folders).collect();
+        for (case, from) in self.saved_cases()? {
+            match places.get(&case).map(|place| self.path.join(place)) {
+                Some(to) if to != from => {
+                    make_folder(to.parent().unwrap_or(&self.path))?;
+                    fs::rename(&from, &to).with_context(|| format!("cannot move {}", from.display()))?;
+                }
+                None if is_settled(case) => {
+                    fs::remove_dir_all(&from).with_context(|| format!("cannot remove {}", from.display()))?;
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn saved_cases(&self) -> Result<Vec<(u64, PathBuf)>> {
+        let mut cases = Vec::new();
+        for shelf in SHELVES.iter().map(|shelf| self.path.join(shelf)).filter(|shelf| shelf.is_dir()) {
+            for path in entries(&shelf)? {
+                let number = path.file_name().and_then(|name| name.to_str()?.strip_prefix("case-")?.parse().ok());
+                cases.extend(number.map(|number| (number, path)));
+            }
+        }
+        Ok(cases)
+    }
+}
+
+/// The folder of a case in a campaign's, on whichever shelf it lies.
+pub(super) fn case_folder(root: &Path, case: u64) -> Option<PathBuf> {
+    SHELVES.iter().map(|shelf| root.join(folder_name(shelf, case))).find(|folder| folder.is_dir())
+}
+
+/// What a folder holds, in order of name.
+pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = paths.with_context(|| format!("cannot read {}", folder.display()))?;
+    paths.sort();
+    Ok(paths)
+}
+
+/// The name and text of each plain file in a folder.
+pub(super) fn read_files(folder: &Path) -> Result<Vec<(String, String)>> {
+    let files = entries(folder)?.into_iter().filter(|path| path.is_file() && !path.is_symlink());
+    files.map(|path| Ok((path.file_name().unwrap_or_default().display().to_string(), read_text(&path)?))).collect()
+}
+
+fn make_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).with_context(|| format!("cannot make {}", path.display()))
+}
+
+pub(super) fn read_text(path: &Path) -> Result<String> {
+    fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn write_text(path: &Path, contents: &str) -> Result<()> {
+    write_atomically(path, contents).with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub(super) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    write_text(path, &(serde_json::to_string_pretty(value)? + "\n"))
+}
+
+/// Reads a file whose `format_version` must be `version`.
+pub(super) fn read_json<T: DeserializeOwned>(path: &Path, version: u32) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format_version: u32,
+    }
+    let (text, name) = (read_text(path)?, || path.display().to_string());
+    let found = serde_json::from_str::<Versioned>(&text).with_context(name)?.format_version;
+    ensure!(found == version, "{} has format version {found}, and this wavediff reads version {version}", name());
+    serde_json::from_str(&text).with_context(name)
+}

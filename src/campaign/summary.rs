@@ -1,0 +1,107 @@
+//! What a campaign or a merge has to say: the contents of `summary.json`.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::coverage::{BlindSpots, Coverage};
+use super::findings::{Finding, group};
+use super::folder::{self, Folder, State};
+use super::known::Replayed;
+use super::plan::{Identity, Shard};
+use super::results::Unjudged;
+use crate::Verdict;
+
+/// Raised when a field of `summary.json` goes or changes its meaning.
+const FORMAT_VERSION: u32 = 1;
+
+/// The outcome of a campaign, or of several shards together.
+#[derive(Clone, Debug, Serialize)]
+pub struct Summary {
+    format_version: u32,
+    pub(super) campaign: Identity,
+    /// The cases that were checked.
+    pub cases: u64,
+    /// The same by verdict.
+    pub verdicts: BTreeMap<Verdict, u64>,
+    /// The findings that are not known.
+    pub findings: Vec<Finding>,
+    /// The findings that the file of known findings has.
+    pub known: Vec<Finding>,
+    /// What is amiss with the campaign itself, such as a missing shard or that nothing was compared.
+    pub problems: Vec<String>,
+    /// The entries of the file of known findings whose case now matches.
+    pub(super) fixed: Vec<Replayed>,
+    /// The entries whose case can no longer be judged.
+    pub(super) stale: Vec<Replayed>,
+    /// The commonest first.
+    pub(super) unjudged: Vec<Unjudged>,
+    pub(super) compared_bytes: u64,
+    pub(super) diverged_cases: u64,
+    pub(super) shards: Vec<ShardSummary>,
+    pub(super) blind_spots: BlindSpots,
+    pub(super) coverage: Coverage,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct ShardSummary {
+    pub(super) shard: Shard,
+    pub(super) cases: u64,
+    pub(super) finished: bool,
+    pub(super) seconds: f64,
+    pub(super) search_seconds: f64,
+    pub(super) triage_seconds: f64,
+    pub(super) lost_workers: u64,
+}
+
+impl Summary {
+    pub(super) fn of(state: &State) -> Self {
+        let results = &state.results;
+        let (known, findings) = group(results, &state.known).into_iter().partition(|it| it.known.is_some());
+        let mut unjudged: Vec<Unjudged> = results.unjudged.values().cloned().collect();
+        unjudged.sort_by_key(|it| (std::cmp::Reverse(it.cases), it.case));
+        let mut problems = state.problems.clone();
+        let unfinished = state.shards.iter().filter(|it| !it.finished).map(|it| it.shard);
+        problems.extend(unfinished.map(|shard| format!("shard {shard} was cut off, or is still running")));
+        if !results.verdicts.contains_key(&Verdict::Match) && !results.verdicts.contains_key(&Verdict::Mismatch) {
+            problems.push("nothing was compared: no case gave a match or a mismatch".into());
+        }
+        let (fixed, mut stale): (Vec<_>, Vec<_>) = state.known.iter().cloned().partition(Replayed::is_fixed);
+        stale.retain(|entry| !entry.verdict.is_finding());
+        let shards = state.shards.iter().map(|it| ShardSummary {
+            shard: it.shard,
+            cases: it.cases,
+            finished: it.finished,
+            seconds: to_milliseconds(it.seconds),
+            search_seconds: to_milliseconds(it.search_seconds),
+            triage_seconds: to_milliseconds(it.triage_seconds),
+            lost_workers: it.lost_workers,
+        });
+        Self {
+            format_version: FORMAT_VERSION,
+            campaign: state.campaign.clone(),
+            cases: results.cases(),
+            verdicts: results.verdicts.clone(),
+            findings,
+            known,
+            problems,
+            fixed,
+            stale,
+            unjudged,
+            compared_bytes: results.compared_bytes,
+            diverged_cases: results.diverged,
+            shards: shards.collect(),
+            blind_spots: results.coverage.blind_spots(),
+            coverage: results.coverage.clone(),
+        }
+    }
+
+    pub(super) fn write_json(&self, folder: &Folder) -> Result<()> {
+        folder::write_json(&folder.path.join("summary.json"), self)
+    }
+}
+
+fn to_milliseconds(seconds: f64) -> f64 {
+    (seconds * 1000.0).round() / 1000.0
+}
