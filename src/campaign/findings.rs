@@ -57,7 +57,7 @@ struct Group<'a> {
     signatures: Vec<String>,
 }
 
-/// The findings, new and known, in the order of their cases.
+/// The findings, new and known, in the order of their cases. Those that wait for triage come last.
 pub(super) fn group(results: &Results, known: &[Replayed]) -> Vec<Finding> {
     let mut groups: BTreeMap<&str, Group<'_>> = BTreeMap::new();
     for (signature, repeats) in &results.failures {
@@ -71,7 +71,7 @@ pub(super) fn group(results: &Results, known: &[Replayed]) -> Vec<Finding> {
         }
     }
     let mut findings: Vec<_> = groups.into_iter().filter_map(|(cause, group)| group.finding(cause, known)).collect();
-    findings.sort_by_key(|finding| finding.case);
+    findings.sort_by_key(|finding| (!finding.triaged, finding.case));
     findings
 }
 

@@ -53,14 +53,18 @@ impl Entry {
         self.case.join("\n") + "\n"
     }
 
-    pub(super) fn replayed(&self, verdict: Verdict, reason: Option<String>) -> Replayed {
+    /// How it counts until its case has been replayed.
+    pub(super) fn pending(&self) -> Replayed {
         let Self { cause, note, signatures, .. } = self.clone();
-        Replayed { cause, note, signatures, verdict, reason }
+        Replayed { cause, note, signatures, verdict: Verdict::Inconclusive, reason: Some("it was not replayed".into()) }
     }
 }
 
+/// The entries of a file, in order of cause.
 pub(super) fn read(path: &Path) -> Result<Vec<Entry>> {
-    Ok(folder::read_json::<File>(path, FORMAT_VERSION)?.findings)
+    let mut entries = folder::read_json::<File>(path, FORMAT_VERSION)?.findings;
+    entries.sort_by(|a, b| a.cause.cmp(&b.cause));
+    Ok(entries)
 }
 
 /// Adds findings to a file of known findings, which is made if need be, and returns those that were not yet in it.

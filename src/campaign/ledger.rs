@@ -9,6 +9,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::findings::{Finding, group};
 use super::folder::{Folder, ORIGINAL, ShardState, State};
+use super::known::Replayed;
 use super::plan::{Identity, Shard};
 use super::results::{Results, Triaged};
 use super::summary::Summary;
@@ -26,7 +27,7 @@ pub(super) struct Ledger {
 
 impl Ledger {
     /// Starts a campaign in a folder, or resumes the same one.
-    pub(super) fn open(path: &Path, identity: Identity, shard: Shard) -> Result<Self> {
+    pub(super) fn open(path: &Path, identity: Identity, shard: Shard, known: Vec<Replayed>) -> Result<Self> {
         let folder = Folder::open(path)?;
         let fresh = || State::new(identity.clone(), vec![ShardState { shard, ..ShardState::default() }], false);
         let mut state = folder.state()?.unwrap_or_else(fresh);
@@ -36,7 +37,7 @@ impl Ledger {
             bail!("{name} holds a campaign with {difference}; {advice}");
         }
         ensure!(state.shards[0].shard == shard, "{name} holds shard {}, not {shard}; {advice}", state.shards[0].shard);
-        state.shards[0].finished = false;
+        (state.shards[0].finished, state.known) = (false, known);
         let mut ledger = Self { folder, state, findings: Vec::new(), saved: Instant::now() };
         ledger.save()?;
         Ok(ledger)

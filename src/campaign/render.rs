@@ -35,7 +35,9 @@ impl Summary {
             0 => "Incomplete, with no new finding".to_owned(),
             count => plural(count as u64, "new finding"),
         };
-        format!("{found} in {}", plural(self.cases, "case"))
+        let waiting = self.findings.iter().filter(|finding| !finding.triaged).count();
+        let caveat = if waiting > 0 { format!(" ({waiting} not yet triaged)") } else { String::new() };
+        format!("{found}{caveat} in {}", plural(self.cases, "case"))
     }
 
     /// All but the new findings and the problems, as labelled lines of plain text.
@@ -187,7 +189,12 @@ struct Cell {
 
 impl Page<'_> {
     fn finding_lists(&self) -> Vec<(&'static str, &[Finding])> {
-        let lists = [("New findings", &*self.it.findings), ("Known findings", &*self.it.known)];
+        let (triaged, waiting) = self.it.findings.split_at(self.it.findings.partition_point(|it| it.triaged));
+        let lists = [
+            ("New findings", triaged),
+            ("Not yet triaged, by signature", waiting),
+            ("Known findings", &*self.it.known),
+        ];
         lists.into_iter().filter(|(_, findings)| !findings.is_empty()).collect()
     }
 

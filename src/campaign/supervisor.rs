@@ -92,15 +92,14 @@ impl Campaign<'_> {
     /// until then stays, and the campaign can be resumed.
     pub fn run(&self, onlooker: &dyn Onlooker) -> Result<Summary> {
         let known = self.known.map(known::read).transpose()?.unwrap_or_default();
-        let mut ledger = Ledger::open(self.out, self.plan.identity(), self.shard)?;
-        ledger.state.known.clear();
+        let ledger =
+            Ledger::open(self.out, self.plan.identity(), self.shard, known.iter().map(Entry::pending).collect())?;
         let replay = |(index, entry): (usize, &Entry)| Task::Replay { index, text: entry.text() };
         let (sender, events) = mpsc::channel();
         let mut run = Run {
             campaign: self,
             end: self.cases.map_or(u64::MAX, |cases| ledger.position(cases)),
             urgent: known.iter().enumerate().map(replay).collect(),
-            known,
             ledger,
             sender,
             workers: BTreeMap::new(),
@@ -119,7 +118,8 @@ impl Campaign<'_> {
             onlooker.progress(&Progress { verdicts, findings, target: self.cases.map(|_| run.end) });
         }
         run.workers.clear();
-        run.ledger.own_mut().finished = !onlooker.is_cancelled();
+        // Without a limit, cancelling is how a campaign ends.
+        run.ledger.own_mut().finished = !onlooker.is_cancelled() || self.cases.is_none() && self.time.is_none();
         run.ledger.close()
     }
 }
@@ -127,7 +127,6 @@ impl Campaign<'_> {
 struct Run<'a> {
     campaign: &'a Campaign<'a>,
     ledger: Ledger,
-    known: Vec<Entry>,
     sender: Sender<Event>,
     workers: BTreeMap<u64, Worker>,
     next_id: u64,
@@ -164,10 +163,7 @@ impl Run<'_> {
 
     fn next_cases(&self) -> Option<Range<u64>> {
         let Campaign { time, stops_at_first, plan, .. } = self.campaign;
-        let has_found = || {
-            self.ledger.state.known.len() == self.known.len()
-                && self.ledger.findings.iter().any(|it| it.known.is_none() && (it.triaged || self.known.is_empty()))
-        };
+        let has_found = || self.ledger.findings.iter().any(|finding| finding.known.is_none());
         if time.is_some_and(|time| self.start.elapsed() >= time) || *stops_at_first && has_found() {
             return None;
         }
@@ -266,9 +262,9 @@ impl Run<'_> {
                 self.ledger.add_triage(case, triaged, &files)
             }
             (Some(Task::Replay { index, .. }), Reply::Replayed { verdict, reason }) => {
-                self.ledger.state.known.push(self.known[index].replayed(verdict, reason));
-                self.ledger.state.known.sort_by(|a, b| a.cause.cmp(&b.cause));
-                if self.ledger.state.known.len() == self.known.len() { self.ledger.save() } else { Ok(()) }
+                let entry = &mut self.ledger.state.known[index];
+                (entry.verdict, entry.reason) = (verdict, reason);
+                Ok(())
             }
             (task, _) => bail!("a worker's reply does not suit its task, {task:?}"),
         }

@@ -87,7 +87,7 @@ impl Worker<'_> {
         let (mut results, mut outage) = (Results::default(), Ok(()));
         for run in numbers.chunk_by(|a, b| a + 1 == *b) {
             let run = run[0]..run[0] + run.len() as u64;
-            recipe.check_numbered(*seed, run, checker, self, &mut |checked| {
+            recipe.check_each(*seed, run, checker, self, &mut |checked| {
                 if outage.is_ok() {
                     outage = require_llc(&checked.report);
                 }

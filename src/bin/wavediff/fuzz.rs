@@ -68,7 +68,7 @@ pub(crate) struct Arguments {
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     examples: u16,
     /// Give triage at most this share of the time while there are cases to check; 0 only saves findings
-    #[arg(long, value_name = "PERCENT", default_value_t = 50, help_heading = "Findings")]
+    #[arg(long, value_name = "PERCENT", default_value_t = 20, help_heading = "Findings")]
     #[arg(value_parser = clap::value_parser!(u8).range(..=100))]
     triage_share: u8,
     /// Have the worker hang, panic, overflow or abort on a case, as in 7=abort

@@ -18,6 +18,8 @@ use crate::output::{self, printable};
 const FRAME: Duration = Duration::from_millis(100);
 /// The time between two lines in a log.
 const LOG_INTERVAL: Duration = Duration::from_secs(60);
+/// The most findings that a summary prints.
+const LISTED: usize = 20;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -112,11 +114,15 @@ pub(crate) fn summarize(summary: &Summary, folder: &Path, json: bool) -> Result<
     if json {
         writeln!(out, "{}", serde_json::to_string(summary)?)?;
     } else {
-        for finding in &summary.findings {
+        for finding in summary.findings.iter().take(LISTED) {
             let (style, file) = (output::style(finding.verdict), folder.join(finding.entry_file()));
-            let details = format!("{} such; {}. {} {}", finding.cases, finding.build, finding.state(), file.display());
+            let details =
+                format!("{}x, first with {}. {} {}", finding.cases, finding.build, finding.state(), file.display());
             writeln!(out, "{style}{:12}{style:#} {}", finding.verdict, printable(&finding.cause))?;
             writeln!(out, "{:12} {}", "", printable(&details))?;
+        }
+        if summary.findings.len() > LISTED {
+            writeln!(out, "{:12} {} more findings, which the dashboard has", "and", summary.findings.len() - LISTED)?;
         }
         let problems = summary.problems.iter().map(|problem| ("problem", problem.clone()));
         let page = ("dashboard", folder.join("index.html").display().to_string());
