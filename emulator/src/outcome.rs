@@ -88,6 +88,8 @@ pub enum Rule {
     BadJump,
     /// A function returns without restoring what the convention says it must.
     CallingConvention,
+    /// Every wave that can run repeats its whole state, so the group never finishes.
+    EndlessLoop,
 }
 
 impl fmt::Display for Rule {
@@ -105,6 +107,7 @@ impl fmt::Display for Rule {
             Self::Garbage => "unwritten value reaches a result",
             Self::BadJump => "jump outside the code",
             Self::CallingConvention => "calling convention broken",
+            Self::EndlessLoop => "endless loop",
         })
     }
 }

@@ -33,6 +33,11 @@ impl Local {
         self.size
     }
 
+    /// The bytes up to the highest address used so far.
+    pub(crate) fn touched(&self) -> &[u8] {
+        &self.bytes
+    }
+
     fn garbage_byte(&self, garbage: Garbage, address: usize) -> u8 {
         garbage.at(self.place.plus(address / 4)).to_le_bytes()[address % 4]
     }

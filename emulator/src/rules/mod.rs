@@ -1,9 +1,11 @@
 //! Rules about timing, enforced on every run although the emulator itself has none.
 
+mod endless;
 mod lds_races;
 mod wait_states;
 mod waits;
 
+pub(crate) use endless::check_progress;
 pub(crate) use lds_races::{LdsRaces, Use};
 pub(crate) use wait_states::{Producers, mark_hazards};
 pub(crate) use waits::{Outstanding, Queue};

@@ -8,11 +8,14 @@ use super::runtime::{Dispatch, HIDDEN_BYTES, pack_ids, put, work_item_ids};
 use crate::address::{DISPATCH_PACKET, KERNEL_ARGUMENTS, QUEUE, SCRATCH, SCRATCH_LIMIT, SCRATCH_RESOURCE, WAVE_OFFSET};
 use crate::garbage::Place;
 use crate::machine::Machine;
+use crate::rules::check_progress;
 use crate::wave::{Counts, Status, Wave};
 use crate::{End, FloatMode, Kernel, LANES, Launch};
 
 /// The instructions that a wave runs in one turn.
 const TURN: u64 = 4096;
+/// The turns after which the waves are first suspected of an endless loop. Each doubling renews the suspicion.
+const PATIENCE: u64 = 16;
 const MAX_ARGUMENT_BYTES: usize = 1 << 24;
 /// The code that loads arguments where the hardware cannot preload them.
 const PRELOAD_PROLOGUE_BYTES: u64 = 256;
@@ -164,8 +167,13 @@ pub(super) fn run_group(machine: &mut Machine<'_>, waves: &mut [Wave]) -> Result
     while waves.iter().any(|wave| wave.status != Status::Done) {
         machine.shared.races.barrier();
         waves.iter_mut().filter(|wave| wave.status == Status::AtBarrier).for_each(|wave| wave.status = Status::Ready);
+        let mut turns = 0_u64;
         while waves.iter().any(|wave| wave.status == Status::Ready) {
             waves.iter_mut().try_for_each(|wave| machine.run(wave, TURN))?;
+            turns += 1;
+            if turns >= PATIENCE && turns.is_power_of_two() {
+                check_progress(machine, waves)?;
+            }
         }
     }
     Ok(())

@@ -113,6 +113,29 @@ fn traps_limits_and_wild_jumps() {
 }
 
 #[test]
+fn only_a_loop_that_changes_nothing_is_known_to_be_endless() {
+    let mut bench = bench("gfx900").exec(1).vgpr(1, |_| 1);
+    bench.call.options.steps = 80_000;
+    let looping = |body: Inst| {
+        let back = !(assemble(bench.chip, std::slice::from_ref(&body)).len() as u16 / 4 + 1);
+        bench.outcome(&[body, wait_all(), inst!(SBranch: [] [] simm16: back)])
+    };
+    let stores = inst!(GlobalStoreDword: [] [v(0), ss(20, 2), v(1)]);
+    for (body, period) in [(stores, 3), (inst!(VXorB32: [v(0)] [v(0), v(1)]), 6)] {
+        let fault = fault(looping(body));
+        assert!(fault.rule == Rule::EndlessLoop && fault.detail.contains(&format!("after {period} ")), "{fault}");
+    }
+    for counts in [
+        inst!(SAddU32: [s(0)] [s(0), k(1)]),
+        inst!(VAddU32: [v(0)] [v(0), v(1)]),
+        inst!(DsAddU32: [] [v(0), v(1)]),
+        inst!(GlobalAtomicAdd: [Off] [v(0), ss(20, 2), v(1)]),
+    ] {
+        assert_eq!(looping(counts).end, End::StepLimit);
+    }
+}
+
+#[test]
 fn scalar_loads_do_not_see_vector_stores() {
     let code = |offset| {
         [

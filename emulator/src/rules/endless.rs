@@ -1,0 +1,79 @@
+//! Proof that a group will never finish: every wave that can run comes back to the very state that it was in.
+//!
+//! A loop that counts never repeats its state, and is left to the step limit. The steps taken here are part of the run.
+
+use wavediff_isa::Opcode;
+
+use crate::machine::{Machine, Stop};
+use crate::program::Position;
+use crate::wave::{FILE_ROWS, SCALARS, Status, Wave};
+use crate::{End, FloatMode, Lanes, Rule};
+
+/// The most instructions in a loop that can be recognized.
+const LONGEST_PERIOD: u64 = 4096;
+
+/// Gives a fault if the waves can take turns for ever without changing anything.
+#[cold]
+pub(crate) fn check_progress(machine: &mut Machine<'_>, waves: &mut [Wave]) -> Result<(), End> {
+    let mut stuck = None;
+    for wave in waves.iter_mut().filter(|wave| wave.status == Status::Ready) {
+        let Some(period) = period(machine, wave)? else { return Ok(()) };
+        stuck.get_or_insert((wave, period));
+    }
+    let Some((wave, period)) = stuck else { return Ok(()) };
+    let detail = format!("registers and memory are the same again after {period} instructions");
+    Err(machine.end(wave, Stop::Fault { rule: Rule::EndlessLoop, detail, lane: None }))
+}
+
+/// The instructions after which the wave's registers, and all the memory that it can reach, are as they are now.
+fn period(machine: &mut Machine<'_>, wave: &mut Wave) -> Result<Option<u64>, End> {
+    let (registers, memory) = (Registers::of(wave), Memory::of(machine, wave));
+    for steps in 1..=LONGEST_PERIOD {
+        let op = machine.program.routine(wave.position).steps()[wave.position.step].inst.op;
+        machine.run(wave, 1)?;
+        // The clock is state too, and it never repeats.
+        if wave.status != Status::Ready || matches!(op, Opcode::SMemtime | Opcode::SMemrealtime) {
+            break;
+        }
+        if registers.are_in(wave) {
+            return Ok((memory == Memory::of(machine, wave)).then_some(steps));
+        }
+    }
+    Ok(None)
+}
+
+struct Registers {
+    scalars: (Position, bool, bool, FloatMode, [u32; SCALARS]),
+    rows: Vec<Lanes>,
+}
+
+impl Registers {
+    fn of(wave: &Wave) -> Self {
+        Self { scalars: Self::scalars(wave), rows: (0..2 * FILE_ROWS).map(|row| wave.peek(row)).collect() }
+    }
+
+    fn scalars(wave: &Wave) -> (Position, bool, bool, FloatMode, [u32; SCALARS]) {
+        (wave.position, wave.scc, wave.indexing, wave.mode, wave.sgprs)
+    }
+
+    fn are_in(&self, wave: &Wave) -> bool {
+        self.scalars == Self::scalars(wave) && self.rows.iter().enumerate().all(|(row, lanes)| *lanes == wave.peek(row))
+    }
+}
+
+#[derive(PartialEq)]
+struct Memory {
+    global: Vec<(u64, Vec<u8>)>,
+    /// LDS, and each lane's scratch.
+    local: Vec<Vec<u8>>,
+}
+
+impl Memory {
+    fn of(machine: &Machine<'_>, wave: &Wave) -> Self {
+        let local = std::iter::once(&machine.shared.lds).chain(&wave.scratch);
+        Self {
+            global: machine.memory.written().map(|(address, bytes)| (address, bytes.to_vec())).collect(),
+            local: local.map(|memory| memory.touched().to_vec()).collect(),
+        }
+    }
+}
