@@ -60,8 +60,9 @@ impl Frame {
         }
         let (span, in_memory) = (input.contents.span(Space::Private), matches!(signature.result, Returning::Memory));
         if in_memory || !span.is_empty() {
-            frame.private =
-                (0..LANES as u32).map(|lane| input.contents.bytes(Place::Private(lane), span.clone())).collect();
+            let below = padding.bytes(span.start as usize);
+            let memory = |lane| [&below[..], &input.contents.bytes(Place::Private(lane), span.clone())].concat();
+            frame.private = (0..LANES as u32).map(memory).collect();
         }
         if in_memory {
             let address = result_address(function, input);

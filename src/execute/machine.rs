@@ -34,7 +34,7 @@ pub(crate) struct Machine<'a> {
     memory: Memory,
     /// What the LDS behind pointer arguments held at the start.
     pub(crate) first_lds: Vec<u8>,
-    /// What each lane's private memory held at the start.
+    /// What each lane's private memory behind pointer arguments held at the start.
     pub(crate) first_private: Vec<Vec<u8>>,
     emulator: &'a Emulator,
     entry: &'a Entry<'a>,
@@ -102,6 +102,8 @@ impl<'a> Machine<'a> {
                 };
                 let outcome = emulator.call_observed(code, &call, &mut memory, observer);
                 first_private = frame.private;
+                let own_frame = ..input.contents.span(Space::Private).start as usize;
+                first_private.iter_mut().for_each(|lane| drop(lane.drain(own_frame)));
                 outcome
             }
         };

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use wavediff_emulator::RESERVED;
 use wavediff_interpreter::PAGE_BYTES;
-use wavediff_ir::{AddressSpace, Scalar};
+use wavediff_ir::{AddressSpace, Function, FunctionId, Module, Op, Scalar};
 
 use super::contents::{Buffer, Contents, Fill, Space};
 use super::profile::{Kind, Usage};
@@ -17,6 +17,25 @@ use super::{Attempt, Inventor};
 const PAGE: u64 = PAGE_BYTES as u64;
 /// The most private memory behind one pointer.
 const MAX_PRIVATE_BYTES: u64 = 1 << 15;
+
+/// The scratch that a shader may take, which has no caller to place its frame: room for each `alloca`, for a spill of
+/// each value, and for saved registers.
+pub(super) fn frame_bound(module: &Module, entry: FunctionId) -> u64 {
+    const SAVED_REGISTERS: u64 = 1024;
+    let bound = |function: &Function| {
+        let values = function.params.iter().map(|param| param.value).chain(function.insts().map(|(_, value)| value));
+        let bytes = values.map(|value| match function[value].op {
+            Op::Alloca { ty, align } => {
+                let count = function.as_u64(function[value].args[0]).unwrap_or(1);
+                ty.alloc_size().saturating_mul(count).saturating_add(align)
+            }
+            _ => function[value].ty.alloc_size().max(4).saturating_mul(2),
+        });
+        bytes.fold(SAVED_REGISTERS, u64::saturating_add)
+    };
+    let frames = module.reachable([entry]).functions.into_iter().map(|id| bound(&module.functions[id]));
+    frames.fold(0, u64::saturating_add).min(4 * MAX_PRIVATE_BYTES)
+}
 
 impl Inventor<'_> {
     pub(super) fn contents(&self, values: Values, attempt: Attempt) -> Contents {
@@ -122,7 +141,7 @@ impl Inventor<'_> {
         if self.is_kernel() {
             return Vec::new();
         }
-        let mut start = 0;
+        let mut start = self.own_scratch.next_multiple_of(PAGE);
         let place = |owner| {
             let usage = self.usage(owner);
             let wanted = usage.extent.saturating_add(if usage.indexed { 4 * PAGE } else { 0 });

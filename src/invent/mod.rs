@@ -102,6 +102,8 @@ pub(crate) struct Inventor<'a> {
     spaces: Vec<Option<AddressSpace>>,
     /// The LDS that the compiler leaves free.
     lds: Range<u32>,
+    /// The private memory, from address 0, that the code may use for itself.
+    own_scratch: u64,
     has_dynamic_variables: bool,
     lds_variable: Option<LdsVariable>,
     block: Extent,
@@ -128,6 +130,7 @@ impl<'a> Inventor<'a> {
         Ok(Self {
             spaces: (0..function.params.len()).map(space).collect(),
             lds: static_lds.unwrap_or(estimate)..chip.lds_bytes,
+            own_scratch: if function.convention.is_shader() { layout::frame_bound(module, entry) } else { 0 },
             has_dynamic_variables: variables.clone().any(|global| global.ty.alloc_size() == 0),
             lds_variable: static_lds.and_then(|bytes| lone_lds_variable(module, &profile.globals, bytes)),
             block: group_size(function, options)?,

@@ -267,3 +267,13 @@ fn an_index_may_make_up_for_an_odd_offset() {
         %x = load i8, ptr addrspace(1) %even, align 2\n %r = zext i8 %x to i32\n ret i32 %r\n}";
     assert_verdict(&check(text), Verdict::Match, "");
 }
+
+#[test]
+fn a_private_pointer_of_a_shader_stays_clear_of_its_own_frame() {
+    let text = "define amdgpu_ps float @f(ptr addrspace(5) %p) {\n %own = alloca [64 x i32], addrspace(5)
+        store volatile [64 x i32] zeroinitializer, ptr addrspace(5) %own
+        %x = load float, ptr addrspace(5) %p\n store i8 1, ptr addrspace(5) %p, align 2\n ret float %x\n}";
+    assert_verdict(&miscompiled(text, "i8 1", "i16 1"), Verdict::Mismatch, "`p`, byte 1");
+    let Some(llc) = crate::support::llc(22) else { return };
+    assert_verdict(&check_with(text, &llc, &Options::default()), Verdict::Match, "");
+}
