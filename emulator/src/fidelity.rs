@@ -36,7 +36,7 @@ pub fn fidelity(op: Opcode) -> Fidelity {
     };
     match () {
         () if !is_present => Fidelity::Missing,
-        () if sums_narrow_floats || has_no_bound => Fidelity::Approximate { ulps: None },
+        () if sums_narrow_floats || has_no_bound || op == VMaxLegacyF32 => Fidelity::Approximate { ulps: None },
         () if op.flags().contains(Flags::TRANSCENDENTAL) => {
             Fidelity::Approximate { ulps: Some(approximate::bound(format)) }
         }

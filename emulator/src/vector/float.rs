@@ -17,7 +17,10 @@ impl<F: Float + Input + Output + 'static> Lane for F {}
 pub(super) fn operation(op: Opcode, chip: Chip) -> Option<Operation> {
     let flush = if chip.has_feature(Features::MIN_MAX_DENORM_MODE) { Flush::ByMode } else { Flush::Never };
     let ordered = || Some(order(op)?.flushing(flush));
-    arithmetic(op).or_else(ordered).or_else(|| conversion(op)).or_else(|| parts(op)).or_else(|| approximate(op))
+    // Without 16-bit arithmetic there is no mode for `half` denormals, and the two conversions keep them.
+    let keeps = matches!(op, Opcode::VCvtF16F32 | Opcode::VCvtF32F16) && !chip.has_feature(Features::INSTS_16_BIT);
+    let converted = || conversion(op).map(|operation| if keeps { operation.flushing(Flush::Never) } else { operation });
+    arithmetic(op).or_else(ordered).or_else(converted).or_else(|| parts(op)).or_else(|| approximate(op))
 }
 
 fn arithmetic(op: Opcode) -> Option<Operation> {
@@ -113,7 +116,13 @@ fn order(op: Opcode) -> Option<Operation> {
         VMinimum3F32 | VMaximum3F32 => with_nans::<f32>(op == VMaximum3F32),
         VPkMinimum3F16 | VPkMaximum3F16 => with_nans::<f16>(op == VPkMaximum3F16),
         VMinLegacyF32 => each(|a: f32, b: f32| if a < b { a } else { b }).picking_nans(),
-        VMaxLegacyF32 => each(|a: f32, b: f32| if a >= b { a } else { b }).picking_nans(),
+        // The documents do not say which of two zeros wins.
+        VMaxLegacyF32 => each(
+            |a: f32, b: f32, context: Context| {
+                if a > b || a == b && context.approximation == Approximation::High { a } else { b }
+            },
+        )
+        .picking_nans(),
         _ => return None,
     })
 }

@@ -140,6 +140,7 @@ impl Vector {
             mask: defs().find(|&reg| row_of(reg).is_none()).map(|reg| reg.first.into()),
             writes_exec: inst.op.flags().contains(Flags::WRITES_EXEC),
             approximate: inst.op.flags().contains(Flags::TRANSCENDENTAL)
+                || inst.op == Opcode::VMaxLegacyF32
                 || matches!(
                     inst.op,
                     Opcode::VDot2F32F16 | Opcode::VDot2cF32F16 | Opcode::VDot2F32Bf16 | Opcode::VDot2cF32Bf16

@@ -78,6 +78,25 @@ fn denormal_modes() {
 }
 
 #[test]
+fn the_oldest_chips_convert_half_denormals_in_any_mode() {
+    const LEAST_HALF: u64 = 0x3380_0000;
+    for (chip, kept) in [("gfx700", 1), ("gfx803", 0)] {
+        let mut bench = Bench::on(chip);
+        bench.call.mode.denormals_f16_f64 = Denormals::FLUSH;
+        bench.expect(&[(VCvtF16F32, &[LEAST_HALF], kept), (VCvtF32F16, &[1], kept * LEAST_HALF)]);
+    }
+}
+
+#[test]
+fn either_zero_may_be_the_legacy_maximum() {
+    for (approximation, zero) in [(Approximation::Low, 0), (Approximation::High, SIGN)] {
+        let mut bench = Bench::on("gfx700");
+        bench.call.options.approximation = approximation;
+        bench.expect(&[(VMaxLegacyF32, &[SIGN, 0], zero), (VMaxLegacyF32, &[ONE, QUIET], QUIET)]);
+    }
+}
+
+#[test]
 fn rounding_modes() {
     let tiny = 0x2000_0000;
     let with = |rounding_f32| in_mode(FloatMode { rounding_f32, ..FloatMode::default() });
