@@ -74,8 +74,6 @@ pub enum Convention {
     /// LLVM's default and `fastcc`: returns to `s[30:31]`, with the stack pointer in `s32`.
     #[default]
     Plain,
-    /// `amdgpu_gfx`: as `Plain`, with no implicit inputs and more callee-saved SGPRs.
-    Gfx,
     /// `amdgpu_ps`, `amdgpu_vs`, `amdgpu_cs` and kin: ends at `s_endpgm` or after its last instruction, and saves
     /// nothing. The SGPR after the last one given receives the scratch wave offset.
     Shader,

@@ -22,6 +22,9 @@ pub(crate) enum Model {
     Gfx950,
 }
 
+/// Where the ranges of instructions end that no chip has dropped.
+pub(crate) const NEWEST: Model = Chip::ALL[Chip::ALL.len() - 1].0;
+
 /// A generation of instruction encodings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Family {
@@ -203,9 +206,11 @@ const GFX803: ChipInfo = ChipInfo {
         "tonga",
         "gfx805",
         "tongapro",
+        "gfx810",
+        "stoney",
     ],
     elf_machine: 0x2a,
-    alias_elf_machines: &[0x28, 0x29, 0x3c],
+    alias_elf_machines: &[0x28, 0x29, 0x3c, 0x2b],
     family: Family::Gfx8,
     sgprs: 102,
     features: features(
@@ -218,9 +223,9 @@ const GFX803: ChipInfo = ChipInfo {
 
 const GFX900: ChipInfo = ChipInfo {
     name: "gfx900",
-    aliases: &["gfx902", "gfx909", "gfx90c"],
+    aliases: &["gfx902", "gfx909", "gfx90c", "gfx9-generic"],
     elf_machine: 0x2c,
-    alias_elf_machines: &[0x2d, 0x31, 0x32],
+    alias_elf_machines: &[0x2d, 0x31, 0x32, 0x51],
     family: Family::Gfx9,
     max_vmcnt: 63,
     features: features(
@@ -282,9 +287,9 @@ const GFX90A: ChipInfo = ChipInfo {
 
 const GFX942: ChipInfo = ChipInfo {
     name: "gfx942",
-    aliases: &["gfx940", "gfx941"],
+    aliases: &["gfx940", "gfx941", "gfx9-4-generic"],
     elf_machine: 0x4c,
-    alias_elf_machines: &[0x40, 0x4b],
+    alias_elf_machines: &[0x40, 0x4b, 0x5f],
     features: features(
         GFX90A.features,
         &[Features::ARCHITECTED_SCRATCH, Features::SCOPE_BITS, Features::FORWARDING_HAZARDS],
@@ -311,9 +316,10 @@ pub struct Chip(pub(crate) Model);
 
 /// Why a name gives no [`Chip`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum ChipError {
     /// A real chip that the table lacks, such as any RDNA chip.
-    #[error("chip {0} is not supported: only GCN and CDNA chips from gfx600 to gfx950 are")]
+    #[error("chip {0} is not supported: only GCN and CDNA chips from {oldest} to {newest} are", oldest = Chip::ALL[0], newest = Chip(NEWEST))]
     Unsupported(String),
     /// Not the name of a chip.
     #[error("unknown chip `{0}`")]
@@ -343,7 +349,7 @@ impl Chip {
         let found = Chip::ALL.into_iter().find(|chip| chip.name == name || chip.aliases.contains(&name));
         found.ok_or_else(|| {
             let rdna = name.strip_prefix("gfx1").is_some_and(|rest| rest.len() == 3);
-            if rdna || name.ends_with("-generic") || ["gfx810", "stoney", "gfx904"].contains(&name) {
+            if rdna || name.ends_with("-generic") || name == "gfx904" {
                 ChipError::Unsupported(name.to_owned())
             } else {
                 ChipError::Unknown(name.to_owned())

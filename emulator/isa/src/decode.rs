@@ -14,6 +14,7 @@ use crate::{
 
 /// Why bytes are not an instruction that the table knows.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum DecodeError {
     /// The bytes end inside the instruction.
     #[error("the code ends inside an instruction")]

@@ -9,6 +9,7 @@
 //! - its [`Flags`], then calls to the builder methods of [`Row`].
 
 use crate::chip::Model::*;
+use crate::chip::NEWEST;
 use crate::kind::AtomicOp::*;
 use crate::kind::Condition::*;
 use crate::kind::Half::*;
@@ -57,7 +58,7 @@ macro_rules! table {
 }
 
 table! {
-    Sop2 on Gfx600..=Gfx950 {
+    Sop2 on Gfx600..=NEWEST {
         SAddU32 0x00 0x00 [B32] [B32 B32] WRITES_SCC COMMUTES;
         SSubU32 0x01 0x01 [B32] [B32 B32] WRITES_SCC;
         SAddI32 0x02 0x02 [I32] [I32 I32] WRITES_SCC COMMUTES;
@@ -101,7 +102,7 @@ table! {
         SBfeI64 0x2a 0x28 [I64] [I64 B32] WRITES_SCC;
         SAbsdiffI32 0x2c 0x2a [I32] [I32 I32] WRITES_SCC COMMUTES;
     }
-    Sop2 on Gfx900..=Gfx950 {
+    Sop2 on Gfx900..=NEWEST {
         SMulHiU32 _ 0x2c [B32] [B32 B32] COMMUTES;
         SMulHiI32 _ 0x2d [I32] [I32 I32] COMMUTES;
         SLshl1AddU32 _ 0x2e [B32] [B32 B32] WRITES_SCC;
@@ -112,7 +113,7 @@ table! {
         SPackLhB32B16 _ 0x33 [B32] [B32 B32];
         SPackHhB32B16 _ 0x34 [B32] [B32 B32];
     }
-    Sopk on Gfx600..=Gfx950 {
+    Sopk on Gfx600..=NEWEST {
         SMovkI32 0x00 0x00 [I32] [];
         SCmovkI32 0x02 0x01 [I32] [] READS_SCC READS_DST;
         SCmpkEqI32 0x03 0x02 [] [I32] WRITES_SCC .compare(Eq);
@@ -133,10 +134,10 @@ table! {
         SSetregB32 0x13 0x12 [] [B32];
         SSetregImm32B32 0x15 0x14 [] [B32];
     }
-    Sopk on Gfx900..=Gfx950 {
+    Sopk on Gfx900..=NEWEST {
         SCallB64 _ 0x15 [B64] [];
     }
-    Sop1 on Gfx600..=Gfx950 {
+    Sop1 on Gfx600..=NEWEST {
         SMovB32 0x03 0x00 [B32] [B32];
         SMovB64 0x04 0x01 [B64] [B64];
         SCmovB32 0x05 0x02 [B32] [B32] READS_SCC READS_DST;
@@ -184,17 +185,17 @@ table! {
         SMovreldB64 0x31 0x2d [B64] [B64] READS_M0;
         SAbsI32 0x34 0x30 [I32] [I32] WRITES_SCC;
     }
-    Sop1 on Gfx803..=Gfx950 {
+    Sop1 on Gfx803..=NEWEST {
         SSetGprIdxIdx _ 0x32 [] [B32] READS_M0 WRITES_M0;
     }
-    Sop1 on Gfx900..=Gfx950 {
+    Sop1 on Gfx900..=NEWEST {
         SAndn1SaveexecB64 _ 0x33 [B64] [B64] WRITES_SCC READS_EXEC WRITES_EXEC;
         SOrn1SaveexecB64 _ 0x34 [B64] [B64] WRITES_SCC READS_EXEC WRITES_EXEC;
         SAndn1WrexecB64 _ 0x35 [B64] [B64] WRITES_SCC READS_EXEC WRITES_EXEC;
         SAndn2WrexecB64 _ 0x36 [B64] [B64] WRITES_SCC READS_EXEC WRITES_EXEC;
         SBitreplicateB64B32 _ 0x37 [B64] [B32];
     }
-    Sopc on Gfx600..=Gfx950 {
+    Sopc on Gfx600..=NEWEST {
         SCmpEqI32 0x00 0x00 [] [I32 I32] WRITES_SCC .compare(Eq);
         SCmpLgI32 0x01 0x01 [] [I32 I32] WRITES_SCC .compare(Ne);
         SCmpGtI32 0x02 0x02 [] [I32 I32] WRITES_SCC .compare(Gt);
@@ -212,12 +213,12 @@ table! {
         SBitcmp0B64 0x0e 0x0e [] [B64 B32] WRITES_SCC;
         SBitcmp1B64 0x0f 0x0f [] [B64 B32] WRITES_SCC;
     }
-    Sopc on Gfx803..=Gfx950 {
+    Sopc on Gfx803..=NEWEST {
         SSetGprIdxOn _ 0x11 [] [B32] READS_M0 WRITES_M0;
         SCmpEqU64 _ 0x12 [] [B64 B64] WRITES_SCC .compare(Eq);
         SCmpLgU64 _ 0x13 [] [B64 B64] WRITES_SCC .compare(Ne);
     }
-    Sopp on Gfx600..=Gfx950 {
+    Sopp on Gfx600..=NEWEST {
         SNop 0x00 0x00 [] [];
         SEndpgm 0x01 0x01 [] [] NO_IMMEDIATE;
         SBranch 0x02 0x02 [] [] .branch(Branch::Always);
@@ -240,12 +241,12 @@ table! {
         SDecperflevel 0x15 0x15 [] [];
         STtracedata 0x16 0x16 [] [] READS_M0 NO_IMMEDIATE;
     }
-    Sopp on Gfx803..=Gfx950 {
+    Sopp on Gfx803..=NEWEST {
         SWakeup _ 0x03 [] [] NO_IMMEDIATE;
         SSetGprIdxOff _ 0x1c [] [] NO_IMMEDIATE;
         SSetGprIdxMode _ 0x1d [] [] READS_M0 WRITES_M0;
     }
-    Smem on Gfx600..=Gfx950 {
+    Smem on Gfx600..=NEWEST {
         SLoadDword 0x00 0x00 [B32] [B64 B32] .load(4);
         SLoadDwordx2 0x01 0x01 [B64] [B64 B32] .load(8);
         SLoadDwordx4 0x02 0x02 [B128] [B64 B32] .load(16);
@@ -259,15 +260,15 @@ table! {
         SDcacheInv 0x1f 0x20 [] [];
         SMemtime 0x1e 0x24 [B64] [];
     }
-    Smem on Gfx700..=Gfx950 {
+    Smem on Gfx700..=NEWEST {
         SDcacheInvVol 0x1d 0x22 [] [];
     }
-    Smem on Gfx803..=Gfx950 {
+    Smem on Gfx803..=NEWEST {
         SDcacheWb _ 0x21 [] [];
         SDcacheWbVol _ 0x23 [] [];
         SMemrealtime _ 0x25 [B64] [];
     }
-    Vop2 on Gfx600..=Gfx950 {
+    Vop2 on Gfx600..=NEWEST {
         VCndmaskB32 0x100 0x100 [B32] [B32 B32 Mask];
         VAddF32 0x103 0x101 [F32] [F32 F32] COMMUTES;
         VSubF32 0x104 0x102 [F32] [F32 F32] .reverse(VSubrevF32);
@@ -310,7 +311,7 @@ table! {
         VAshrI32 0x117 _ [I32] [I32 I32] .reverse(VAshrrevI32);
         VLshlB32 0x119 _ [B32] [B32 B32] .reverse(VLshlrevB32);
     }
-    Vop2 on Gfx803..=Gfx950 {
+    Vop2 on Gfx803..=NEWEST {
         VAddF16 _ 0x11f [F16] [F16 F16] COMMUTES;
         VSubF16 _ 0x120 [F16] [F16 F16] .reverse(VSubrevF16);
         VSubrevF16 _ 0x121 [F16] [F16 F16] .reverse(VSubF16);
@@ -333,33 +334,33 @@ table! {
         VMinI16 _ 0x132 [I16] [I16 I16] COMMUTES;
         VLdexpF16 _ 0x133 [F16] [F16 I16];
     }
-    Vop2 on Gfx900..=Gfx950 {
+    Vop2 on Gfx900..=NEWEST {
         VAddU32 _ 0x134 [B32] [B32 B32] COMMUTES SATURATES;
         VSubU32 _ 0x135 [B32] [B32 B32] SATURATES .reverse(VSubrevU32);
         VSubrevU32 _ 0x136 [B32] [B32 B32] SATURATES .reverse(VSubU32);
     }
-    Vop2 on Gfx906..=Gfx950 {
+    Vop2 on Gfx906..=NEWEST {
         VFmacF32 _ 0x13b [F32] [F32 F32] READS_DST COMMUTES;
         VXnorB32 _ 0x13d [B32] [B32 B32] COMMUTES;
     }
-    Vop2 on Gfx908..=Gfx950 {
+    Vop2 on Gfx908..=NEWEST {
         VDot2cF32F16 _ 0x137 [F32] [V2F16 V2F16] READS_DST DOT COMMUTES;
         VDot2cI32I16 _ 0x138 [I32] [V2B16 V2B16] READS_DST DOT COMMUTES SATURATES;
         VDot4cI32I8 _ 0x139 [I32] [I32 I32] READS_DST DOT COMMUTES SATURATES;
         VDot8cI32I4 _ 0x13a [I32] [I32 I32] READS_DST DOT COMMUTES SATURATES;
         VPkFmacF16 _ 0x13c [V2F16] [V2F16 V2F16] READS_DST E32_ONLY COMMUTES;
     }
-    Vop2 on Gfx90a..=Gfx950 {
+    Vop2 on Gfx90a..=NEWEST {
         VFmacF64 _ 0x104 [F64] [F64 F64] READS_DST COMMUTES;
     }
-    Vop2 on Gfx942..=Gfx950 {
+    Vop2 on Gfx942..=NEWEST {
         VFmamkF32 _ 0x117 [F32] [F32 F32 F32] LITERAL_SRC1;
         VFmaakF32 _ 0x118 [F32] [F32 F32 F32] LITERAL_SRC2 COMMUTES;
     }
-    Vop2 on Gfx950..=Gfx950 {
+    Vop2 on Gfx950..=NEWEST {
         VDot2cF32Bf16 _ 0x116 [F32] [V2Bf16 V2Bf16] READS_DST DOT COMMUTES;
     }
-    Vop1 on Gfx600..=Gfx950 {
+    Vop1 on Gfx600..=NEWEST {
         VNop 0x180 0x140 [] [] NO_EXTENSIONS;
         VMovB32 0x181 0x141 [B32] [B32];
         VReadfirstlaneB32 0x182 0x142 [B32] [B32] ONE_LANE;
@@ -423,7 +424,7 @@ table! {
         VRcpClampF64 0x1b0 _ [F64] [F64] TRANSCENDENTAL;
         VRsqClampF64 0x1b2 _ [F64] [F64] TRANSCENDENTAL;
     }
-    Vop1 on Gfx700..=Gfx950 {
+    Vop1 on Gfx700..=NEWEST {
         VTruncF64 0x197 0x157 [F64] [F64];
         VCeilF64 0x198 0x158 [F64] [F64];
         VRndneF64 0x199 0x159 [F64] [F64];
@@ -431,7 +432,7 @@ table! {
         VExpLegacyF32 0x1c6 0x18b [F32] [F32] TRANSCENDENTAL;
         VLogLegacyF32 0x1c5 0x18c [F32] [F32] TRANSCENDENTAL;
     }
-    Vop1 on Gfx803..=Gfx950 {
+    Vop1 on Gfx803..=NEWEST {
         VCvtF16U16 _ 0x179 [F16] [B16];
         VCvtF16I16 _ 0x17a [F16] [I16];
         VCvtU16F16 _ 0x17b [B16] [F16];
@@ -451,24 +452,24 @@ table! {
         VSinF16 _ 0x189 [F16] [F16] TRANSCENDENTAL;
         VCosF16 _ 0x18a [F16] [F16] TRANSCENDENTAL;
     }
-    Vop1 on Gfx900..=Gfx950 {
+    Vop1 on Gfx900..=NEWEST {
         VCvtNormI16F16 _ 0x18d [I16] [F16];
         VCvtNormU16F16 _ 0x18e [B16] [F16];
         VSatPkU8I16 _ 0x18f [B32] [B32];
         VSwapB32 _ 0x191 [B32 B32] [] READS_DST E32_ONLY;
     }
-    Vop1 on Gfx90a..=Gfx950 {
+    Vop1 on Gfx90a..=NEWEST {
         VAccvgprMovB32 _ 0x192 [B32] [B32] E32_ONLY;
     }
-    Vop1 on Gfx942..=Gfx950 {
+    Vop1 on Gfx942..=NEWEST {
         VMovB64 _ 0x178 [B64] [B64];
     }
-    Vop1 on Gfx950..=Gfx950 {
+    Vop1 on Gfx950..=NEWEST {
         VPermlane16SwapB32 _ 0x199 [B32 B32] [] READS_DST NO_EXTENSIONS;
         VPermlane32SwapB32 _ 0x19a [B32 B32] [] READS_DST NO_EXTENSIONS;
         VCvtF32Bf16 _ 0x19b [F32] [Bf16];
     }
-    Vopc on Gfx600..=Gfx950 {
+    Vopc on Gfx600..=NEWEST {
         VCmpClassF32 0x88 0x10 [Mask] [F32 B32] .class();
         VCmpxClassF32 0x98 0x11 [Mask] [F32 B32] WRITES_EXEC .class();
         VCmpClassF64 0xa8 0x12 [Mask] [F64 B32] .class();
@@ -602,7 +603,7 @@ table! {
         VCmpxGeU64 0xf6 0xfe [Mask] [B64 B64] WRITES_EXEC .compare(Ge);
         VCmpxTU64 0xf7 0xff [Mask] [B64 B64] WRITES_EXEC .compare(Always);
     }
-    Vopc on Gfx803..=Gfx950 {
+    Vopc on Gfx803..=NEWEST {
         VCmpClassF16 _ 0x14 [Mask] [F16 B32] .class();
         VCmpxClassF16 _ 0x15 [Mask] [F16 B32] WRITES_EXEC .class();
         VCmpFF16 _ 0x20 [Mask] [F16 F16] .compare(Never);
@@ -670,7 +671,7 @@ table! {
         VCmpxGeU16 _ 0xbe [Mask] [B16 B16] WRITES_EXEC .compare(Ge);
         VCmpxTU16 _ 0xbf [Mask] [B16 B16] WRITES_EXEC .compare(Always);
     }
-    Vop3 on Gfx600..=Gfx950 {
+    Vop3 on Gfx600..=NEWEST {
         VMadI32I24 0x142 0x1c2 [I32] [I32 I32 I32] COMMUTES SATURATES;
         VMadU32U24 0x143 0x1c3 [B32] [B32 B32 B32] COMMUTES SATURATES;
         VCubeidF32 0x144 0x1c4 [F32] [F32 F32 F32];
@@ -740,13 +741,13 @@ table! {
         VAshrI64 0x163 _ [I64] [I64 B32];
         VMulLoI32 0x16b _ [I32] [I32 I32] COMMUTES;
     }
-    Vop3 on Gfx700..=Gfx950 {
+    Vop3 on Gfx700..=NEWEST {
         VQsadPkU16U8 0x172 0x1e5 [B64] [B64 B32 B64] EARLY_CLOBBER SATURATES;
         VMqsadU32U8 0x175 0x1e7 [B128] [B64 B32 B128] EARLY_CLOBBER SATURATES;
         VMadU64U32 0x176 0x1e8 [B64 Mask] [B32 B32 B64] COMMUTES SATURATES;
         VMadI64I32 0x177 0x1e9 [I64 Mask] [I32 I32 I64] COMMUTES SATURATES;
     }
-    Vop3 on Gfx803..=Gfx950 {
+    Vop3 on Gfx803..=NEWEST {
         VMadLegacyF16 _ 0x1ea [F16] [F16 F16 F16] COMMUTES .spelled(Gfx803, "v_mad_f16");
         VMadLegacyU16 _ 0x1eb [B16] [B16 B16 B16] COMMUTES SATURATES .spelled(Gfx803, "v_mad_u16");
         VMadLegacyI16 _ 0x1ec [I16] [I16 I16 I16] COMMUTES SATURATES .spelled(Gfx803, "v_mad_i16");
@@ -757,7 +758,7 @@ table! {
         VLshrrevB64 _ 0x290 [B64] [B32 B64];
         VAshrrevI64 _ 0x291 [I64] [B32 I64];
     }
-    Vop3 on Gfx900..=Gfx950 {
+    Vop3 on Gfx900..=NEWEST {
         VMadU32U16 _ 0x1f1 [B32] [B16 B16 B32] COMMUTES OP_SEL SATURATES;
         VMadI32I16 _ 0x1f2 [I32] [I16 I16 I32] COMMUTES OP_SEL SATURATES;
         VXadU32 _ 0x1f3 [B32] [B32 B32 B32] COMMUTES;
@@ -789,10 +790,10 @@ table! {
         VSubI16 _ 0x29f [I16] [I16 I16] OP_SEL SATURATES;
         VPackB32F16 _ 0x2a0 [B32] [F16 F16] OP_SEL;
     }
-    Vop3 on Gfx942..=Gfx950 {
+    Vop3 on Gfx942..=NEWEST {
         VLshlAddU64 _ 0x208 [B64] [B64 B32 B64];
     }
-    Vop3 on Gfx950..=Gfx950 {
+    Vop3 on Gfx950..=NEWEST {
         VBitop3B16 _ 0x233 [B16] [B16 B16 B16] OP_SEL;
         VBitop3B32 _ 0x234 [B32] [B32 B32 B32];
         VAshrPkI8I32 _ 0x265 [B16] [I32 I32 B32] OP_SEL;
@@ -802,7 +803,7 @@ table! {
         VMinimum3F32 _ 0x2a8 [F32] [F32 F32 F32];
         VMaximum3F32 _ 0x2a9 [F32] [F32 F32 F32];
     }
-    Vop3p on Gfx900..=Gfx950 {
+    Vop3p on Gfx900..=NEWEST {
         VPkMadI16 _ 0x380 [V2B16] [V2B16 V2B16 V2B16] COMMUTES SATURATES;
         VPkMulLoU16 _ 0x381 [V2B16] [V2B16 V2B16] COMMUTES SATURATES;
         VPkAddI16 _ 0x382 [V2B16] [V2B16 V2B16] COMMUTES SATURATES;
@@ -828,7 +829,7 @@ table! {
         VMadMixloF16 _ 0x3a1 [F16] [V2F16 V2F16 V2F16] MIX READS_DST COMMUTES;
         VMadMixhiF16 _ 0x3a2 [F16] [V2F16 V2F16 V2F16] MIX READS_DST COMMUTES;
     }
-    Vop3p on Gfx906..=Gfx950 {
+    Vop3p on Gfx906..=NEWEST {
         VFmaMixF32 _ 0x3a0 [F32] [V2F16 V2F16 V2F16] MIX COMMUTES;
         VFmaMixloF16 _ 0x3a1 [F16] [V2F16 V2F16 V2F16] MIX READS_DST COMMUTES;
         VFmaMixhiF16 _ 0x3a2 [F16] [V2F16 V2F16 V2F16] MIX READS_DST COMMUTES;
@@ -840,7 +841,7 @@ table! {
         VDot8I32I4 _ 0x3aa [I32] [I32 I32 I32] DOT COMMUTES SATURATES;
         VDot8U32U4 _ 0x3ab [B32] [B32 B32 B32] DOT COMMUTES SATURATES;
     }
-    Vop3p on Gfx908..=Gfx950 {
+    Vop3p on Gfx908..=NEWEST {
         VMfmaF32_32x32x1_2bF32 _ 0x3c0 [B1024] [B32 B32 B1024] .matrix(32, 1, 2, Element::F32).spelled(Gfx90a, "v_mfma_f32_32x32x1f32");
         VMfmaF32_16x16x1_4bF32 _ 0x3c1 [B512] [B32 B32 B512] .matrix(16, 1, 4, Element::F32).spelled(Gfx90a, "v_mfma_f32_16x16x1f32");
         VMfmaF32_4x4x1_16bF32 _ 0x3c2 [B128] [B32 B32 B128] .matrix(4, 1, 16, Element::F32).spelled(Gfx90a, "v_mfma_f32_4x4x1f32");
@@ -866,7 +867,7 @@ table! {
         VMfmaF32_32x32x4bf16 _ 0x3ec [B512] [B32 B32 B512] .matrix(32, 4, 1, Element::Bf16);
         VMfmaF32_16x16x8bf16 _ 0x3ed [B128] [B32 B32 B128] .matrix(16, 8, 1, Element::Bf16);
     }
-    Vop3p on Gfx90a..=Gfx950 {
+    Vop3p on Gfx90a..=NEWEST {
         VPkFmaF32 _ 0x3b0 [V2F32] [V2F32 V2F32 V2F32] COMMUTES;
         VPkMulF32 _ 0x3b1 [V2F32] [V2F32 V2F32] COMMUTES;
         VPkAddF32 _ 0x3b2 [V2F32] [V2F32 V2F32] COMMUTES;
@@ -879,11 +880,11 @@ table! {
         VMfmaF64_16x16x4F64 _ 0x3ee [B256] [B64 B64 B256] .matrix(16, 4, 1, Element::F64).spelled(Gfx90a, "v_mfma_f64_16x16x4f64");
         VMfmaF64_4x4x4_4bF64 _ 0x3ef [B64] [B64 B64 B64] .matrix(4, 4, 4, Element::F64).spelled(Gfx90a, "v_mfma_f64_4x4x4f64");
     }
-    Vop3p on Gfx942..=Gfx950 {
+    Vop3p on Gfx942..=NEWEST {
         VMfmaI32_32x32x16I8 _ 0x3d6 [B512] [B64 B64 B512] .matrix(32, 16, 1, Element::I8);
         VMfmaI32_16x16x32I8 _ 0x3d7 [B128] [B64 B64 B128] .matrix(16, 32, 1, Element::I8);
     }
-    Vop3p on Gfx950..=Gfx950 {
+    Vop3p on Gfx950..=NEWEST {
         VDot2F32Bf16 _ 0x39a [F32] [V2Bf16 V2Bf16 F32] DOT COMMUTES;
         VPkMinimum3F16 _ 0x39b [V2F16] [V2F16 V2F16 V2F16];
         VPkMaximum3F16 _ 0x39c [V2F16] [V2F16 V2F16 V2F16];
@@ -894,7 +895,7 @@ table! {
         VMfmaF32_16x16x32F16 _ 0x3d4 [B128] [B128 B128 B128] .matrix(16, 32, 1, Element::F16);
         VMfmaF32_32x32x16F16 _ 0x3d5 [B512] [B128 B128 B512] .matrix(32, 16, 1, Element::F16);
     }
-    Ds on Gfx600..=Gfx950 {
+    Ds on Gfx600..=NEWEST {
         DsAddU32 0x00 0x00 [] [B32 B32] .atomic(Add);
         DsSubU32 0x01 0x01 [] [B32 B32] .atomic(Sub);
         DsRsubU32 0x02 0x02 [] [B32 B32] .atomic(ReverseSub);
@@ -987,19 +988,19 @@ table! {
         DsConsume 0x3d 0xbd [B32] [];
         DsAppend 0x3e 0xbe [B32] [];
     }
-    Ds on Gfx700..=Gfx950 {
+    Ds on Gfx700..=NEWEST {
         DsWriteB96 0xde 0xde [] [B32 B96] .store(12);
         DsWriteB128 0xdf 0xdf [] [B32 B128] .store(16);
         DsReadB96 0xfe 0xfe [B96] [B32] .load(12);
         DsReadB128 0xff 0xff [B128] [B32] .load(16);
     }
-    Ds on Gfx803..=Gfx950 {
+    Ds on Gfx803..=NEWEST {
         DsAddF32 _ 0x15 [] [B32 F32] .atomic(Add);
         DsAddRtnF32 _ 0x35 [F32] [B32 F32] .atomic(Add);
         DsPermuteB32 _ 0x3e [B32] [B32 B32];
         DsBpermuteB32 _ 0x3f [B32] [B32 B32];
     }
-    Ds on Gfx900..=Gfx950 {
+    Ds on Gfx900..=NEWEST {
         DsWriteB8D16Hi _ 0x54 [] [B32 B32] .store(1).half(High);
         DsWriteB16D16Hi _ 0x55 [] [B32 B32] .store(2).half(High);
         DsReadU8D16 _ 0x56 [B32] [B32] .load(1).half(Low);
@@ -1009,17 +1010,17 @@ table! {
         DsReadU16D16 _ 0x5a [B32] [B32] .load(2).half(Low);
         DsReadU16D16Hi _ 0x5b [B32] [B32] .load(2).half(High);
     }
-    Ds on Gfx90a..=Gfx950 {
+    Ds on Gfx90a..=NEWEST {
         DsAddF64 _ 0x5c [] [B32 F64] .atomic(Add);
         DsAddRtnF64 _ 0x7c [F64] [B32 F64] .atomic(Add);
     }
-    Ds on Gfx942..=Gfx950 {
+    Ds on Gfx942..=NEWEST {
         DsPkAddF16 _ 0x17 [] [B32 V2F16] .atomic(Add);
         DsPkAddBf16 _ 0x18 [] [B32 V2Bf16] .atomic(Add);
         DsPkAddRtnF16 _ 0xb7 [V2F16] [B32 V2F16] .atomic(Add);
         DsPkAddRtnBf16 _ 0xb8 [V2Bf16] [B32 V2Bf16] .atomic(Add);
     }
-    Mubuf on Gfx600..=Gfx950 {
+    Mubuf on Gfx600..=NEWEST {
         BufferLoadUbyte 0x08 0x10 [B32] [B32 B128 B32] .load(1);
         BufferLoadSbyte 0x09 0x11 [B32] [B32 B128 B32] .load(1).signed();
         BufferLoadUshort 0x0a 0x12 [B32] [B32 B128 B32] .load(2);
@@ -1073,7 +1074,7 @@ table! {
     Mubuf on Gfx700..=Gfx90a {
         BufferWbinvl1Vol 0x70 0x3f [] [];
     }
-    Mubuf on Gfx900..=Gfx950 {
+    Mubuf on Gfx900..=NEWEST {
         BufferStoreByteD16Hi _ 0x19 [] [B32 B128 B32 B32] .store(1).half(High);
         BufferStoreShortD16Hi _ 0x1b [] [B32 B128 B32 B32] .store(2).half(High);
         BufferLoadUbyteD16 _ 0x20 [B32] [B32 B128 B32] .load(1).half(Low);
@@ -1083,11 +1084,11 @@ table! {
         BufferLoadShortD16 _ 0x24 [B32] [B32 B128 B32] .load(2).half(Low);
         BufferLoadShortD16Hi _ 0x25 [B32] [B32 B128 B32] .load(2).half(High);
     }
-    Mubuf on Gfx908..=Gfx950 {
+    Mubuf on Gfx908..=NEWEST {
         BufferAtomicAddF32 _ 0x4d [F32] [B32 B128 B32 F32] .atomic(Add);
         BufferAtomicPkAddF16 _ 0x4e [V2F16] [B32 B128 B32 V2F16] .atomic(Add);
     }
-    Mubuf on Gfx90a..=Gfx950 {
+    Mubuf on Gfx90a..=NEWEST {
         BufferWbl2 _ 0x28 [] [];
         BufferAtomicAddF64 _ 0x4f [F64] [B32 B128 B32 F64] .atomic(Add);
         BufferAtomicMinF64 _ 0x50 [F64] [B32 B128 B32 F64] .atomic(Min);
@@ -1096,13 +1097,13 @@ table! {
     Mubuf on Gfx90a..=Gfx90a {
         BufferInvl2 _ 0x29 [] [];
     }
-    Mubuf on Gfx942..=Gfx950 {
+    Mubuf on Gfx942..=NEWEST {
         BufferInv _ 0x29 [] [];
     }
-    Mubuf on Gfx950..=Gfx950 {
+    Mubuf on Gfx950..=NEWEST {
         BufferAtomicPkAddBf16 _ 0x52 [V2Bf16] [B32 B128 B32 V2Bf16] .atomic(Add);
     }
-    Flat on Gfx700..=Gfx950 {
+    Flat on Gfx700..=NEWEST {
         FlatLoadUbyte 0x08 0x10 [B32] [B64 B64] .load(1);
         FlatLoadSbyte 0x09 0x11 [B32] [B64 B64] .load(1).signed();
         FlatLoadUshort 0x0a 0x12 [B32] [B64 B64] .load(2);
@@ -1150,7 +1151,7 @@ table! {
         FlatAtomicFminX2 0x5f _ [F64] [B64 B64 F64] .atomic(Min);
         FlatAtomicFmaxX2 0x60 _ [F64] [B64 B64 F64] .atomic(Max);
     }
-    Flat on Gfx900..=Gfx950 {
+    Flat on Gfx900..=NEWEST {
         FlatStoreByteD16Hi _ 0x19 [] [B64 B64 B32] .store(1).half(High);
         FlatStoreShortD16Hi _ 0x1b [] [B64 B64 B32] .store(2).half(High);
         FlatLoadUbyteD16 _ 0x20 [B32] [B64 B64] .load(1).half(Low);
@@ -1160,17 +1161,17 @@ table! {
         FlatLoadShortD16 _ 0x24 [B32] [B64 B64] .load(2).half(Low);
         FlatLoadShortD16Hi _ 0x25 [B32] [B64 B64] .load(2).half(High);
     }
-    Flat on Gfx90a..=Gfx950 {
+    Flat on Gfx90a..=NEWEST {
         FlatAtomicAddF64 _ 0x4f [F64] [B64 B64 F64] .atomic(Add);
         FlatAtomicMinF64 _ 0x50 [F64] [B64 B64 F64] .atomic(Min);
         FlatAtomicMaxF64 _ 0x51 [F64] [B64 B64 F64] .atomic(Max);
     }
-    Flat on Gfx942..=Gfx950 {
+    Flat on Gfx942..=NEWEST {
         FlatAtomicAddF32 _ 0x4d [F32] [B64 B64 F32] .atomic(Add);
         FlatAtomicPkAddF16 _ 0x4e [V2F16] [B64 B64 V2F16] .atomic(Add);
         FlatAtomicPkAddBf16 _ 0x52 [V2Bf16] [B64 B64 V2Bf16] .atomic(Add);
     }
-    Global on Gfx900..=Gfx950 {
+    Global on Gfx900..=NEWEST {
         GlobalLoadUbyte _ 0x10 [B32] [B64 B64] .load(1);
         GlobalLoadSbyte _ 0x11 [B32] [B64 B64] .load(1).signed();
         GlobalLoadUshort _ 0x12 [B32] [B64 B64] .load(2);
@@ -1220,19 +1221,19 @@ table! {
         GlobalAtomicIncX2 _ 0x6b [B64] [B64 B64 B64] .atomic(Inc);
         GlobalAtomicDecX2 _ 0x6c [B64] [B64 B64 B64] .atomic(Dec);
     }
-    Global on Gfx908..=Gfx950 {
+    Global on Gfx908..=NEWEST {
         GlobalAtomicAddF32 _ 0x4d [F32] [B64 B64 F32] .atomic(Add);
         GlobalAtomicPkAddF16 _ 0x4e [V2F16] [B64 B64 V2F16] .atomic(Add);
     }
-    Global on Gfx90a..=Gfx950 {
+    Global on Gfx90a..=NEWEST {
         GlobalAtomicAddF64 _ 0x4f [F64] [B64 B64 F64] .atomic(Add);
         GlobalAtomicMinF64 _ 0x50 [F64] [B64 B64 F64] .atomic(Min);
         GlobalAtomicMaxF64 _ 0x51 [F64] [B64 B64 F64] .atomic(Max);
     }
-    Global on Gfx942..=Gfx950 {
+    Global on Gfx942..=NEWEST {
         GlobalAtomicPkAddBf16 _ 0x52 [V2Bf16] [B64 B64 V2Bf16] .atomic(Add);
     }
-    Scratch on Gfx900..=Gfx950 {
+    Scratch on Gfx900..=NEWEST {
         ScratchLoadUbyte _ 0x10 [B32] [B32 B32] .load(1);
         ScratchLoadSbyte _ 0x11 [B32] [B32 B32] .load(1).signed();
         ScratchLoadUshort _ 0x12 [B32] [B32 B32] .load(2);

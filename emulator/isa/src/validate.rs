@@ -7,6 +7,7 @@ use crate::{
 
 /// The rule that an instruction breaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Invalid {
     /// The chip lacks the opcode.
     #[error("the chip lacks this opcode")]

@@ -9,6 +9,7 @@ pub(super) const OS_HSA: u8 = 64;
 
 /// A slot in the kernel argument segment, from the metadata.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
 pub struct Argument {
     /// Its offset in the segment.
     #[serde(rename = ".offset")]

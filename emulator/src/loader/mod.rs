@@ -37,6 +37,7 @@ impl From<object::Error> for LoadError {
 
 /// A named address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Symbol {
     /// Where the emulator put it.
     pub address: u64,
@@ -49,6 +50,7 @@ pub struct Symbol {
 
 /// A function, shader or kernel body.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Function {
     /// The address of its first instruction.
     pub address: u64,
@@ -112,7 +114,9 @@ impl CodeObject {
     /// Loads a relocatable or linked object, for the chip that its header names.
     pub fn load(bytes: &[u8]) -> Result<Self, LoadError> {
         let image = elf::read(bytes)?;
-        let lacking = || LoadError::Unsupported(format!("the chip with ELF machine number {:#x}", image.flags & 0xff));
+        let (machine, [oldest, .., newest]) = (image.flags & 0xff, Chip::ALL);
+        let known = format!("it has GCN and CDNA chips from {oldest} to {newest}, and no RDNA");
+        let lacking = || LoadError::Unsupported(format!("the chip with ELF machine number {machine:#x}: {known}"));
         let chip = Chip::from_elf_flags(image.flags).ok_or_else(lacking)?;
         Ok(Self::new(image, chip))
     }

@@ -86,8 +86,6 @@ fn give_inputs(wave: &mut Wave, call: &Call<'_>, chip: Chip, stack_pointer: u32)
         wave.write(RETURN_ADDRESS, RETURN);
         wave.sgprs[STACK_POINTER] = stack_pointer;
         give_scratch(wave, chip);
-    }
-    if call.convention == Convention::Plain {
         // Then come the dispatch id and the group's ids.
         for (first, value) in [(4, DISPATCH_PACKET), (6, QUEUE), (8, KERNEL_ARGUMENTS), (10, 0), (12, 0), (13, 0)] {
             wave.write(Scalar::Pair(first), value);
@@ -138,7 +136,7 @@ impl Before<'_> {
         let other_garbage = wave.garbage.replacement();
         let changed =
             |&sgpr: &usize| ![self.sgprs[sgpr], other_garbage.at(Place::sgpr(sgpr))].contains(&wave.sgprs[sgpr]);
-        if let Some(sgpr) = (0..machine.chip.sgprs.into()).filter(|&sgpr| self.saves_sgpr(sgpr)).find(changed) {
+        if let Some(sgpr) = (0..machine.chip.sgprs.into()).filter(|&sgpr| saves_sgpr(sgpr)).find(changed) {
             let role = if sgpr == STACK_POINTER { "the stack pointer" } else { "callee-saved" };
             return fault(Rule::CallingConvention, format!("s{sgpr} is {role} and has changed"));
         }
@@ -147,7 +145,7 @@ impl Before<'_> {
         for (reg, row) in vgprs.chain(agprs) {
             // The convention promises inactive lanes for VGPRs only, and llc spills whole waves to AGPRs.
             let inactive = if row < FILE_ROWS { !self.call.exec } else { 0 };
-            let (kept, role) = match self.saves_row(row, machine.chip) {
+            let (kept, role) = match saves_row(row, machine.chip) {
                 true => (self.call.exec | inactive, "is callee-saved and has changed"),
                 false => (inactive, "has changed in an inactive lane"),
             };
@@ -166,20 +164,15 @@ impl Before<'_> {
         let given = self.call.vgprs.iter().rev().find(|(vgpr, _)| usize::from(*vgpr) == row).map(|(_, values)| *values);
         given.unwrap_or_else(|| if row == WORK_ITEM_IDS.into() { self.ids } else { wave.garbage.row(row) })
     }
+}
 
-    fn saves_sgpr(&self, sgpr: usize) -> bool {
-        match self.call.convention {
-            Convention::Gfx => matches!(sgpr, 4..30 | 32..35 | 64..),
-            _ => sgpr >= STACK_POINTER && sgpr % 16 < 8,
-        }
-    }
+fn saves_sgpr(sgpr: usize) -> bool {
+    sgpr >= STACK_POINTER && sgpr % 16 < 8
+}
 
-    fn saves_row(&self, row: usize, chip: Chip) -> bool {
-        // `amdgpu_gfx` may return values in the first 136 registers.
-        let first = if self.call.convention == Convention::Gfx { 136 } else { 40 };
-        match row.checked_sub(FILE_ROWS) {
-            None => row >= first && row % 16 >= 8,
-            Some(agpr) => agpr >= 32 && chip.has_feature(Features::UNIFIED_AGPRS),
-        }
+fn saves_row(row: usize, chip: Chip) -> bool {
+    match row.checked_sub(FILE_ROWS) {
+        None => row >= 40 && row % 16 >= 8,
+        Some(agpr) => agpr >= 32 && chip.has_feature(Features::UNIFIED_AGPRS),
     }
 }
