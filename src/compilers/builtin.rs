@@ -38,7 +38,6 @@ impl Builtin {
 impl Compiler for Builtin {
     fn compile(&self, job: &Job<'_>) -> Result<Binary, Failure> {
         let program = Self::program(job)?;
-        let abi = Abi { reuses_implicit_sgprs: false, ..Abi::default() };
-        Ok(Binary { abi, tolerates_approximation: true, ..Binary::new(program.object()) })
+        Ok(Binary { abi: Abi::BUILTIN, tolerates_approximation: true, ..Binary::new(program.object()) })
     }
 }

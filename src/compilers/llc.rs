@@ -23,16 +23,18 @@ const HUNG: &str = "llc was stopped after";
 pub struct Llc {
     path: PathBuf,
     version: u32,
+    release: String,
     time_limit: Duration,
 }
 
 impl Llc {
     /// Finds an llc by path or name, and asks it for its version. A run of it is stopped after `time_limit`.
     pub fn find(path: impl Into<PathBuf>, time_limit: Duration) -> io::Result<Self> {
-        let mut llc = Self { path: path.into(), version: 0, time_limit };
+        let mut llc = Self { path: path.into(), version: 0, release: String::new(), time_limit };
         let output = llc.run(Command::new(&llc.path).arg("--version"), "")?;
         let text = output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default();
-        let version = text.split_once("LLVM version ").and_then(|(_, rest)| rest.split('.').next()?.parse().ok());
+        llc.release.extend(text.split_once("LLVM version ").and_then(|(_, rest)| rest.split_whitespace().next()));
+        let version = llc.release.split('.').next().and_then(|major| major.parse().ok());
         llc.version = version.ok_or_else(|| io::Error::other("its --version names no LLVM version"))?;
         Ok(llc)
     }
@@ -40,6 +42,11 @@ impl Llc {
     /// The major version of its LLVM.
     pub fn version(&self) -> u32 {
         self.version
+    }
+
+    /// The whole version of its LLVM, such as `22.1.0git`.
+    pub fn release(&self) -> &str {
+        &self.release
     }
 
     /// The path or name that it was found by.
@@ -110,14 +117,22 @@ impl Llc {
     fn command(&self, job: &Job<'_>, text: &str) -> Command {
         let is_shader = job.source.module.functions[job.roots[0]].convention.is_shader();
         let mut command = Command::new(&self.path);
-        command.arg(if is_shader { "-mtriple=amdgcn--" } else { "-mtriple=amdgcn-amd-amdhsa" });
         let mut target = job.cpu.split(':');
-        command.arg(format!("-mcpu={}", target.next().unwrap_or_default()));
+        let defaults = [
+            ("mtriple", if is_shader { "amdgcn--" } else { "amdgcn-amd-amdhsa" }.to_owned()),
+            ("mcpu", target.next().unwrap_or_default().to_owned()),
+            ("O", (job.options.level.unwrap_or_default() as u8).to_string()),
+        ];
+        // An old llc takes each of these only once.
+        for (name, value) in defaults.into_iter().filter(|(name, _)| job.options.llc_flag(name).is_none()) {
+            command.arg(format!("-{name}{}{value}", if name == "O" { "" } else { "=" }));
+        }
         for feature in target.filter_map(|feature| feature.split_at_checked(feature.len().checked_sub(1)?)) {
             command.arg(format!("-mattr={}{}", feature.1, feature.0));
         }
-        command.arg(format!("-O{}", job.options.level.unwrap_or_default() as u8)).args(["-filetype=obj", "-o", "-"]);
-        if self.version < 15 && text.split([' ', '(', ',', ')', '<', '>']).any(|word| word == "ptr") {
+        command.args(["-filetype=obj", "-o", "-"]);
+        let has_opaque_pointers = || text.split([' ', '(', ',', ')', '<', '>']).any(|word| word == "ptr");
+        if self.version < 15 && job.options.llc_flag("opaque-pointers").is_none() && has_opaque_pointers() {
             command.arg("-opaque-pointers");
         }
         command.args(&job.options.llc_args);
@@ -138,14 +153,15 @@ impl Compiler for Llc {
         let output = output.map_err(|error| Failure::new(Verdict::Inconclusive, format!("cannot run llc: {error}")))?;
         let hung = || Failure::new(Verdict::Crash, format!("{HUNG} {:?}", self.time_limit));
         let output = output.ok_or_else(hung)?;
+        // llc only warns of a chip that it does not know, and then does anything.
+        if String::from_utf8_lossy(&output.stderr).contains("is not a recognized processor") {
+            return Err(Failure::new(Verdict::Refused, format!("llc {} does not know {}", self.version, job.cpu)));
+        }
         if !output.status.success() {
             return Err(diagnose(job, &output));
         }
         check_symbols(job, &output.stdout)?;
-        let selectors = job.options.llc_args.iter().map(|flag| flag.trim_start_matches('-'));
-        let selector = selectors.rev().find(|flag| *flag == "global-isel" || flag.starts_with("global-isel="));
-        let global_isel = selector.is_some_and(|flag| !flag.ends_with("=0") && !flag.ends_with("=false"));
-        let abi = Abi { llvm: self.version, global_isel, ..Abi::default() };
+        let abi = Abi { llvm: self.version, global_isel: job.options.llc_switch("global-isel"), ..Abi::default() };
         Ok(Binary { abi, ..Binary::new(output.stdout) })
     }
 
@@ -183,7 +199,7 @@ fn diagnose(job: &Job<'_>, output: &Output) -> Failure {
     let diagnostic = line_with("LLVM ERROR").or(line_with("error:").filter(|_| output.status.code().is_some()));
     let refusal = diagnostic.or(errors.lines().next().filter(|_| output.status.code() == Some(1)));
     let mut failure = match refusal {
-        Some(line) => Failure::new(Verdict::Refused, line.trim()),
+        Some(line) => Failure::new(Verdict::Refused, explain(line)),
         None => {
             let pass = errors.lines().rev().find_map(|line| Some(&line[line.find("Running pass")?..]));
             let clue = line_with("Assertion").or(line_with("UNREACHABLE")).or(pass).unwrap_or("no message");
@@ -194,6 +210,19 @@ fn diagnose(job: &Job<'_>, output: &Output) -> Failure {
     let named = |id: &FunctionId| words.contains(&*job.source.module.functions[*id].name);
     failure.suspects = job.roots.iter().copied().filter(named).collect();
     failure
+}
+
+/// A diagnostic without the addresses of llc's nodes, which differ from run to run, and with a hint if it is the reader's.
+fn explain(diagnostic: &str) -> String {
+    if let Some((_, place)) = diagnostic.split_once("<stdin>:")
+        && let Some((position, cause)) = place.split_once(": error: ")
+        && let Some((line, _)) = position.split_once(':')
+    {
+        return format!("llc cannot read line {line}, which may be written for another LLVM: {cause}");
+    }
+    let is_address = |word: &&str| word.starts_with("0x") && word.len() >= 10;
+    let is_selection = diagnostic.contains("Cannot select");
+    diagnostic.split_whitespace().filter(|word| !(is_selection && is_address(word))).collect::<Vec<_>>().join(" ")
 }
 
 /// Catches llc silently calling an intrinsic that it does not know, or a library that does not exist.

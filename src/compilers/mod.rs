@@ -3,15 +3,17 @@
 mod build;
 mod builtin;
 mod llc;
+mod prebuilt;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use wavediff_ir::{FunctionId, Module};
+use wavediff_ir::{Function, FunctionId, Module};
 use wavediff_isa::Chip;
 
 pub use build::Build;
 pub use builtin::Builtin;
 pub use llc::Llc;
+pub use prebuilt::Prebuilt;
 
 use crate::{Options, Verdict};
 
@@ -23,6 +25,11 @@ pub trait Compiler: Sync {
     /// The most functions worth giving to one job. A job that fails is split, down to single functions.
     fn batch_size(&self) -> usize {
         1
+    }
+
+    /// The name of the chip that it builds a function for.
+    fn cpu<'a>(&self, function: &'a Function, options: &'a Options) -> &'a str {
+        options.cpu_of(function)
     }
 }
 
@@ -44,6 +51,7 @@ impl<'a> Source<'a> {
 
 /// One request to a compiler.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Job<'a> {
     /// The program.
     pub source: Source<'a>,
@@ -63,7 +71,9 @@ impl<'a> Job<'a> {
         if let Some(unsupported) = source.module.reachable(roots.iter().copied()).unsupported {
             return Err(Failure::new(Verdict::Unsupported, unsupported));
         }
-        let cpu = options.cpu_of(&source.module.functions[roots[0]]);
+        let first =
+            roots.first().ok_or_else(|| Failure::new(Verdict::Inconclusive, "there is no function to build"))?;
+        let cpu = options.cpu_of(&source.module.functions[*first]);
         let chip = Chip::from_name(cpu).map_err(|error| Failure::new(Verdict::Unsupported, error))?;
         Ok(Self { source, roots, cpu, chip, options })
     }
@@ -89,6 +99,7 @@ pub(crate) fn catch_panic<T>(
 
 /// What a compiler gives back.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Binary {
     /// A relocatable or linked ELF object.
     pub object: Vec<u8>,
@@ -110,6 +121,7 @@ impl Binary {
 
 /// Where LLVM's calling convention for plain functions and shaders differs between compilers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Abi {
     /// The LLVM release whose convention is followed.
     pub llvm: u32,
@@ -117,6 +129,18 @@ pub struct Abi {
     pub global_isel: bool,
     /// Whether `inreg` arguments may take the SGPRs that `"amdgpu-no-*"` attributes set free.
     pub reuses_implicit_sgprs: bool,
+}
+
+impl Abi {
+    /// That of wavediff's own compiler.
+    const BUILTIN: Self = Self { llvm: 22, global_isel: false, reuses_implicit_sgprs: false };
+
+    /// One of each convention that differs from the others, newest first.
+    fn variants() -> impl Iterator<Item = Self> {
+        let of_selector =
+            |global_isel| [22, 21, 19, 17].map(|llvm| Self { llvm, global_isel, reuses_implicit_sgprs: true });
+        [false, true].into_iter().flat_map(of_selector).chain([Self::BUILTIN])
+    }
 }
 
 impl Default for Abi {
@@ -128,6 +152,7 @@ impl Default for Abi {
 /// Any verdict but a match, with its reason.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{verdict}: {reason}")]
+#[non_exhaustive]
 pub struct Failure {
     /// The verdict.
     pub verdict: Verdict,
@@ -141,21 +166,5 @@ impl Failure {
     /// A failure without suspects.
     pub fn new(verdict: Verdict, reason: impl ToString) -> Self {
         Self { verdict, reason: reason.to_string(), suspects: Vec::new() }
-    }
-}
-
-/// Code that was built beforehand, from the IR that it is checked against.
-#[derive(Clone, Debug)]
-pub struct Prebuilt(pub Vec<u8>);
-
-impl Compiler for Prebuilt {
-    fn compile(&self, job: &Job<'_>) -> Result<Binary, Failure> {
-        // llc builds a function for its target-cpu, whatever it writes in the header.
-        let own = job.source.module.functions[job.roots[0]].attributes.target_cpu.as_deref();
-        Ok(Binary { chip: (own == Some(job.cpu)).then_some(job.chip), ..Binary::new(self.0.clone()) })
-    }
-
-    fn batch_size(&self) -> usize {
-        usize::MAX
     }
 }

@@ -3,9 +3,10 @@
 //! This follows what llc does, and shares nothing with wavediff's own compiler.
 
 use half::{bf16, f16};
-use wavediff_ir::{Extension, FloatKind, Function, Indirect, Scalar, Type};
+use wavediff_ir::{CallingConvention, Extension, FloatKind, Function, Indirect, Scalar, Type};
 use wavediff_isa::Features;
 
+use super::entry::MAX_PASSED_BYTES;
 use crate::invent::passed_type;
 use crate::{Build, bits};
 
@@ -102,6 +103,15 @@ impl Signature {
     pub(super) fn new(function: &Function, build: &Build, pixel_inputs: Option<u32>) -> Self {
         if function.convention.is_shader() { shader(function, build, pixel_inputs) } else { plain(function, build) }
     }
+}
+
+/// Whether some [`Abi`](crate::Abi) passes a function's arguments or result in another way than the rest.
+pub(crate) fn depends_on_abi(function: &Function) -> bool {
+    let has_short_float = |ty: Type| ty.leaves().iter().any(|(leaf, _)| leaf.is_float() && leaf.element_bits() == 16);
+    let mut types = function.params.iter().map(|param| function[param.value].ty).chain([function.result]);
+    let has_scalars = function.convention.is_callable() && function.params.iter().any(|it| it.attributes.in_reg);
+    function.convention != CallingConvention::Kernel
+        && (has_scalars || types.any(|ty| ty.alloc_size() <= MAX_PASSED_BYTES && has_short_float(ty)))
 }
 
 /// The registers of each scalar or vector in a type.

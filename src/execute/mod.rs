@@ -6,6 +6,7 @@ mod frame;
 mod machine;
 mod reference;
 
+pub(crate) use convention::depends_on_abi;
 pub(crate) use entry::Entry;
 pub(crate) use machine::{Machine, Variation};
 pub(crate) use reference::Reference;

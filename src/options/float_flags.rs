@@ -26,25 +26,21 @@ fn denormal_mode(text: &str) -> Option<DenormalMode> {
 }
 
 impl Licence {
-    fn of(llc_args: &[String]) -> Self {
-        let mut licence = Self::default();
-        for (index, flag) in llc_args.iter().map(|flag| flag.trim_start_matches('-')).enumerate() {
-            let (name, value) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
-            let choice = value.or(llc_args.get(index + 1).map(String::as_str)).unwrap_or_default();
-            match name {
-                "denormal-fp-math" => licence.denormals = denormal_mode(choice),
-                "denormal-fp-math-f32" => licence.single_denormals = denormal_mode(choice),
-                "fp-contract" if choice == "fast" => licence.flags |= Flags::CONTRACT,
-                _ if matches!(value, Some("0" | "false")) => {}
-                "enable-no-nans-fp-math" => licence.flags |= Flags::NO_NANS,
-                "enable-no-infs-fp-math" => licence.flags |= Flags::NO_INFS,
-                "enable-no-signed-zeros-fp-math" => licence.flags |= Flags::NO_SIGNED_ZEROS,
-                "enable-approx-func-fp-math" => licence.flags |= Flags::APPROXIMATE,
-                "enable-unsafe-fp-math" => licence.flags |= Flags::FAST - Flags::NO_NANS - Flags::NO_INFS,
-                _ => {}
-            }
+    fn of(options: &Options) -> Self {
+        let switches = [
+            ("enable-no-nans-fp-math", Flags::NO_NANS),
+            ("enable-no-infs-fp-math", Flags::NO_INFS),
+            ("enable-no-signed-zeros-fp-math", Flags::NO_SIGNED_ZEROS),
+            ("enable-approx-func-fp-math", Flags::APPROXIMATE),
+            ("enable-unsafe-fp-math", Flags::FAST - Flags::NO_NANS - Flags::NO_INFS),
+        ];
+        let switched = switches.into_iter().filter(|(name, _)| options.llc_switch(name)).map(|(_, flags)| flags);
+        let contract = (options.llc_flag("fp-contract") == Some("fast")).then_some(Flags::CONTRACT);
+        Self {
+            flags: switched.chain(contract).collect(),
+            denormals: options.llc_flag("denormal-fp-math").and_then(denormal_mode),
+            single_denormals: options.llc_flag("denormal-fp-math-f32").and_then(denormal_mode),
         }
-        licence
     }
 
     fn grant(&self, function: &mut Function) {
@@ -72,7 +68,7 @@ impl Licence {
 impl Options {
     /// The module as llc is told to understand it.
     pub(crate) fn as_llc_reads<'a>(&self, module: &'a Module) -> Cow<'a, Module> {
-        let (licence, mut module) = (Licence::of(&self.llc_args), Cow::Borrowed(module));
+        let (licence, mut module) = (Licence::of(self), Cow::Borrowed(module));
         if licence != Licence::default() {
             module.to_mut().functions.values_mut().for_each(|function| licence.grant(function));
         }

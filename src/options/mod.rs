@@ -220,7 +220,24 @@ impl Options {
 
     /// The name of the chip that a function is built for.
     pub fn cpu_of<'a>(&'a self, function: &'a Function) -> &'a str {
-        self.mcpu.as_deref().or(function.attributes.target_cpu.as_deref()).unwrap_or(Chip::default().name)
+        let chosen = self.llc_flag("mcpu").or(self.mcpu.as_deref());
+        chosen.or(function.attributes.target_cpu.as_deref()).unwrap_or(Chip::default().name)
+    }
+
+    /// The value in the last mention of a flag of llc: what follows `=` or `-O`, else a next word that is no flag.
+    pub(crate) fn llc_flag(&self, name: &str) -> Option<&str> {
+        self.llc_args.iter().enumerate().rev().find_map(|(index, word)| {
+            let next = self.llc_args.get(index + 1).filter(|next| !next.starts_with('-'));
+            match word.strip_prefix('-')?.trim_start_matches('-').strip_prefix(name)? {
+                "" => Some(next.map_or("", String::as_str)),
+                rest => rest.strip_prefix('=').or((name == "O").then_some(rest)),
+            }
+        })
+    }
+
+    /// Whether a flag of llc that is either on or off is on.
+    pub(crate) fn llc_switch(&self, name: &str) -> bool {
+        self.llc_flag(name).is_some_and(|value| !matches!(value, "0" | "false"))
     }
 
     /// The options of the built-in compiler.
@@ -249,6 +266,10 @@ impl Options {
             if let Some(extent) = extent.filter(|extent| extent.items() > limit) {
                 return Err(OptionsError(format!("{flag} {extent} is above the limit of {limit} work-items")));
             }
+        }
+        let most_lds = Chip::ALL.iter().map(|chip| chip.lds_bytes).max().unwrap_or_default();
+        if let Some(lds) = self.lds.filter(|&lds| lds > most_lds) {
+            return Err(OptionsError(format!("--lds {lds} is above the {most_lds} bytes of the largest chip")));
         }
         for (argument, function) in
             self.arguments.iter().flat_map(|argument| functions.iter().map(move |function| (argument, function)))

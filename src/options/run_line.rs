@@ -7,7 +7,7 @@ use super::{Level, Options};
 /// Whether a flag only steers code generation, so that it can be taken from a stranger's file. Other flags of llc
 /// load plug-ins, write files or stop before there is code.
 pub(super) fn is_code_generation_flag(flag: &str) -> bool {
-    const PREFIXES: [&str; 18] = [
+    const PREFIXES: [&str; 19] = [
         "amdgpu-",
         "amdhsa-code-object-version=",
         "combiner-",
@@ -25,6 +25,7 @@ pub(super) fn is_code_generation_flag(flag: &str) -> bool {
         "opt-disable=",
         "sgpr-regalloc=",
         "structurizecfg-",
+        "verify-",
         "vgpr-regalloc=",
     ];
     let name = flag.trim_start_matches('-');
@@ -78,8 +79,16 @@ mod tests {
                     ; RUN: llc -mtriple=r600 -mcpu=redwood < %s\n\
                     ; RUN: not llc -mcpu=gfx600 < %s\n\
                     ; RUN: opt -S %s | llc -march=amdgcn -mcpu gfx90a\n\
+                    ; RUN: llc -mcpu=gfx90a -o - < %s\n\
                     ; RUN: llc -mcpu=gfx90a -verify-machineinstrs < %s\n";
         let found: Vec<String> = run_lines(text).iter().map(|options| options.to_words().join(" ")).collect();
-        assert_eq!(found, ["--mcpu=tonga -O0 --llc-arg=-global-isel", "--mcpu=gfx90a"]);
+        assert_eq!(
+            found,
+            [
+                "--mcpu=tonga -O0 --llc-arg=-global-isel",
+                "--mcpu=gfx90a",
+                "--mcpu=gfx90a --llc-arg=-verify-machineinstrs"
+            ]
+        );
     }
 }

@@ -139,8 +139,13 @@ pub enum Value {
 
 impl Value {
     /// Bytes, of which there must be at least one.
+    ///
+    /// # Panics
+    /// If there is none.
     pub fn bytes(bytes: impl Into<Arc<[u8]>>) -> Self {
-        Self::Bytes { bytes: bytes.into(), text: None }
+        let bytes = bytes.into();
+        assert!(!bytes.is_empty(), "a value needs at least one byte");
+        Self::Bytes { bytes, text: None }
     }
 
     /// A list of 32-bit words, of which there must be at least one.

@@ -2,6 +2,7 @@
 
 mod cli;
 mod command;
+mod compilers;
 mod corpus;
 mod forms;
 mod habits;

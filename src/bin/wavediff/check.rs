@@ -154,7 +154,7 @@ impl Session<'_> {
         let mut others = self.against.iter().flat_map(|llc| check(llc, &foreign));
         let row = |(report, function): (Report, &wavediff::ir::Function)| Row {
             file: file.clone(),
-            mcpu: options.cpu_of(function).to_owned(),
+            mcpu: self.compiler.cpu(function, &options).to_owned(),
             run_line: None,
             against: others.next(),
             command: report.verdict.is_finding().then(|| self.repeat_command(&file, &function.name, given)),

@@ -83,9 +83,7 @@ impl CompilerChoice {
         Ok(match (&self.llc, &self.object) {
             (Some(path), _) => Box::new(self.open_llc(path)?),
             (None, Some(path)) => {
-                let object = files::read_bytes(path)?;
-                wavediff::kernel_signatures(&object).with_context(|| path.display().to_string())?;
-                Box::new(Prebuilt(object))
+                Box::new(Prebuilt::new(files::read_bytes(path)?).with_context(|| path.display().to_string())?)
             }
             (None, None) => Box::new(Builtin),
         })

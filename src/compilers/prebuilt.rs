@@ -1,0 +1,123 @@
+//! Code that was built beforehand, as a compiler under test.
+//!
+//! An object does not say which LLVM built it. Kernels do not care, since their descriptors say it all. The convention
+//! of plain functions and shaders has changed between releases, and is found by trying each.
+
+use object::read::elf::ElfFile64;
+use object::{LittleEndian, Object, ReadRef, U64};
+use wavediff_emulator::{CodeObject, LoadError};
+use wavediff_ir::{Function, FunctionId};
+use wavediff_isa::Chip;
+
+use super::{Abi, Binary, Build, Compiler, Failure, Job};
+use crate::execute::depends_on_abi;
+use crate::{Checker, Options, Verdict};
+
+/// What a file starts with that clang has packed with an object for each chip.
+const BUNDLE: &[u8] = b"__CLANG_OFFLOAD_BUNDLE__";
+const COMPRESSED_BUNDLE: &[u8] = b"CCOB";
+/// A section that LLVM writes from release 20 on.
+const RECENT_SECTION: &str = ".AMDGPU.gpr_maximums";
+
+/// An ELF object or an offload bundle, built from the IR that it is checked against.
+#[derive(Clone, Debug)]
+pub struct Prebuilt(pub Vec<u8>);
+
+impl Prebuilt {
+    /// Takes a file's bytes, unless they are corrupt. What the emulator only lacks is left for each verdict to name.
+    pub fn new(bytes: Vec<u8>) -> Result<Self, LoadError> {
+        let prebuilt = Self(bytes);
+        let mut errors = prebuilt.objects()?.into_iter().filter_map(|object| CodeObject::load(object).err());
+        errors.find(|error| matches!(error, LoadError::Corrupt(_))).map_or(Ok(prebuilt), Err)
+    }
+
+    /// The file itself, or the objects for AMD GPUs that it bundles. There is at least one.
+    fn objects(&self) -> Result<Vec<&[u8]>, LoadError> {
+        if self.0.starts_with(COMPRESSED_BUNDLE) {
+            return Err(LoadError::Unsupported("compressed bundles; build with --no-offload-compress".into()));
+        }
+        if !self.0.starts_with(BUNDLE) {
+            return Ok(vec![&self.0]);
+        }
+        let objects = unbundle(&self.0).filter(|objects| !objects.is_empty());
+        objects.ok_or_else(|| LoadError::Corrupt("the bundle holds no whole object for an AMD GPU".into()))
+    }
+
+    /// The object for `chip`, or else the first.
+    fn object_for(&self, chip: Option<Chip>) -> Result<&[u8], LoadError> {
+        let objects = self.objects()?;
+        Ok(objects.iter().find(|object| chip_of(object) == chip).unwrap_or(&objects[0]))
+    }
+}
+
+impl Compiler for Prebuilt {
+    fn compile(&self, job: &Job<'_>) -> Result<Binary, Failure> {
+        let object = self.object_for(Some(job.chip))?;
+        // llc builds a function for its target-cpu, whatever it writes in the header.
+        let own = job.source.module.functions[job.roots[0]].attributes.target_cpu.as_deref();
+        let chip = (own == Some(job.cpu)).then_some(job.chip);
+        if let (None, Some(built), Some(chosen)) = (chip, chip_of(object), &job.options.mcpu)
+            && built != job.chip
+        {
+            return Err(Failure::new(Verdict::Refused, format!("the object is for {built}, not for --mcpu {chosen}")));
+        }
+        let binary = Binary { chip, ..Binary::new(object.to_vec()) };
+        Ok(Binary { abi: likeliest_abi(job, &binary)?, ..binary })
+    }
+
+    fn batch_size(&self) -> usize {
+        usize::MAX
+    }
+
+    fn cpu<'a>(&self, function: &'a Function, options: &'a Options) -> &'a str {
+        let cpu = options.cpu_of(function);
+        let is_chosen = options.mcpu.is_some() || function.attributes.target_cpu.is_some();
+        let built = self.object_for(Chip::from_name(cpu).ok()).ok().and_then(chip_of);
+        built.filter(|_| !is_chosen).map_or(cpu, |chip| chip.name)
+    }
+}
+
+fn chip_of(object: &[u8]) -> Option<Chip> {
+    Chip::from_elf_flags(ElfFile64::<LittleEndian>::parse(object).ok()?.elf_header().e_flags.get(LittleEndian))
+}
+
+/// After the mark comes a count, and then for each entry its offset, its size, and the length and text of its target.
+fn unbundle(bytes: &[u8]) -> Option<Vec<&[u8]>> {
+    let word = |at: &mut u64| Some(bytes.read::<U64<LittleEndian>>(at).ok()?.get(LittleEndian));
+    let (mut at, mut objects) = (BUNDLE.len() as u64, Vec::new());
+    for _ in 0..word(&mut at)? {
+        let (offset, size, length) = (word(&mut at)?, word(&mut at)?, word(&mut at)?);
+        if String::from_utf8_lossy(bytes.read_bytes(&mut at, length).ok()?).contains("amdgcn") {
+            objects.push(bytes.read_bytes_at(offset, size).ok()?);
+        }
+    }
+    Some(objects)
+}
+
+/// The convention under which the most roots match. Among equals, it is the one that the object's sections suggest.
+fn likeliest_abi(job: &Job<'_>, binary: &Binary) -> Result<Abi, Failure> {
+    let module = job.source.module;
+    let witnesses: Vec<FunctionId> =
+        job.roots.iter().copied().filter(|&id| depends_on_abi(&module.functions[id])).collect();
+    if witnesses.is_empty() {
+        return Ok(Abi::default());
+    }
+    let elf = ElfFile64::<LittleEndian>::parse(&*binary.object).map_err(LoadError::from)?;
+    let is_recent = elf.section_by_name(RECENT_SECTION).is_some();
+    let mut candidates: Vec<Abi> = Abi::variants().collect();
+    candidates.sort_by_key(|abi| (abi.llvm >= 20) != is_recent);
+
+    let (mut build, mut checker) = (Build::load(binary, module, job.roots)?, Checker::new());
+    let options = Options { runs: Some(1), llc_args: job.options.llc_args.clone(), ..Options::default() };
+    let mut best = (usize::MAX, Abi::default());
+    for abi in candidates {
+        build.abi = abi;
+        let verdicts = witnesses.iter().map(|&id| checker.judge(module, id, Ok(&build), &options).verdict);
+        let failures = verdicts.filter(|&verdict| verdict == Verdict::Mismatch).count();
+        best = std::cmp::min_by_key(best, (failures, abi), |(failures, _)| *failures);
+        if failures == 0 {
+            break;
+        }
+    }
+    Ok(best.1)
+}

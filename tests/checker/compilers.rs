@@ -1,0 +1,104 @@
+//! Builds by any llc, with the user's own flags, and objects that were built beforehand.
+
+use wavediff::{Builtin, Compiler, Job, Options, Prebuilt, Source, Verdict};
+
+use crate::support::llc;
+
+/// Each release of LLVM passes `%x` in another register, and before gfx803 the two selectors differ on `half`.
+const TEXT: &str = "define i32 @f(i32 inreg %x, i32 %y) {\n %z = sub i32 %x, %y\n ret i32 %z\n}
+    define float @g(half %x) {\n %y = fpext half %x to float\n ret float %y\n}\n";
+
+fn options(words: &str) -> Options {
+    Options::from_case_line(&format!("; wavediff-case v1: --runs=2 {words}")).unwrap().unwrap()
+}
+
+fn object(compiler: &dyn Compiler, options: &Options) -> Vec<u8> {
+    let module = wavediff::ir::read(TEXT).unwrap();
+    let roots: Vec<_> = module.functions.keys().collect();
+    compiler.compile(&Job::new(Source { module: &module, text: Some(TEXT) }, &roots, options).unwrap()).unwrap().object
+}
+
+#[track_caller]
+fn assert_verdicts(text: &str, compiler: &dyn Compiler, options: &Options, verdicts: [Verdict; 2], reason: &str) {
+    let module = wavediff::ir::read(text).unwrap();
+    let functions: Vec<_> = module.functions.keys().collect();
+    let reports =
+        wavediff::check_all(Source { module: &module, text: Some(text) }, &functions, compiler, options, &|| ());
+    assert!(reports.iter().map(|report| report.verdict).eq(verdicts), "{reports:?}");
+    assert!(reports[0].to_string().contains(reason), "{}", reports[0]);
+}
+
+#[test]
+fn an_object_is_entered_by_the_convention_of_whatever_built_it() {
+    for (version, words) in [(14, ""), (19, ""), (22, ""), (22, "--mcpu=gfx700 --llc-arg=-global-isel")] {
+        let Some(llc) = llc(version) else { continue };
+        let prebuilt = Prebuilt(object(&llc, &options(words)));
+        assert_verdicts(TEXT, &prebuilt, &options(""), [Verdict::Match; 2], "");
+        let other = TEXT.replace("%x, %y", "%y, %x");
+        assert_verdicts(&other, &prebuilt, &options(""), [Verdict::Mismatch, Verdict::Match], "`return`");
+    }
+}
+
+fn bundle(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut bytes = [b"__CLANG_OFFLOAD_BUNDLE__", &(entries.len() as u64).to_le_bytes()[..]].concat();
+    let mut offset = bytes.len() + entries.iter().map(|(target, _)| 24 + target.len()).sum::<usize>();
+    for (target, object) in entries {
+        bytes.extend([offset, object.len(), target.len()].into_iter().flat_map(|word| (word as u64).to_le_bytes()));
+        bytes.extend(target.bytes());
+        offset += object.len();
+    }
+    entries.iter().for_each(|(_, object)| bytes.extend(*object));
+    bytes
+}
+
+#[test]
+fn a_bundle_gives_the_object_for_the_chosen_chip() {
+    let [first, second] = ["--mcpu=gfx90a", "--mcpu=gfx942"].map(|words| object(&Builtin, &options(words)));
+    let bytes = bundle(&[
+        ("host-x86_64-unknown-linux-gnu-", &[]),
+        ("hipv4-amdgcn-amd-amdhsa--gfx90a", &first),
+        ("hipv4-amdgcn-amd-amdhsa--gfx942", &second),
+    ]);
+    assert!(Prebuilt::new(bytes[..bytes.len() - 1].to_vec()).is_err());
+    let prebuilt = Prebuilt::new(bytes).unwrap();
+    assert_eq!(object(&prebuilt, &options("")), first);
+    assert_eq!(object(&prebuilt, &options("--mcpu=gfx942")), second);
+    let refusal = "the object is for gfx90a, not for --mcpu tonga";
+    assert_verdicts(TEXT, &prebuilt, &options("--mcpu=tonga"), [Verdict::Refused; 2], refusal);
+    let module = wavediff::ir::read(TEXT).unwrap();
+    assert_eq!(prebuilt.cpu(module.functions.values().next().unwrap(), &options("")), "gfx90a");
+}
+
+#[test]
+fn an_object_for_rdna_is_unsupported() {
+    const FLAGS: usize = 0x30;
+    const GFX1100: u8 = 0x41;
+    let mut bytes = object(&Builtin, &options(""));
+    bytes[FLAGS] = GFX1100;
+    assert_verdicts(TEXT, &Prebuilt::new(bytes).unwrap(), &options(""), [Verdict::Unsupported; 2], "RDNA");
+}
+
+#[test]
+fn an_llc_that_does_not_know_the_chip_refuses() {
+    let Some(llc) = llc(14) else { return };
+    assert_verdicts(TEXT, &llc, &options("--mcpu=gfx942"), [Verdict::Refused; 2], "llc 14 does not know gfx942");
+}
+
+#[test]
+fn the_flags_of_a_bug_report_may_name_the_triple_chip_and_level() {
+    let Some(llc) = llc(14) else { return };
+    let flags = ["-mtriple=amdgcn-amd-amdhsa", "-mcpu", "gfx700", "-O0"];
+    let given = Options { llc_args: flags.map(String::from).into(), ..options("") };
+    assert_eq!(object(&llc, &given), object(&llc, &options("--mcpu=gfx700 -O0")));
+    let text = TEXT.replace(") {", ") \"target-cpu\"=\"gfx90a\" {");
+    assert_verdicts(&text, &llc, &given, [Verdict::Match; 2], "");
+}
+
+#[test]
+fn a_refusal_is_the_same_every_time_and_names_the_line_that_an_old_llc_cannot_read() {
+    let Some(llc) = llc(16) else { return };
+    let verdicts = [Verdict::Refused, Verdict::Match];
+    assert_verdicts(&TEXT.replace("sub", "or disjoint"), &llc, &options(""), verdicts, "llc cannot read line 2,");
+    let flat = TEXT.replace("i32 %y) {\n %z = sub i32 %x, %y", "ptr %y) {\n %z = load i32, ptr %y");
+    assert_verdicts(&flat, &llc, &options("--mcpu=gfx600"), verdicts, "Cannot select: i32,ch = load");
+}
