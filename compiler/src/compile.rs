@@ -52,7 +52,7 @@ pub fn compile(module: &Module, roots: &[FunctionId], options: &Options) -> Resu
             regions: &regions(function, &uniformity)?,
             uniformity: &uniformity,
         };
-        let machine = select(translate(source, &mut statistics)?, options);
+        let machine = select(translate(source, &mut statistics)?, options, &mut statistics);
         if options.prints_after(SELECT) {
             printed += &format!("; @{} after {SELECT}\n{machine}\n", function.name);
         }

@@ -8,7 +8,20 @@ use crate::faults::Fault;
 use crate::passes;
 
 /// The optimizations that are part of instruction selection and emission.
-const SELECTION_OPTIMIZATIONS: [&str; 6] = ["abs16", "select-conditions", "fold-operands", "sdwa", "combine", "tidy"];
+const SELECTION_OPTIMIZATIONS: &[&str] = &[
+    "abs16",
+    "select-conditions",
+    "merge-compares",
+    "negate-sources",
+    "clamp",
+    "merge-accesses",
+    "direct-copies",
+    "index-registers",
+    "fold-operands",
+    "sdwa",
+    "combine",
+    "tidy",
+];
 
 /// How hard the compiler tries.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -81,7 +94,7 @@ impl Options {
 
     /// Every name that can be disabled.
     pub fn optimization_names() -> impl Iterator<Item = &'static str> {
-        Self::optional_pass_names().chain(SELECTION_OPTIMIZATIONS)
+        Self::optional_pass_names().chain(SELECTION_OPTIMIZATIONS.iter().copied())
     }
 
     /// Whether the optimization of this name runs. None does at `O0`.
@@ -94,7 +107,7 @@ impl Options {
     }
 
     /// Whether the code is to be printed after this pass.
-    pub fn prints_after(&self, pass: &str) -> bool {
+    pub(crate) fn prints_after(&self, pass: &str) -> bool {
         self.print_after.iter().any(|name| name == pass)
     }
 

@@ -7,6 +7,7 @@ mod descriptor;
 mod elf;
 mod hazards;
 mod image;
+mod indexing;
 mod metadata;
 mod relax;
 mod resources;
@@ -57,6 +58,7 @@ fn finish(module: &Module, function: &mut AllocatedFunction, options: &Options) 
     shrink::run(options.chip, &mut code);
     waits::insert(options, &function.convention, &mut code);
     hazards::insert(options.chip, &mut code);
+    indexing::run(options.chip, &mut code);
     relax::run(options.chip, &mut code);
     code
 }

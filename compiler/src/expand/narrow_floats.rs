@@ -4,7 +4,7 @@
 //! A fused multiply-add and a conversion from `double` need more care.
 
 use wavediff_ir::FloatPredicate::{Oeq, Ogt, One, Uno};
-use wavediff_ir::{Inst, IntPredicate, Intrinsic, Type, Value};
+use wavediff_ir::{Inst, IntPredicate, Intrinsic, Op, Type, Value};
 
 use super::expander::{Expander, two_to};
 
@@ -16,7 +16,24 @@ pub(super) fn promote(e: &mut Expander<'_>, inst: &Inst) -> Value {
         return e.emit(Inst { args, ..inst.clone() });
     }
     let result = e.emit(Inst { args, ty: Type::F32, ..inst.clone() });
+    if narrow == Type::BF16 && keeps_precision(&inst.op) {
+        let bits = e.bits_of(result);
+        return high_half(e, bits);
+    }
     e.convert(result, narrow)
+}
+
+/// Whether the result never has more significant bits than an operand.
+fn keeps_precision(op: &Op) -> bool {
+    use Intrinsic::*;
+    matches!(op, Op::Intrinsic(Canonicalize | MinNum | MaxNum | Minimum | Maximum | MinimumNum | MaximumNum))
+        || matches!(op, Op::Intrinsic(Floor | Ceil | Trunc | Rint | NearbyInt | Round | RoundEven))
+}
+
+fn high_half(e: &mut Expander<'_>, bits: Value) -> Value {
+    let high = e.lshr(bits, 16);
+    let high = e.resize(high, 16, false);
+    e.bitcast(high, Type::BF16)
 }
 
 pub(super) fn extend(e: &mut Expander<'_>, inst: &Inst) -> Value {
@@ -40,9 +57,7 @@ pub(super) fn truncate_to_bfloat(e: &mut Expander<'_>, inst: &Inst) -> Value {
     let rounded = e.add(rounded, 0x7fff);
     let is_nan = e.fcmp(Uno, value, value);
     let result = e.select(is_nan, 0x7fc0_0000, rounded);
-    let result = e.lshr(result, 16);
-    let result = e.resize(result, 16, false);
-    e.bitcast(result, Type::BF16)
+    high_half(e, result)
 }
 
 /// Of the two `float`s around an inexact value, this takes the odd one, which no later rounding mistakes for a tie.

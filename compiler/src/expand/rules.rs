@@ -51,7 +51,7 @@ pub(super) fn rule(function: &Function, inst: &Inst, chip: Chip) -> Option<Rule>
         Op::Binary(UDiv | SDiv | URem | SRem) => Some(Rule::EachElement(division::divide)),
         Op::Binary(FAdd | FSub | FMul | FDiv | FRem) | Op::FCmp(_) => float_rule(function, inst, chip),
         Op::Cast(op) => cast_rule(op, function[inst.args[0]].ty, inst.ty, chip).map(Rule::EachElement),
-        Op::AtomicRmw(..) | Op::CmpXchg { .. } => atomics::rule(function, inst).map(Rule::Whole),
+        Op::AtomicRmw(..) | Op::CmpXchg { .. } => atomics::rule(function, inst, chip).map(Rule::Whole),
         Op::Intrinsic(call) => intrinsic_rule(call, inst.ty, chip).or_else(|| float_rule(function, inst, chip)),
         _ => None,
     }

@@ -5,8 +5,9 @@ use wavediff_ir::Block;
 use wavediff_isa::{Encoding, Inline, Kind, Modifiers, Opcode, Opcode::*, Type};
 
 use super::usage::Usage;
+use super::vector::Sources;
 use super::{Results, Selector};
-use crate::mir;
+use crate::mir::{self, Use};
 use crate::words::{Field, Graph, IntOp, Op, UnaryOp, Word, Words};
 
 /// An opcode with its operands.
@@ -52,8 +53,16 @@ pub(super) fn extend_loads(graph: &mut Graph<'_>, usage: &Usage, order: &[Block]
 
 impl Selector<'_> {
     /// Whether a node's only user may take over its work.
-    fn is_absorbable(&self, word: Word) -> bool {
+    pub(super) fn is_absorbable(&self, word: Word) -> bool {
         self.enabled.combine && self.usage.count(word) == 1 && self.graph[word].block == Some(self.ir_block)
+    }
+
+    /// Notes that the optimization fired, if it did.
+    pub(super) fn counted<T>(&mut self, combined: Option<T>) -> Option<T> {
+        if combined.is_some() && self.enabled.combine {
+            self.statistics.record("combine");
+        }
+        combined
     }
 
     fn absorb(&self, op: IntOp, word: Word) -> Option<(Word, Word)> {
@@ -115,6 +124,47 @@ impl Selector<'_> {
         let candidates = self.orders(word).filter(|&(inner, _)| self.is_absorbable(inner) && self.graph[inner].vector);
         let mut nested = candidates.filter_map(|(inner, other)| self.nested(op, inner, other));
         nested.find(|combined| self.pays(combined, 1)).or_else(|| Some((VNotB32, smallvec![self.as_not(word)?])))
+    }
+
+    /// A combined instruction that has an operand or result which the graph lacks.
+    pub(super) fn combined_with_extras(&mut self, word: Word) -> Option<Results> {
+        let Op::Int(op) = self.graph[word].op else { return None };
+        let node = &self.graph[word];
+        let orders = self.orders(word).chain((op == IntOp::Sub).then(|| (node.args[1], node.args[0])));
+        let mut candidates = orders.skip(usize::from(op == IntOp::Sub));
+        let (opcode, sources) = candidates.find_map(|(inner, other)| self.with_extras(op, inner, other))?;
+        let mut results = self.emit_vector(opcode, Encoding::E64, sources, Modifiers::default());
+        results.truncate(1);
+        results[0].count = 1;
+        Some(results)
+    }
+
+    /// For `other` `outer` `inner`.
+    fn with_extras(&mut self, outer: IntOp, inner: Word, other: Word) -> Option<(Opcode, Sources)> {
+        let node = &self.graph[inner];
+        if !self.is_absorbable(inner) || !node.vector || !self.pays(&(VBfiB32, smallvec![other]), 1) {
+            return None;
+        }
+        match (outer, &node.op, self.as_not(inner), self.graph.as_choice_of_constants(inner)) {
+            (IntOp::And, _, Some(cleared), _) => {
+                Some((VBfiB32, smallvec![self.source(cleared), self.constant(0), self.source(other)]))
+            }
+            (IntOp::Or, _, Some(kept), _) => {
+                Some((VBfiB32, smallvec![self.source(kept), self.source(other), self.constant(u32::MAX)]))
+            }
+            (IntOp::Add | IntOp::Sub, .., Some((mask, step @ (1 | u32::MAX), 0))) if self.graph[other].vector => {
+                let opcode = if (outer == IntOp::Add) == (step == 1) { VAddcCoU32 } else { VSubbCoU32 };
+                Some((opcode, smallvec![self.source(other), self.constant(0), self.lane_mask(mask)]))
+            }
+            (IntOp::Add, Op::Int(IntOp::Mul), ..) if self.pays(&(VMadU64U32, node.args.clone()), 1) => {
+                // The high words do not reach the low one.
+                let mut addend = self.source(other);
+                addend.push(Use::Undefined(1));
+                let is_cheap = self.graph[other].vector || self.inline(&addend, Type::B64).is_some();
+                is_cheap.then(|| (VMadU64U32, smallvec![self.source(node.args[0]), self.source(node.args[1]), addend]))
+            }
+            _ => None,
+        }
     }
 
     fn nested(&self, outer: IntOp, inner: Word, other: Word) -> Option<Combined> {
@@ -195,6 +245,11 @@ impl Selector<'_> {
 
     /// A vector ALU instruction that translation chose, together with one of its operands if possible.
     pub(super) fn chosen_vector_alu(&mut self, word: Word, opcode: Opcode, mods: Modifiers) -> Results {
+        let args = self.graph[word].args.as_slice();
+        let special = if opcode == VPermB32 { self.insertion(args) } else { self.mixed_precision(opcode, args, mods) };
+        if let Some(results) = special {
+            return results;
+        }
         let nested = NESTED_CHOSEN.iter().filter(|row| row.0 == opcode && mods == Modifiers::default());
         let combined = nested
             .flat_map(|&(_, wanted, fused)| self.orders(word).map(move |order| (wanted, fused, order)))
@@ -205,6 +260,7 @@ impl Selector<'_> {
                 let combined = (fused, node.args.iter().copied().chain([other]).collect());
                 (is_wanted && self.is_absorbable(inner) && self.pays(&combined, 1)).then_some(combined)
             });
+        let combined = self.counted(combined);
         let (opcode, args) = combined.unwrap_or_else(|| (opcode, self.graph[word].args.clone()));
         self.vector_alu(opcode, &args, mods)
     }

@@ -193,11 +193,11 @@ impl Selector<'_> {
     fn jump(&mut self, target: IrBlock, layout: &mut Layout) -> Terminator {
         let (block, own) = (self.ir_block, self.block);
         let sequel = layout.sequels[block];
-        let position = self.graph.blocks[target].sources.iter().position(|&source| source == block);
+        let position = self.graph.blocks[block].position;
         for (index, phi) in self.live_phis(target).into_iter().enumerate() {
             let input = match (sequel, layout.hoisted.get(&phi)) {
                 (Sequel::Join(_), Some(&slice)) => Use::Slice(slice),
-                _ => self.phi_input(phi, self.graph[phi].args[position.expect("each predecessor is a source")]),
+                _ => self.phi_input(phi, self.graph[phi].args[position]),
             };
             self.function.blocks[layout.at(target, 0)].phis[index].inputs.push((own, input));
         }

@@ -7,26 +7,47 @@ use super::vector::Sources;
 use super::{Results, Selector};
 use crate::words::{IntOp, Word, Words, low_mask};
 
+fn reads_24_bits(opcode: Opcode) -> bool {
+    use Opcode::*;
+    matches!(opcode, VMulU32U24 | VMulI32I24 | VMulHiU32U24 | VMulHiI32I24 | VMadU32U24 | VMadI32I24)
+}
+
 impl Selector<'_> {
     /// A vector ALU instruction on words, which takes over what its modifiers can do.
-    pub(super) fn vector_alu(&mut self, opcode: Opcode, args: &[Word], mut mods: Modifiers) -> Results {
+    pub(super) fn vector_alu(&mut self, opcode: Opcode, args: &[Word], mods: Modifiers) -> Results {
+        let (encoding, sources, mods) = self.folded(opcode, args, mods);
+        self.emit_vector(opcode, encoding, sources, mods)
+    }
+
+    /// An instruction's encoding, sources and modifiers, once these have taken over what they can.
+    pub(super) fn folded(&mut self, opcode: Opcode, args: &[Word], given: Modifiers) -> (Encoding, Sources, Modifiers) {
         let mut operands: SmallVec<[Words; 3]> = args.iter().map(|&arg| self.graph.untuple(arg)).collect();
+        let mut mods = given;
         if self.enabled.fold_operands {
             for (index, dwords) in operands.iter_mut().enumerate() {
                 let top = dwords.last_mut().expect("an operand has a word");
                 *top = self.fold_signs(opcode, index, *top, &mut mods);
+                if index < 2 && reads_24_bits(opcode) && self.as_part(*top, Type::B32).is_none() {
+                    *top = self.graph.low(*top, 24);
+                }
             }
         }
+        if mods != given {
+            self.statistics.record("fold-operands");
+        }
         let encoding = self.fold_fields(opcode, &mut operands, &mut mods);
+        if encoding == Encoding::Sdwa {
+            self.statistics.record("sdwa");
+        }
         let source = |(dwords, &ty): (&Words, _)| {
             if ty == Type::Mask { self.lane_mask(dwords[0]) } else { self.source_of(dwords) }
         };
         let sources: Sources = operands.iter().zip(opcode.srcs()).map(source).collect();
-        self.emit_vector(opcode, encoding, sources, mods)
+        (encoding, sources, mods)
     }
 
     /// The word that is left when `neg` and `abs` have taken over.
-    fn fold_signs(&self, opcode: Opcode, index: usize, mut word: Word, mods: &mut Modifiers) -> Word {
+    pub(super) fn fold_signs(&self, opcode: Opcode, index: usize, mut word: Word, mods: &mut Modifiers) -> Word {
         let ty = opcode.srcs()[index];
         let (signs, bits) = match ty {
             _ if !opcode.takes_float_modifiers(index) || opcode.flags().contains(Flags::MIX) => return word,
@@ -60,7 +81,7 @@ impl Selector<'_> {
     }
 
     /// The byte or half that a word is, as far as an operand of this type can tell, and whether it is sign-extended.
-    fn as_part(&self, word: Word, ty: Type) -> Option<(Word, Select, bool)> {
+    pub(super) fn as_part(&self, word: Word, ty: Type) -> Option<(Word, Select, bool)> {
         let (source, field) = self.graph.as_field(word).filter(|(source, _)| self.graph[*source].vector)?;
         let is_exact = |select: &Select| match select.field() {
             (offset, width) if offset != field.offset || width == 32 => false,
@@ -75,22 +96,21 @@ impl Selector<'_> {
         }
     }
 
+    /// SDWA costs a move for what it cannot read as it is, and some of its lane masks are fixed to VCC.
+    pub(super) fn suits_sdwa(&self, opcode: Opcode, operands: impl Iterator<Item = Word>) -> bool {
+        let takes_scalars = self.chip.has_feature(Features::SDWA_SCALAR);
+        let suits = |(word, &ty): (Word, &Type)| match self.graph.as_constant(word) {
+            _ if ty == Type::Mask => false,
+            Some(bits) => takes_scalars && wavediff_isa::Inline::from_bits(self.chip, ty, bits.into()).is_some(),
+            None => takes_scalars || self.graph[word].vector,
+        };
+        self.chip.has_encoding(opcode, Encoding::Sdwa) && operands.zip(opcode.srcs()).all(suits)
+    }
+
     /// Reads bytes and halves in place, with `op_sel` or SDWA. Gives the encoding that this takes.
     fn fold_fields(&self, opcode: Opcode, operands: &mut [Words], mods: &mut Modifiers) -> Encoding {
         let has_op_sel = opcode.flags().contains(Flags::OP_SEL);
-        if !self.enabled.sdwa || !has_op_sel && !self.chip.has_encoding(opcode, Encoding::Sdwa) {
-            return Encoding::E64;
-        }
-        // SDWA costs a move for what it cannot read as it is, and some of its lane masks are fixed to VCC.
-        let is_awkward = |(dwords, &ty): (&Words, &Type)| match self.graph.as_constant(dwords[0]) {
-            _ if ty == Type::Mask => true,
-            Some(bits) => {
-                wavediff_isa::Inline::from_bits(self.chip, ty, bits.into()).is_none()
-                    || !self.chip.has_feature(Features::SDWA_SCALAR)
-            }
-            None => !self.graph[dwords[0]].vector && !self.chip.has_feature(Features::SDWA_SCALAR),
-        };
-        if !has_op_sel && operands.iter().zip(opcode.srcs()).any(is_awkward) {
+        if !self.enabled.sdwa || !has_op_sel && !self.suits_sdwa(opcode, operands.iter().map(|dwords| dwords[0])) {
             return Encoding::E64;
         }
         let mut encoding = Encoding::E64;

@@ -17,16 +17,17 @@ impl Selector<'_> {
         // The segment is aligned and padded to 16 bytes.
         let end = kernel.explicit_size.next_multiple_of(16) / 4;
         let widest = widest_scalar_load(self.options).into();
+        let has_room = self.options.max_sgprs.is_none();
         let wanted = std::mem::take(&mut self.usage.kernel_arguments);
         let mut rest = wanted.as_slice();
         while let Some(&(first, word)) = rest.first() {
             let fitting = |opcode: Opcode| {
                 let size = u32::from(opcode.defs()[0].dwords());
                 // An even start keeps pointers in aligned pairs.
-                let start = if size == 1 { first } else { first & !1 };
+                let start = if size == 1 { first } else { first.min(end.saturating_sub(size)) & !1 };
                 let count = rest.partition_point(|&(index, _)| index < start + size);
-                let is_full =
-                    size == 1 || count > 1 && 2 * count as u32 >= size && rest[count - 1].0 >= start + size / 2;
+                let is_dense = has_room || 2 * count as u32 >= size;
+                let is_full = size == 1 || count > 1 && is_dense && rest[count - 1].0 >= (first & !1) + size / 2;
                 (is_full && start + size <= end && size <= widest).then_some((opcode, start, count))
             };
             let (opcode, start, count) = LOADS.into_iter().find_map(fitting).expect("one dword always fits");

@@ -8,8 +8,12 @@ mod combine;
 mod control;
 mod divide;
 mod fold;
+mod indexed;
+mod insert;
 mod kernel_arguments;
 mod matrix;
+mod merge;
+mod mixed;
 mod operands;
 mod scalar;
 mod sweep;
@@ -23,7 +27,7 @@ use smallvec::{SmallVec, smallvec};
 use wavediff_isa::{Chip, Encoding, File, Flags, Format, Kind, Modifiers, Opcode, Operand, Reg};
 
 use crate::mir::{self, Bank, Def, Inst, Slice, TempData, Use};
-use crate::options::Options;
+use crate::options::{Options, Statistics};
 use crate::translate::Translation;
 use crate::words::{Call, Effect, Exit, Graph, Machine, Op, Word};
 use operands::Source;
@@ -58,6 +62,7 @@ struct Selector<'a> {
     graph: &'a Graph<'a>,
     usage: Usage,
     options: &'a Options,
+    statistics: &'a mut Statistics,
     enabled: Enabled,
     chip: Chip,
     /// Whether denormals of single precision may be flushed.
@@ -75,9 +80,13 @@ struct Selector<'a> {
     required: Vec<(mir::Block, usize)>,
 }
 
-pub(crate) fn select(translation: Translation<'_>, options: &Options) -> mir::Function {
+pub(crate) fn select(translation: Translation<'_>, options: &Options, statistics: &mut Statistics) -> mir::Function {
     let Translation { mut graph, order, shell, flushes_singles } = translation;
-    let usage = Usage::new(&graph, &order);
+    let mut usage = Usage::new(&graph, &order);
+    if options.enabled("merge-accesses") && merge::merge_accesses(&mut graph, &usage, &order, options) {
+        statistics.record("merge-accesses");
+        usage = Usage::new(&graph, &order);
+    }
     let [fold_operands, sdwa, combine] = ["fold-operands", "sdwa", "combine"].map(|name| options.enabled(name));
     if combine {
         combine::extend_loads(&mut graph, &usage, &order);
@@ -86,6 +95,7 @@ pub(crate) fn select(translation: Translation<'_>, options: &Options) -> mir::Fu
         graph: &graph,
         usage,
         options,
+        statistics,
         enabled: Enabled { fold_operands, sdwa, combine },
         chip: options.chip,
         flushes_singles,
@@ -181,6 +191,7 @@ impl Selector<'_> {
             Op::WholeWave => smallvec![self.whole_wave(args[0])],
             &Op::Machine(machine) => self.machine(word, machine),
             &Op::Divide(ty) => smallvec![self.divide(ty, args[0], args[1])],
+            Op::Indexed => smallvec![self.indexed(word)],
             Op::Call(call) => self.call(call, args),
             Op::Return(regs) => {
                 let uses = self.pinned(args, regs);
@@ -237,7 +248,7 @@ impl Selector<'_> {
             _ if self.usage.count(word) == 0 => self.memory(without_result(machine), args),
             _ => self.memory(machine, args),
         };
-        if machine.effect == Effect::Required {
+        if machine.effect.is_required() {
             self.require();
         }
         results
@@ -251,10 +262,11 @@ impl Selector<'_> {
         let mut uses = SmallVec::new();
         if let Some(opcode) = opcode {
             let count = if is_tied || is_private { args.len() } else { opcode.srcs().len() };
-            for (index, &arg) in args[..count].iter().enumerate() {
+            // The data first: a constant among it can serve as the offset too.
+            for (index, &arg) in args[..count].iter().enumerate().rev() {
                 let class = if is_private { wavediff_isa::Class::Vgpr } else { opcode.src_class(index) };
                 let source = self.source(arg);
-                uses.push(self.in_class(source, class));
+                uses.insert(0, self.in_class(source, class));
             }
             if opcode.flags_on(self.chip).contains(Flags::READS_M0)
                 && !std::mem::replace(&mut self.local.m0_is_open, true)

@@ -20,6 +20,10 @@ pub(super) fn dword_of(slice: Slice, index: u8) -> Slice {
     Slice { first: slice.first + index, count: 1, ..slice }
 }
 
+fn size_of(piece: &Use) -> u8 {
+    if let Use::Slice(slice) = piece { slice.count } else { 1 }
+}
+
 /// The bits of a constant of one or two dwords. Undefined dwords are zero.
 pub(super) fn constant_bits(source: &Source) -> Option<u64> {
     let dword = |dword: &Use| match dword {
@@ -142,6 +146,11 @@ impl Selector<'_> {
         }
         let dwords = if bank == Bank::Scalar { self.first_lanes(&source) } else { source.clone() };
         let slice = self.find_in_bank(&dwords, bank).unwrap_or_else(|| self.gather(dwords, bank));
+        if let Some(at) = source.iter().position(|&dword| dword == self.constant(0)[0]).filter(|_| bank == Bank::Vector)
+        {
+            let before = source[..at].iter().map(size_of).sum();
+            self.local.copies.entry((self.constant(0), bank)).or_insert(dword_of(slice, before));
+        }
         self.local.copies.insert((source, bank), slice);
         slice
     }
@@ -166,7 +175,7 @@ impl Selector<'_> {
 
     /// A new temporary that holds the operand.
     pub(super) fn gather(&mut self, source: Source, bank: Bank) -> Slice {
-        let size = source.iter().map(|piece| if let Use::Slice(slice) = piece { slice.count } else { 1 }).sum();
+        let size = source.iter().map(size_of).sum();
         let slice = self.temp(bank, size);
         let uses = source.into_iter().collect();
         self.push(Inst {

@@ -71,7 +71,7 @@ impl Selector<'_> {
         let node = &self.graph[word];
         let args = node.args.as_slice();
         match node.op {
-            Op::Int(op) => match self.combined_scalar(word) {
+            Op::Int(op) => match self.counted(self.combined_scalar(word)) {
                 Some((opcode, args)) => self.scalar_alu(opcode, &args),
                 None => self.scalar_alu(binary_opcode(op), args),
             },

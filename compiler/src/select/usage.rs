@@ -3,7 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use wavediff_ir::Block;
 
-use crate::words::{Effect, Graph, Op, Word};
+use crate::words::{Graph, Op, Word};
 
 pub(super) struct Usage {
     counts: SecondaryMap<Word, u32>,
@@ -22,7 +22,7 @@ impl Usage {
         let mut pending = Vec::new();
         for &block in order {
             let data = &graph.blocks[block];
-            pending.extend(data.nodes.iter().filter(|&&word| graph[word].op.effect() == Effect::Required));
+            pending.extend(data.nodes.iter().filter(|&&word| graph[word].op.effect().is_required()));
             if let Some(condition) = data.exit.condition() {
                 usage.counts[condition] += 1;
                 pending.push(condition);

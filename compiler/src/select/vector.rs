@@ -61,10 +61,11 @@ impl Selector<'_> {
         let node = &self.graph[word];
         let (args, none) = (node.args.as_slice(), Modifiers::default());
         match node.op {
-            Op::Int(op) => match self.combined_vector(word) {
-                Some((opcode, args)) => self.vector_alu(opcode, &args, none),
-                None => self.binary(op, args),
-            },
+            Op::Int(op) => {
+                let combined = self.combined_vector(word).map(|(opcode, args)| self.vector_alu(opcode, &args, none));
+                let combined = combined.or_else(|| self.combined_with_extras(word));
+                self.counted(combined).unwrap_or_else(|| self.binary(op, args))
+            }
             Op::Unary(UnaryOp::CountOnes) => self.with_constants(VBcntU32B32, args[0], &[0]),
             Op::Unary(op) => self.vector_alu(unary_opcode(op), args, none),
             Op::Field(Field { offset, width, signed }) => {
@@ -202,6 +203,8 @@ impl Selector<'_> {
             _ => false,
         };
         let mut uses: SmallVec<[Use; 4]> = smallvec![Use::Undefined(1); sources.len()];
+        // A constant needs a move into either bank, so it leaves the bus to what is in SGPRs already.
+        let is_bus_wanted = sources.iter().any(|source| !self.is_vector(source) && constant_bits(source).is_none());
         // From the back, since a lane mask is last and has no other way.
         for (index, source) in sources.into_iter().enumerate().rev() {
             let (ty, class) = (opcode.srcs()[index], opcode.src_class(index));
@@ -213,6 +216,7 @@ impl Selector<'_> {
                 let has_room = bus.is_none() || bus == self.find_in_bank(&source, Bank::Scalar);
                 takes_scalars
                     && has_room
+                    && !(is_bus_wanted && constant_bits(&source).is_some())
                     && self.enabled.fold_operands
                     && !self.is_vector(&source)
                     && self.find_in_bank(&source, self.vector_bank).is_none()

@@ -26,7 +26,7 @@ impl Selector<'_> {
                 Op::Input(..) | Op::KernelArgument(_) | Op::Phi(_) | Op::Escape | Op::Capture | Op::WholeWave => {
                     copied.push(word)
                 }
-                _ if matches!(node.op.effect(), Effect::Reads | Effect::Required) => copied.push(word),
+                _ if matches!(node.op.effect(), Effect::Reads | Effect::Writes | Effect::Required) => copied.push(word),
                 _ => {
                     repeated.push(word);
                     pending.extend(&node.args[usize::from(node.op == Op::SetInactive)..]);

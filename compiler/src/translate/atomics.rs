@@ -12,21 +12,25 @@ impl Translator<'_> {
     pub(super) fn read_modify_write(&mut self, op: ir::AtomicOp, inst: &Inst, access: Access) -> Result<Words> {
         let operation = match op {
             ir::AtomicOp::Xchg => AtomicOp::Swap,
-            ir::AtomicOp::Add => AtomicOp::Add,
+            ir::AtomicOp::Add | ir::AtomicOp::FAdd => AtomicOp::Add,
             ir::AtomicOp::Sub => AtomicOp::Sub,
             ir::AtomicOp::And => AtomicOp::And,
             ir::AtomicOp::Or => AtomicOp::Or,
             ir::AtomicOp::Xor => AtomicOp::Xor,
-            ir::AtomicOp::Min | ir::AtomicOp::UMin => AtomicOp::Min,
-            ir::AtomicOp::Max | ir::AtomicOp::UMax => AtomicOp::Max,
+            ir::AtomicOp::Min | ir::AtomicOp::UMin | ir::AtomicOp::FMin => AtomicOp::Min,
+            ir::AtomicOp::Max | ir::AtomicOp::UMax | ir::AtomicOp::FMax => AtomicOp::Max,
             ir::AtomicOp::UIncWrap => AtomicOp::Inc,
             ir::AtomicOp::UDecWrap => AtomicOp::Dec,
             _ => return unsupported(format!("atomicrmw {} that was not expanded", op.keyword())),
         };
         let words = self.words(inst.args[1]);
         let data = self.pack(inst.ty, &words);
-        let old =
-            self.atomic(operation, matches!(op, ir::AtomicOp::Min | ir::AtomicOp::Max), inst, access, &[&data])?;
+        let types = match op {
+            ir::AtomicOp::Min | ir::AtomicOp::Max => [Type::I32, Type::I64],
+            ir::AtomicOp::FAdd | ir::AtomicOp::FMin | ir::AtomicOp::FMax => [Type::F32, Type::F64],
+            _ => [Type::B32, Type::B64],
+        };
+        let old = self.atomic(operation, types, inst, access, &[&data])?;
         Ok(self.unpack(inst.ty, &old, 0))
     }
 
@@ -37,16 +41,24 @@ impl Translator<'_> {
             atomicity.ordering = Ordering::AcqRel;
         }
         let (expected, new) = (self.words(inst.args[1]), self.words(inst.args[2]));
-        let mut result = self.atomic(AtomicOp::CompareSwap, false, inst, access, &[&expected, &new])?;
+        let mut result =
+            self.atomic(AtomicOp::CompareSwap, [Type::B32, Type::B64], inst, access, &[&expected, &new])?;
         result.push(self.graph.compare_wide(Condition::Eq, false, &result, &expected));
         Ok(result)
     }
 
     /// An atomic that yields the old value. Selection drops that if it is unused.
-    fn atomic(&mut self, op: AtomicOp, signed: bool, inst: &Inst, access: Access, data: &[&[Word]]) -> Result<Words> {
+    fn atomic(
+        &mut self,
+        op: AtomicOp,
+        types: [Type; 2],
+        inst: &Inst,
+        access: Access,
+        data: &[&[Word]],
+    ) -> Result<Words> {
         let (address, bits) = (self.address(inst.args[0]), self.function[inst.args[1]].ty.bits());
         let format = self.format(address.space)?;
-        let ty = [[Type::B32, Type::I32], [Type::B64, Type::I64]][usize::from(bits == 64)][usize::from(signed)];
+        let ty = types[usize::from(bits == 64)];
         let exists = matches!(bits, 32 | 64) && address.space != AddressSpace::Private;
         let Some(opcode) = self.memory_opcode(format, Kind::Atomic { op, ty, returns: true }).filter(|_| exists) else {
             return unsupported(format!("this atomic on {bits} bits in address space {}", address.space as u32));

@@ -18,6 +18,8 @@ use crate::words::{Arm, Exit, Known, Node, Op, Word, Words};
 
 /// The most dwords in one PHI: what one memory instruction moves.
 const MAX_PHI_DWORDS: usize = 4;
+/// So many are searched faster than they are put in a table.
+const FEW_PREDECESSORS: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Edges {
@@ -27,6 +29,8 @@ pub(super) struct Edges {
     open: SecondaryMap<Value, Words>,
     /// For each join, the block whose divergent branch it closes.
     branches: FxHashMap<Block, Block>,
+    /// For each PHI of many predecessors, the value from each.
+    incoming: FxHashMap<Value, FxHashMap<Block, Value>>,
 }
 
 /// Whether a vector crosses edges as whole dwords, and not element by element.
@@ -219,10 +223,13 @@ impl Translator<'_> {
     }
 
     fn incoming(&mut self, phi: Value) -> Result<Value> {
-        let (_, value) = self.function[phi]
-            .incoming()
-            .find(|&(from, _)| from == self.graph.block)
-            .expect("the verifier checks PHIs");
+        let (inst, block) = (&self.function[phi], self.graph.block);
+        let value = match inst.args.len() {
+            ..=FEW_PREDECESSORS => {
+                inst.incoming().find(|&(from, _)| from == block).expect("the verifier checks PHIs").1
+            }
+            _ => self.edges.incoming.entry(phi).or_insert_with(|| inst.incoming().collect())[&block],
+        };
         if self.words(value).iter().any(|&word| self.graph[word].whole_wave) {
             return unsupported("a whole-wave value that passes through a PHI");
         }
@@ -232,7 +239,8 @@ impl Translator<'_> {
     /// Hands the target's PHIs their inputs from the current block.
     fn follow_edge(&mut self, target: Block) -> Result<()> {
         let block = self.graph.block;
-        self.graph.blocks[target].sources.push(block);
+        self.graph.blocks[block].position = self.graph.blocks[target].arrivals;
+        self.graph.blocks[target].arrivals += 1;
         for &phi in &self.function[target].phis {
             let value = self.incoming(phi)?;
             if self.source.cfg.predecessors(target).len() == 1 {

@@ -4,6 +4,7 @@ use smallvec::smallvec;
 use wavediff_ir::{BinaryOp, CastOp, Flags, FloatKind, FloatPredicate, Inst, Intrinsic, Op, Type, Value};
 use wavediff_isa::{self as isa, Features, Modifiers, Opcode, Opcode::*};
 
+use super::float_modifiers::{is_arithmetic, one};
 use super::{Translator, unsupported};
 use crate::error::Result;
 use crate::words::{self, CONDITIONS, IntOp, Machine, Word, Words};
@@ -13,19 +14,12 @@ pub(super) type ByWidth = [Opcode; 3];
 
 const MULTIPLY: ByWidth = [VMulF16, VMulF32, VMulF64];
 
-/// A multiplication and an addition that may become one fused operation.
-pub(super) struct Fused {
-    pub(super) args: [Value; 3],
-    /// A bit for each operand that is to be negated.
-    pub(super) negated: u8,
-}
-
 fn sign_bit(ty: Type) -> u32 {
     1 << ((ty.element_bits() - 1) % 32)
 }
 
 impl Translator<'_> {
-    fn for_type<T: Copy>(&self, choices: [T; 3], ty: Type) -> Result<T> {
+    pub(super) fn for_type<T: Copy>(&self, choices: [T; 3], ty: Type) -> Result<T> {
         match ty.float_kind() {
             Some(FloatKind::Half) if self.has(Features::INSTS_16_BIT) => Ok(choices[0]),
             Some(FloatKind::Single) => Ok(choices[1]),
@@ -57,33 +51,26 @@ impl Translator<'_> {
         self.graph.machine(Machine { mods, ..Machine::new(opcode) }, &args)
     }
 
-    pub(super) fn fusable(&self, inst: &Inst) -> Option<Fused> {
-        let Op::Binary(op @ (BinaryOp::FAdd | BinaryOp::FSub)) = inst.op else { return None };
-        let is_product = |&side: &usize| {
-            let term = &self.function[inst.args[side]];
-            term.op == Op::Binary(BinaryOp::FMul) && (term.flags & inst.flags).contains(Flags::CONTRACT)
-        };
-        let side = (0..2).find(is_product).filter(|_| self.options.enabled("combine"))?;
-        let factors = &self.function[inst.args[side]].args;
-        let negated = if op == BinaryOp::FAdd { 0 } else { [0b100, 0b001][side] };
-        Some(Fused { args: [factors[0], factors[1], inst.args[1 - side]], negated })
-    }
-
-    pub(super) fn multiply_add(&mut self, args: &[Value], negated: u8) -> Result<Words> {
-        let half = if self.chip.has(VFmaF16) { VFmaF16 } else { VFmaLegacyF16 };
-        self.float_op([half, VFmaF32, VFmaF64], args, negated)
+    /// The operand of an `fneg`, however that is spelled.
+    pub(super) fn as_negation(&self, inst: &Inst) -> Option<Value> {
+        let is_negative_zero = |value| self.function.as_u64(value) == Some(1 << (inst.ty.element_bits() - 1));
+        match inst.op {
+            Op::FNeg => Some(inst.args[0]),
+            Op::Binary(BinaryOp::FSub) if is_negative_zero(inst.args[0]) => Some(inst.args[1]),
+            _ => None,
+        }
     }
 
     pub(super) fn float_binary(&mut self, op: BinaryOp, inst: &Inst) -> Result<Words> {
+        if let Some(operand) = self.as_negation(inst) {
+            return Ok(self.change_sign(&Inst::new(Op::FNeg, inst.ty, &[operand])));
+        }
         if let Some(fused) = self.fusable(inst) {
-            return self.multiply_add(&fused.args, fused.negated);
+            return self.multiply_add(&fused.args, fused.negated, false);
         }
         let is_double = inst.ty.float_kind() == Some(FloatKind::Double);
         match op {
             BinaryOp::FAdd => self.float_op([VAddF16, VAddF32, VAddF64], &inst.args, 0),
-            BinaryOp::FSub if self.function.as_u64(inst.args[0]) == Some(1 << (inst.ty.element_bits() - 1)) => {
-                Ok(self.change_sign(&Inst::new(Op::FNeg, inst.ty, &inst.args[1..])))
-            }
             BinaryOp::FSub => self.float_op([VSubF16, VSubF32, VAddF64], &inst.args, if is_double { 0b10 } else { 0 }),
             BinaryOp::FMul => self.float_op(MULTIPLY, &inst.args, 0),
             BinaryOp::FDiv if inst.ty.element_bits() > 16 => {
@@ -131,10 +118,9 @@ impl Translator<'_> {
         self.function.attributes.float_mode.ieee && !inst.flags.contains(Flags::NO_NANS)
     }
 
-    /// An operand that is no signalling NaN, given the `max` instruction for its type.
-    pub(super) fn quieted(&mut self, operand: Word, max: Opcode) -> Word {
+    /// Whether an operand cannot be a signalling NaN.
+    pub(super) fn is_quiet(&self, operand: Word, ty: isa::Type) -> bool {
         let dwords = self.graph.untuple(operand);
-        let ty = max.srcs()[0];
         let source = if dwords.len() == 1 { Some(operand) } else { self.graph.whole_of(&dwords) };
         let is_computed = source.is_some_and(|source| match self.graph[source].op {
             words::Op::Machine(machine) => {
@@ -151,7 +137,13 @@ impl Translator<'_> {
             _ => &[0x7ff0_0000],
         };
         let top = self.graph[dwords[dwords.len() - 1]].known;
-        if is_computed || exponents.iter().all(|exponent| top.zeros & exponent != 0) {
+        is_computed || exponents.iter().all(|exponent| top.zeros & exponent != 0)
+    }
+
+    /// An operand that is no signalling NaN, given the `max` instruction for its type.
+    pub(super) fn quieted(&mut self, operand: Word, max: Opcode) -> Word {
+        let ty = max.srcs()[0];
+        if self.is_quiet(operand, ty) {
             return operand;
         }
         let mods = if ty == isa::Type::V2F16 { Modifiers::packed(2) } else { Modifiers::default() };
@@ -175,11 +167,28 @@ impl Translator<'_> {
     /// Multiplying by one quiets and flushes as the mode says, on every chip.
     pub(super) fn canonicalize(&mut self, inst: &Inst) -> Result<Words> {
         let opcode = self.for_type(MULTIPLY, inst.ty)?;
-        let one = self.for_type([0x3c00, 0x3f80_0000, 0x3ff0 << 48], inst.ty)?;
+        let ty = opcode.defs()[0];
         Ok(self.elementwise(&inst.args, |this, args| {
-            let one = this.graph.constant_wide(one, args[0].len());
+            if this.is_canonical(args[0], ty) {
+                return Words::from_slice(args[0]);
+            }
+            let one = this.graph.constant_wide(one(ty) as i64, args[0].len());
             this.instruction_on(opcode, &[&one, args[0]], Modifiers::default())
         }))
+    }
+
+    /// Whether an element is the result of arithmetic, or a constant that is neither a denormal nor a NaN.
+    pub(super) fn is_canonical(&self, element: &[Word], ty: isa::Type) -> bool {
+        let constant = match *element {
+            [word] => self.graph.as_constant(word).map(u64::from),
+            _ => self.graph.as_constant_pair(element),
+        };
+        let Some(bits) = constant.filter(|_| element.iter().all(|&word| !self.graph.is_undefined(word))) else {
+            return self.producer(element, ty).is_some_and(|(opcode, ..)| is_arithmetic(opcode));
+        };
+        // One's exponent has every bit but the highest.
+        let (magnitude, least_normal) = (bits & u64::MAX >> (65 - ty.bits()), 1 << one(ty).trailing_zeros());
+        magnitude == 0 || (least_normal..=2 * one(ty) + least_normal).contains(&magnitude)
     }
 
     pub(super) fn scale_by_power_of_two(&mut self, inst: &Inst) -> Result<Words> {

@@ -93,7 +93,7 @@ impl Translator<'_> {
             // The instructions order the zeros, and expansion has dealt with the NaNs of `minimum` and `maximum`.
             MinNum | MinimumNum | Minimum => self.min_or_max(inst, true)?,
             MaxNum | MaximumNum | Maximum => self.min_or_max(inst, false)?,
-            Fma | FMulAdd => self.multiply_add(args, 0)?,
+            Fma | FMulAdd => self.multiply_add(args, 0, intrinsic == Fma)?,
             Ldexp => self.scale_by_power_of_two(inst)?,
             FrexpExp => self.exponent(inst)?,
             IsFpClass | Class => self.classify(inst),

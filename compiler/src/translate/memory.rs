@@ -9,7 +9,7 @@ use super::layout::leaves;
 use crate::error::Result;
 use crate::faults::Fault;
 use crate::options::Options;
-use crate::words::{Effect, Piece, Word, Words};
+use crate::words::{Effect, Op, Piece, Word, Words};
 
 /// How bytes are moved.
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ pub(super) struct Transfer {
     pub(super) align: u64,
     /// The cache bits.
     pub(super) mods: Option<Modifiers>,
-    /// Whether a load must happen even if its result is unused.
+    /// Whether the access must happen as it is written: even an unused load, and a store on its own.
     pub(super) required: bool,
     /// Whether the bytes must move in one access.
     pub(super) atomic: bool,
@@ -64,6 +64,10 @@ impl Translator<'_> {
     pub(super) fn load(&mut self, value: Value, access: Access) -> Result<Words> {
         let inst = &self.function[value];
         let address = self.address(inst.args[0]);
+        match access.is_plain() {
+            true => self.settle_stores(&address, inst.ty.store_size()),
+            false => self.recent_stores.clear(),
+        }
         let is_unclobbered =
             self.source.clobbers.is_unclobbered(value) || self.options.planted(Fault::ScalarLoadAfterStore);
         let unclobbered = match address.space {
@@ -71,13 +75,33 @@ impl Translator<'_> {
             AddressSpace::Global => access.is_plain() && is_unclobbered,
             _ => false,
         };
+        let unclobbered = unclobbered && !self.is_copied_directly(value, &address);
         let transfer = Transfer { unclobbered, ..self.transfer(inst, access, address.space) };
         self.ordered(inst, access, address.space, |this| this.read(inst.ty, &address, transfer))
+    }
+
+    /// Whether a uniform load had better be a vector load, since each of its dwords would be copied to a VGPR.
+    fn is_copied_directly(&mut self, load: Value, address: &Address) -> bool {
+        let bytes = self.function[load].ty.store_size();
+        let is_direct = bytes >= 8
+            && bytes.is_multiple_of(4)
+            && self.demand.ends_in_vgprs(load)
+            && !self.graph.any_vector(&address.base)
+            && self.has(Features::GLOBAL_INSTS)
+            && self.options.enabled("direct-copies");
+        if is_direct {
+            self.statistics.record("direct-copies");
+        }
+        is_direct
     }
 
     pub(super) fn store(&mut self, inst: &Inst, access: Access) -> Result<Words> {
         let (address, words) = (self.address(inst.args[0]), self.words(inst.args[1]));
         let (ty, transfer) = (self.function[inst.args[1]].ty, self.transfer(inst, access, address.space));
+        if access.is_plain() && transfer.mods == Some(Modifiers::default()) && self.may_merge_store(ty) {
+            return self.store_with_neighbours(ty, &words, address, access.align).map(|()| Words::new());
+        }
+        self.recent_stores.clear();
         self.ordered(inst, access, address.space, |this| {
             this.write(ty, &words, &address, transfer).map(|()| Words::new())
         })
@@ -165,21 +189,37 @@ impl Translator<'_> {
     pub(super) fn write(&mut self, ty: Type, words: &[Word], address: &Address, transfer: Transfer) -> Result<()> {
         for (leaf, start, words) in leaves(ty, words) {
             let dwords = self.stored_bits(leaf, words);
-            let mut done = 0;
-            while done < leaf.store_size() {
-                let (left, align) = (leaf.store_size() - done, align_at(transfer.align, start + done));
-                let (opcode, bytes) = self
-                    .widest(address.space, left, align, transfer.atomic, |bytes| Kind::Store { bytes, high: false })?;
-                let (opcode, data) = self.store_data(opcode, &dwords, done, bytes);
-                let mods = transfer.mods.unwrap_or_default();
-                let (machine, mut operands) =
-                    self.addressed(opcode, &address.plus(start + done), mods, Effect::Required);
-                operands.push(data);
-                self.graph.machine(machine, &operands);
-                done += u64::from(bytes);
-            }
+            let transfer = Transfer { align: align_at(transfer.align, start), ..transfer };
+            self.write_bytes(&dwords, leaf.store_size(), &address.plus(start), transfer)?;
         }
         Ok(())
+    }
+
+    pub(super) fn widest_store(&self, space: AddressSpace, left: u64, transfer: Transfer) -> Result<(Opcode, u8)> {
+        self.widest(space, left, transfer.align, transfer.atomic, |bytes| Kind::Store { bytes, high: false })
+    }
+
+    /// Stores the first `size` bytes of some dwords, and gives the instructions.
+    pub(super) fn write_bytes(
+        &mut self,
+        dwords: &[Word],
+        size: u64,
+        address: &Address,
+        transfer: Transfer,
+    ) -> Result<Words> {
+        let (mut instructions, mut done) = (Words::new(), 0);
+        while done < size {
+            let rest = Transfer { align: align_at(transfer.align, done), ..transfer };
+            let (opcode, bytes) = self.widest_store(address.space, size - done, rest)?;
+            let (opcode, data) = self.store_data(opcode, dwords, done, bytes);
+            let effect = if transfer.required { Effect::Required } else { Effect::Writes };
+            let (machine, mut operands) =
+                self.addressed(opcode, &address.plus(done), transfer.mods.unwrap_or_default(), effect);
+            operands.push(data);
+            instructions.push(self.graph.append(Op::Machine(machine), &operands));
+            done += u64::from(bytes);
+        }
+        Ok(instructions)
     }
 
     /// The operand that holds some bytes of a value. Those in the high half of a word may be stored from there.

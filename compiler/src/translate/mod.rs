@@ -14,7 +14,9 @@ mod buffers;
 mod calls;
 mod control;
 mod cross_lane;
+mod demand;
 mod float;
+mod float_modifiers;
 mod integer;
 mod intrinsics;
 mod layout;
@@ -22,12 +24,17 @@ mod linkage;
 mod matrix;
 mod memory;
 mod memory_model;
+mod merge_compares;
+mod merge_stores;
+mod multiply_add;
 mod packed;
 mod selects;
 mod vectors;
 
 use cranelift_entity::SecondaryMap;
-use wavediff_ir::{Block, Cfg, DenormalMode, Dominators, Function, FunctionId, Inst, Loops, Module, Op, Value};
+use wavediff_ir::{
+    Block, Cfg, DenormalMode, Dominators, Effects, Function, FunctionId, Inst, Loops, Module, Op, Value,
+};
 use wavediff_isa::{Chip, Features};
 
 use crate::analysis::{Clobbers, Uniformity};
@@ -76,6 +83,10 @@ struct Translator<'a> {
     graph: Graph<'a>,
     shell: mir::Function,
     values: SecondaryMap<Value, Words>,
+    demand: demand::Demand,
+    /// The block that each instruction so far is in.
+    homes: SecondaryMap<Value, Option<Block>>,
+    recent_stores: Vec<merge_stores::RecentStore>,
     edges: control::Edges,
     /// Where a result that is too large for registers goes.
     result_pointer: Option<Word>,
@@ -92,7 +103,10 @@ pub(crate) fn translate<'a>(source: Source<'a>, statistics: &mut Statistics) -> 
         statistics: std::mem::take(statistics),
         graph: Graph::new(chip, function.entry(), source.dominators, source.loops),
         shell: mir::Function::new(source.id, ambient::max_group_size(function)),
-        values: SecondaryMap::new(),
+        values: SecondaryMap::with_capacity(function.value_count()),
+        demand: demand::Demand::new(function),
+        homes: SecondaryMap::with_capacity(function.value_count()),
+        recent_stores: Vec::new(),
         edges: control::Edges::default(),
         result_pointer: None,
     };
@@ -103,7 +117,9 @@ pub(crate) fn translate<'a>(source: Source<'a>, statistics: &mut Statistics) -> 
         translator.enter_block(block);
         for &value in &function[block].insts {
             translator.values[value] = translator.instruction(value)?;
+            translator.homes[value] = Some(block);
         }
+        translator.recent_stores.clear();
         translator.leave_block(block)?;
     }
     *statistics = translator.statistics;
@@ -160,9 +176,25 @@ impl Translator<'_> {
         result
     }
 
+    fn is_made_here(&self, value: Value) -> bool {
+        self.homes[value] == Some(self.graph.block)
+    }
+
+    /// The result of an instruction, if it is best computed together with what made its operands.
+    fn with_operands(&mut self, value: Value) -> Option<Words> {
+        let inst = &self.function[value];
+        match self.as_negation(inst) {
+            Some(operand) => self.negate_sources(operand),
+            None => self.clamped(inst).or_else(|| Some(smallvec::smallvec![self.merged_compares(value)?])),
+        }
+    }
+
     fn instruction(&mut self, value: Value) -> Result<Words> {
         let inst: &Inst = &self.function[value];
-        if let Some(words) = self.packed(inst) {
+        if !matches!(inst.op, Op::Load(_) | Op::Store(_)) && inst.op.effects() != Effects::None {
+            self.recent_stores.clear();
+        }
+        if let Some(words) = self.with_operands(value).or_else(|| self.packed(value)) {
             return Ok(words);
         }
         let args = inst.args.as_slice();

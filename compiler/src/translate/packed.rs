@@ -1,9 +1,10 @@
 //! Operations on vectors of 8- and 16-bit elements that can work on several elements in one word.
 
-use wavediff_ir::{BinaryOp, FloatKind, Inst, Intrinsic, Op, Type, Value};
+use wavediff_ir::{BinaryOp, FloatKind, Intrinsic, Op, Type, Value};
 use wavediff_isa::{Encoding, Features, Modifiers, Opcode, Sdwa, Select, Unused};
 
 use super::Translator;
+use super::float_modifiers::one;
 use super::integer::word_op;
 use crate::mir;
 use crate::words::{IntOp, Machine, Piece, Word, Words};
@@ -11,9 +12,13 @@ use crate::words::{IntOp, Machine, Piece, Word, Words};
 /// The top bit of each byte.
 const BYTE_SIGNS: u32 = 0x8080_8080;
 
+/// The `v_perm_b32` selector that swaps the bytes of each half.
+const SWAP_IN_HALVES: u32 = 0x0203_0001;
+
 impl Translator<'_> {
     /// The result of an instruction, if it is best computed on whole words.
-    pub(super) fn packed(&mut self, inst: &Inst) -> Option<Words> {
+    pub(super) fn packed(&mut self, value: Value) -> Option<Words> {
+        let inst = &self.function[value];
         let (Type::Vector(_, 2..), bits @ (8 | 16)) = (inst.ty, inst.ty.element_bits()) else { return None };
         let dwords = match (word_op(&inst.op), &inst.op) {
             (Some(op @ (IntOp::And | IntOp::Or | IntOp::Xor)), _) => {
@@ -26,10 +31,19 @@ impl Translator<'_> {
                 let condition = self.word(inst.args[0]);
                 self.on_dwords(&inst.args[1..], |this, args| this.choose(32, condition, &args[..1], &args[1..])[0])?
             }
-            (_, Op::FNeg | Op::Intrinsic(Intrinsic::FAbs | Intrinsic::CopySign)) => {
+            _ if let Some(operand) = self.as_negation(inst) => {
+                self.on_dwords(&[operand], |this, args| this.with_sign(&Op::FNeg, 0x8000_8000, args))?
+            }
+            (_, Op::Intrinsic(Intrinsic::BSwap)) if self.chip.has(Opcode::VPermB32) => {
+                let selector = self.graph.constant(SWAP_IN_HALVES);
+                self.on_dwords(&inst.args, |this, args| {
+                    this.graph.alu(Opcode::VPermB32, &[args[0], args[0], selector])
+                })?
+            }
+            (_, Op::Intrinsic(Intrinsic::FAbs | Intrinsic::CopySign)) => {
                 self.on_dwords(&inst.args, |this, args| this.with_sign(&inst.op, 0x8000_8000, args))?
             }
-            _ if bits == 16 && self.has(Features::PACKED_MATH) => self.on_pairs(inst)?,
+            _ if bits == 16 && self.has(Features::PACKED_MATH) => self.on_pairs(value)?,
             _ => return None,
         };
         Some(self.unpack(inst.ty, &dwords, 0))
@@ -80,18 +94,36 @@ impl Translator<'_> {
     }
 
     /// Arithmetic with the packed 16-bit instructions.
-    fn on_pairs(&mut self, inst: &Inst) -> Option<Words> {
+    fn on_pairs(&mut self, value: Value) -> Option<Words> {
+        let inst = &self.function[value];
         let is_half = inst.ty.float_kind() == Some(FloatKind::Half);
-        let fused = if is_half { self.fusable(inst) } else { None };
-        let (opcode, args) = match &fused {
-            Some(fused) => (Opcode::VPkFmaF16, &fused.args[..]),
-            None => (pair_opcode(&inst.op, is_half)?, &inst.args[..]),
-        };
-        let mut operands: Vec<Words> = args.iter().map(|&arg| self.words(arg)).collect();
-        let mut mods = Modifiers::packed(opcode.srcs().len());
+        let opcode = pair_opcode(&inst.op, is_half)?;
+        let mut operands: Vec<Words> = inst.args.iter().map(|&arg| self.words(arg)).collect();
         if !is_half && !operands.iter().any(|words| self.graph.any_vector(words)) && !is_saturating(&inst.op) {
-            return None;
+            if !self.demand.ends_in_vgprs(value) || !self.options.enabled("direct-copies") {
+                return None;
+            }
+            self.statistics.record("direct-copies");
         }
+        if inst.op == Op::Intrinsic(Intrinsic::Canonicalize) {
+            if operands[0].iter().all(|&half| self.is_canonical(&[half], wavediff_isa::Type::F16)) {
+                return None;
+            }
+            let one = self.graph.constant(one(wavediff_isa::Type::F16) as u32);
+            operands.push(Words::from_elem(one, operands[0].len()));
+        }
+        let fused = self.fusable(inst);
+        if let Some(fused) = &fused {
+            operands = fused.args.iter().map(|&arg| self.words(arg)).collect();
+        }
+        let opcode = if fused.is_none() {
+            opcode
+        } else if is_half {
+            Opcode::VPkFmaF16
+        } else {
+            Opcode::VPkMadU16
+        };
+        let mut mods = Modifiers::packed(opcode.srcs().len());
         match (&inst.op, opcode) {
             (_, Opcode::VPkFmaF16) => mods.neg = fused.map_or(0, |fused| fused.negated),
             (Op::Binary(BinaryOp::FSub), _) => mods.neg = 0b10,
@@ -104,7 +136,7 @@ impl Translator<'_> {
             let mut mods = mods;
             let mut args = Words::new();
             for (index, words) in operands.iter().enumerate() {
-                let word = self.pair_operand(&words[at..words.len().min(at + 2)], index, &mut mods);
+                let word = self.pair_operand(&words[at..words.len().min(at + 2)], index, is_half, &mut mods);
                 args.push(if quiets { self.quieted(word, Opcode::VPkMaxF16) } else { word });
             }
             self.graph.alu_with(opcode, &args, mods)
@@ -113,14 +145,22 @@ impl Translator<'_> {
     }
 
     /// One word that holds both halves, with the modifiers that pick them from it.
-    fn pair_operand(&mut self, halves: &[Word], index: usize, mods: &mut Modifiers) -> Word {
-        let locate = |word: Word| match self.graph.as_field(self.graph.low(word, 16)) {
+    fn pair_operand(&mut self, halves: &[Word], index: usize, is_float: bool, mods: &mut Modifiers) -> Word {
+        let mut halves = [halves[0], halves[halves.len() - 1]].map(|half| self.graph.low(half, 16));
+        if let Some(at) = halves.iter().position(|&half| self.graph.is_undefined(half)) {
+            halves[at] = halves[1 - at];
+        }
+        for (half, neg) in halves.iter_mut().zip([&mut mods.neg, &mut mods.neg_hi]).filter(|_| is_float) {
+            if let Some((inner, 0x8000)) = self.graph.as_int_imm(IntOp::Xor, *half) {
+                (*half, *neg) = (self.graph.low(inner, 16), *neg ^ 1 << index);
+            }
+        }
+        let [low, high] = halves.map(|half| match self.graph.as_field(half) {
             Some((source, field)) if field.offset == 16 && field.width == 16 => (source, 1),
-            _ => (self.graph.low(word, 16), 0),
-        };
-        let (low, high) = (locate(halves[0]), locate(halves[halves.len() - 1]));
+            _ => (half, 0),
+        });
         if low.0 != high.0 {
-            return self.graph.pack(&[(halves[0], 16), (halves[1], 16)]);
+            return self.graph.pack(&halves.map(|half| (half, 16)));
         }
         mods.op_sel |= low.1 << index;
         mods.op_sel_hi &= !((1 - high.1) << index);
@@ -151,7 +191,7 @@ fn pair_opcode(op: &Op, is_half: bool) -> Option<Opcode> {
         (Some(IntOp::SMax), _) => VPkMaxI16,
         _ if !is_half => return None,
         (_, Op::Binary(BinaryOp::FAdd | BinaryOp::FSub)) => VPkAddF16,
-        (_, Op::Binary(BinaryOp::FMul)) => VPkMulF16,
+        (_, Op::Binary(BinaryOp::FMul) | Op::Intrinsic(Canonicalize)) => VPkMulF16,
         (_, Op::Intrinsic(Fma | FMulAdd)) => VPkFmaF16,
         (_, Op::Intrinsic(MinNum)) => VPkMinF16,
         (_, Op::Intrinsic(MaxNum)) => VPkMaxF16,

@@ -84,7 +84,18 @@ impl Graph<'_> {
         if plan.runs.is_empty() && plan.constant_mask == 0 {
             return self.undefined();
         }
-        self.pack_halves(&plan).or_else(|| self.permute(&plan)).unwrap_or_else(|| self.shift_together(&plan))
+        let in_one_step = self.pack_halves(&plan).or_else(|| self.straddle(&plan)).or_else(|| self.permute(&plan));
+        in_one_step.unwrap_or_else(|| self.shift_together(&plan))
+    }
+
+    /// The top of one word below the bottom of another.
+    fn straddle(&mut self, plan: &Plan) -> Option<Word> {
+        let [low, high] = plan.runs[..] else { return None };
+        let fits = (low.to, high.from) == (0, 0) && low.from + high.to == 32 && plan.constant_mask == 0;
+        (fits && self.any_vector(&[low.source, high.source])).then(|| {
+            let amount = self.constant(low.from);
+            self.funnel_right(high.source, low.source, amount)
+        })
     }
 
     fn plan(&self, pieces: &[Piece]) -> Plan {

@@ -2,7 +2,7 @@
 
 use wavediff_isa::{Condition, Type};
 
-use super::{Graph, LogicOp, Op, Word};
+use super::{Graph, IntOp, LogicOp, Op, UnaryOp, Word};
 
 /// The conditions by their bits: less 1, equal 2, greater 4, unordered 8.
 pub(crate) const CONDITIONS: [Condition; 16] = {
@@ -43,6 +43,10 @@ impl Graph<'_> {
                     if let Some((mask, set, clear)) = self.as_choice_of_constants(left) {
                         let (set, clear) = (self.boolean(holds(set, right)), self.boolean(holds(clear, right)));
                         return self.select_mask(mask, set, clear);
+                    }
+                    let greatest = self[left].known.max();
+                    if number(greatest) >= 0 && !(0..=number(greatest)).contains(&number(right)) {
+                        return self.boolean(holds(0, right));
                     }
                 }
                 (None, None) => {}
@@ -98,10 +102,38 @@ impl Graph<'_> {
 
     /// Chooses between two dwords.
     pub(crate) fn select(&mut self, condition: Word, set: Word, clear: Word) -> Word {
-        self.decided(condition, set, clear).unwrap_or_else(|| match self.as_negation(condition) {
+        let simpler = self.decided(condition, set, clear).or_else(|| self.without_comparison(condition, set, clear));
+        simpler.unwrap_or_else(|| match self.as_negation(condition) {
             Some(inner) => self.pure(Op::Select, &[inner, clear, set]),
             None => self.pure(Op::Select, &[condition, set, clear]),
         })
+    }
+
+    /// A choice by whether a word is zero, where the word's own bit, or a search in it, gives the same.
+    fn without_comparison(&mut self, condition: Word, set: Word, clear: Word) -> Option<Word> {
+        let (if_zero, otherwise) = match self[condition].op {
+            Op::Compare(Condition::Eq, Type::B32) => (set, clear),
+            Op::Compare(Condition::Ne, Type::B32) => (clear, set),
+            _ => return None,
+        };
+        let (tested, if_zero) = (self[condition].args[0], self.as_constant(if_zero)?);
+        if !self.is_zero(self[condition].args[1]) || !self.is_available(condition, self.block) {
+            return None;
+        }
+        // A search finds at most 31, and gives -1 in a zero.
+        let search =
+            self.as_int_imm(IntOp::UMin, otherwise).filter(|&(_, most)| most > 31).map_or(otherwise, |min| min.0);
+        let is_search = matches!(self[search].op, Op::Unary(UnaryOp::LeadingZeros | UnaryOp::TrailingZeros));
+        match (if_zero, self.as_constant(otherwise)) {
+            (31.., _) if is_search && self[search].args[0] == tested => {
+                Some(self.int_imm(IntOp::UMin, search, if_zero))
+            }
+            _ if self[tested].known.max() > 1 => None,
+            (0, Some(1)) => Some(tested),
+            (0, Some(u32::MAX)) => Some(self.field(tested, 0, 1, true)),
+            (1, Some(0)) => Some(self.int_imm(IntOp::Xor, tested, 1)),
+            _ => None,
+        }
     }
 
     /// `set` or `clear`, as the mask says.

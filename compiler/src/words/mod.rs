@@ -36,8 +36,10 @@ pub(crate) type Words = SmallVec<[Word; 4]>;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BlockData {
     pub(crate) phis: Vec<Word>,
-    /// The predecessors, in the order of each PHI's arguments.
-    pub(crate) sources: SmallVec<[Block; 2]>,
+    /// How many predecessors are translated.
+    pub(crate) arrivals: usize,
+    /// If it ends in a jump: which argument of the target's PHIs comes from here.
+    pub(crate) position: usize,
     pub(crate) nodes: Vec<Word>,
     /// If the block ends an arm: the [`Op::Escape`]s that carry masks out of it.
     pub(crate) escapes: Vec<Word>,

@@ -78,6 +78,8 @@ pub(crate) enum Op {
     },
     /// \[pair, amount\] A shift by the amount modulo 64.
     Shift64(IntOp),
+    /// \[tuple, scalar index\] One of the dwords. With a third argument: all of them, with that in its place.
+    Indexed,
     /// \[word or mask\] See [`super::Graph::uniform`].
     Uniform,
     /// \[dividend, divisor\] Correctly rounded division of floats.
@@ -169,7 +171,15 @@ pub(crate) enum Effect {
     CrossLane,
     /// It reads memory, so it stays in its place; it may go if it is unused.
     Reads,
+    /// A plain store: it must happen, but may wait for the next.
+    Writes,
     Required,
+}
+
+impl Effect {
+    pub(crate) fn is_required(self) -> bool {
+        matches!(self, Self::Writes | Self::Required)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

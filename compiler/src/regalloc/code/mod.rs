@@ -60,6 +60,11 @@ impl Writer<'_> {
         let def = |index: usize| self.result(inst.defs[index], defs[index]);
         let source = |index: usize| self.source(inst.uses[index], uses[index]);
         match inst.op {
+            Op::Tied(op @ (Opcode::SMovreldB32 | Opcode::VMovreldB32), encoding) => {
+                // It names all the registers that it may write, and reads them, since it keeps all but one.
+                let inst = Inst::new(op, &[def(0).into()], &[source(0), source(1)]).with_encoding(encoding);
+                self.items.push(Item::Inst(inst));
+            }
             Op::Machine(op, encoding) | Op::Tied(op, encoding) => {
                 // Uses past the opcode's own are implicit.
                 let written = inst.uses.len() - usize::from(matches!(inst.op, Op::Tied(..)));
