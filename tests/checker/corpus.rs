@@ -31,6 +31,14 @@ fn the_builtin_compiler_matches_without_optimization() {
 }
 
 #[test]
+fn what_selection_combines_still_matches() {
+    let files = ["combine", "float-modifiers", "merge-accesses"];
+    let cases: Vec<Case> =
+        files.iter().flat_map(|name| Case::all(&format!("../compiler/tests/filecheck/{name}.ll"))).collect();
+    ["gfx600", "gfx803", "gfx900", "gfx942"].iter().for_each(|chip| assert_all_match(&cases, &Builtin, &on_chip(chip)));
+}
+
+#[test]
 fn the_kernels_match_with_few_registers() {
     let options = Options { max_vgprs: Some(10), max_sgprs: Some(28), runs: Some(1), ..Options::default() };
     assert_all_match(&Case::all("kernels"), &Builtin, &options);

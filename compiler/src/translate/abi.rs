@@ -5,14 +5,13 @@
 
 use std::ops::Range;
 
-use wavediff_ir::{DenormalMode, Extension, FloatKind, Function, Indirect, Type};
-use wavediff_isa::{Chip, Condition, Features, Opcode, Reg};
+use wavediff_ir::{FloatKind, Function, Indirect, Type};
+use wavediff_isa::{Chip, Features, Reg};
 
-use super::layout::{element_size, leaves, word_count};
-use super::{Translator, unsupported};
+use super::layout::word_count;
+use super::unsupported;
 use crate::error::Result;
 use crate::mir::KernelArgument;
-use crate::words::{IntOp, Word, Words};
 
 const CALLABLE_SGPRS: Range<u16> = 16..30;
 const CALLABLE_VGPRS: Range<u16> = 0..31;
@@ -44,11 +43,11 @@ pub(super) struct Signature {
     pub(super) stack_size: u32,
 }
 
-fn pairs_up(ty: Type, chip: Chip) -> bool {
+pub(super) fn pairs_up(ty: Type, chip: Chip) -> bool {
     matches!(ty, Type::Vector(..)) && ty.element_bits() == 16 && chip.has_feature(Features::INSTS_16_BIT)
 }
 
-fn slot_count(leaf: Type, chip: Chip) -> usize {
+pub(super) fn slot_count(leaf: Type, chip: Chip) -> usize {
     if pairs_up(leaf, chip) { word_count(leaf).div_ceil(2) } else { word_count(leaf) }
 }
 
@@ -136,88 +135,4 @@ pub(super) fn kernel_arguments(function: &Function) -> Result<Vec<KernelArgument
         arguments.push(KernelArgument { ty, offset: offset as u32, size: ty.alloc_size() as u32, align: align as u32 });
     }
     Ok(arguments)
-}
-
-impl Translator<'_> {
-    /// The kind of a 16-bit float that this chip passes as single precision.
-    fn widened(&self, ty: Type) -> Option<FloatKind> {
-        ty.float_kind().filter(|kind| kind.bits() == 16 && !self.has(Features::INSTS_16_BIT))
-    }
-
-    /// Whether conversion instructions would lose a denormal half, which passing it must not.
-    fn flushes_halves(&self) -> bool {
-        self.function.attributes.float_mode.other_denormals != DenormalMode::default()
-    }
-
-    fn half_as_single(&mut self, half: Word) -> Word {
-        let converted = self.graph.alu(Opcode::VCvtF32F16, &[half]);
-        if !self.flushes_halves() {
-            return converted;
-        }
-        let graph = &mut self.graph;
-        let (units, power) = (graph.int_imm(IntOp::And, half, 0x7fff), graph.constant(-24i32 as u32));
-        let (count, at_top) = (graph.alu(Opcode::VCvtF32U32, &[units]), graph.int_imm(IntOp::Shl, half, 16));
-        let (magnitude, sign) =
-            (graph.alu(Opcode::VLdexpF32, &[count, power]), graph.int_imm(IntOp::And, at_top, 1 << 31));
-        self.if_denormal(units, 0x400, [magnitude, sign], converted)
-    }
-
-    fn single_as_half(&mut self, single: Word) -> Word {
-        let converted = self.graph.alu(Opcode::VCvtF16F32, &[single]);
-        if !self.flushes_halves() {
-            return converted;
-        }
-        let graph = &mut self.graph;
-        let (magnitude, power) = (graph.int_imm(IntOp::And, single, !(1 << 31)), graph.constant(24));
-        let (count, top) = (graph.alu(Opcode::VLdexpF32, &[magnitude, power]), graph.int_imm(IntOp::LShr, single, 16));
-        let (units, sign) = (graph.alu(Opcode::VCvtU32F32, &[count]), graph.int_imm(IntOp::And, top, 0x8000));
-        self.if_denormal(magnitude, 0x3880_0000, [units, sign], converted)
-    }
-
-    /// The two `parts` joined if `magnitude` is below the bits of the least normal half, else `normal`.
-    fn if_denormal(&mut self, magnitude: Word, least_normal: u32, parts: [Word; 2], normal: Word) -> Word {
-        let (limit, denormal) = (self.graph.constant(least_normal), self.graph.int(IntOp::Or, parts[0], parts[1]));
-        let is_denormal = self.graph.compare_wide(Condition::Lt, false, &[magnitude], &[limit]);
-        self.graph.select(is_denormal, denormal, normal)
-    }
-
-    pub(super) fn fill_slots(&mut self, ty: Type, words: &[Word], extension: Extension) -> Words {
-        let mut slots = Words::new();
-        for (leaf, _, words) in leaves(ty, words) {
-            if pairs_up(leaf, self.chip) {
-                slots.extend(self.pack(leaf, words));
-                continue;
-            }
-            let bits = leaf.element_bits();
-            for element in words.chunks(element_size(leaf)) {
-                match (self.widened(leaf), extension) {
-                    (Some(FloatKind::Half), _) => slots.push(self.half_as_single(element[0])),
-                    (Some(_), _) => slots.push(self.graph.int_imm(IntOp::Shl, element[0], 16)),
-                    (None, Extension::None) if bits > 1 && bits < 32 => slots.push(self.graph.low(element[0], bits)),
-                    (None, Extension::None) => slots.extend(self.number(bits, element)),
-                    (None, _) => slots.extend(self.extend(bits, element, extension == Extension::Sign, element.len())),
-                }
-            }
-        }
-        slots
-    }
-
-    pub(super) fn read_slots(&mut self, ty: Type, mut slots: &[Word]) -> Words {
-        let mut words = Words::new();
-        for (leaf, _) in ty.leaves() {
-            let own = slots.split_off(..slot_count(leaf, self.chip)).expect("each leaf has its slots");
-            if pairs_up(leaf, self.chip) {
-                words.extend(self.unpack(leaf, own, 0));
-                continue;
-            }
-            for element in own.chunks(element_size(leaf)) {
-                match self.widened(leaf) {
-                    Some(FloatKind::Half) => words.push(self.single_as_half(element[0])),
-                    Some(_) => words.push(self.graph.int_imm(IntOp::LShr, element[0], 16)),
-                    None => words.extend(self.element(leaf.element_bits(), element)),
-                }
-            }
-        }
-        words
-    }
 }

@@ -29,6 +29,7 @@ mod merge_stores;
 mod multiply_add;
 mod packed;
 mod selects;
+mod slots;
 mod vectors;
 
 use cranelift_entity::SecondaryMap;
