@@ -1,5 +1,6 @@
 //! Multiply-adds that convert their half-precision operands themselves.
 
+use wavediff_ir::DenormalMode;
 use wavediff_isa::{Encoding, Modifiers, Opcode, Opcode::*, Select, Type};
 
 use super::vector::Sources;
@@ -13,7 +14,9 @@ impl Selector<'_> {
             VFmaF32 => VFmaMixF32,
             _ => return None,
         };
-        if !self.chip.has(mixed) || !self.enabled.combine {
+        // The documents do not say whether it flushes a denormal half as a conversion does.
+        let keeps_halves = self.float_mode.other_denormals == DenormalMode::default();
+        if !self.chip.has(mixed) || !self.enabled.combine || !keeps_halves {
             return None;
         }
         let operands = [0, 1, 2].map(|index| {

@@ -65,8 +65,7 @@ struct Selector<'a> {
     statistics: &'a mut Statistics,
     enabled: Enabled,
     chip: Chip,
-    /// Whether denormals of single precision may be flushed.
-    flushes_singles: bool,
+    float_mode: wavediff_ir::FloatMode,
     function: mir::Function,
     block: mir::Block,
     ir_block: wavediff_ir::Block,
@@ -81,7 +80,7 @@ struct Selector<'a> {
 }
 
 pub(crate) fn select(translation: Translation<'_>, options: &Options, statistics: &mut Statistics) -> mir::Function {
-    let Translation { mut graph, order, shell, flushes_singles } = translation;
+    let Translation { mut graph, order, shell, float_mode } = translation;
     let mut usage = Usage::new(&graph, &order);
     if options.enabled("merge-accesses") && merge::merge_accesses(&mut graph, &usage, &order, options) {
         statistics.record("merge-accesses");
@@ -98,7 +97,7 @@ pub(crate) fn select(translation: Translation<'_>, options: &Options, statistics
         statistics,
         enabled: Enabled { fold_operands, sdwa, combine },
         chip: options.chip,
-        flushes_singles,
+        float_mode,
         function: shell,
         block: mir::Block::from_u32(0),
         ir_block: order[0],

@@ -33,9 +33,7 @@ mod slots;
 mod vectors;
 
 use cranelift_entity::SecondaryMap;
-use wavediff_ir::{
-    Block, Cfg, DenormalMode, Dominators, Effects, Function, FunctionId, Inst, Loops, Module, Op, Value,
-};
+use wavediff_ir::{Block, Cfg, Dominators, Effects, FloatMode, Function, FunctionId, Inst, Loops, Module, Op, Value};
 use wavediff_isa::{Chip, Features};
 
 use crate::analysis::{Clobbers, Uniformity};
@@ -71,8 +69,7 @@ pub(crate) struct Translation<'a> {
     pub(crate) order: Vec<Block>,
     /// The machine function, as yet without code.
     pub(crate) shell: mir::Function,
-    /// Whether denormals of single precision may be flushed.
-    pub(crate) flushes_singles: bool,
+    pub(crate) float_mode: FloatMode,
 }
 
 struct Translator<'a> {
@@ -124,8 +121,12 @@ pub(crate) fn translate<'a>(source: Source<'a>, statistics: &mut Statistics) -> 
         translator.leave_block(block)?;
     }
     *statistics = translator.statistics;
-    let flushes_singles = function.attributes.float_mode.single_denormals != DenormalMode::default();
-    Ok(Translation { graph: translator.graph, order, shell: translator.shell, flushes_singles })
+    Ok(Translation {
+        graph: translator.graph,
+        order,
+        shell: translator.shell,
+        float_mode: function.attributes.float_mode,
+    })
 }
 
 fn unsupported<T>(what: impl Into<String>) -> Result<T> {
