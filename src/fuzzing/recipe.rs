@@ -10,7 +10,7 @@ use wavediff_isa::{Chip, Opcode};
 
 use super::case::build;
 use super::{Case, Checked};
-use crate::{BufferLength, Checker, Compiler, Extent, Key, Level, Llc, Options, Report, has_visible_result};
+use crate::{BufferLength, Checker, Compiler, Extent, Key, Level, Llc, Options, has_visible_result};
 
 /// The cases that share one run of llc. Starting it takes as long as compiling ten or twenty.
 const LLC_BATCH: u64 = 64;
@@ -27,7 +27,7 @@ const MUTANT_STEPS: u64 = 100_000;
 enum Aim {
     Lowering,
     Passes,
-    Llc,
+    Llc { version: u32 },
 }
 
 /// A function to mutate.
@@ -80,9 +80,12 @@ impl Recipe {
 
     /// For an llc on any level, with either instruction selector, and on any chip that it knows.
     pub fn llc(llc: &Llc) -> Self {
-        let dialect = Dialect::llvm(llc.version());
-        let programs = wavediff_generator::Options { dialect, straight_percent: 60, ..Default::default() };
-        Self { programs, aim: Aim::Llc, chips: llc.chips(), ..Self::lower() }
+        let (version, mut recipe) = (llc.version(), Self::lower());
+        recipe.programs.dialect = Dialect::llvm(version);
+        recipe.programs.allowed.set(Features::RECENT_OPERATIONS, version >= 19);
+        // llc takes long enough over each instruction that smaller programs find more.
+        (recipe.programs.statements, recipe.programs.straight_percent) = (24, 70);
+        Self { aim: Aim::Llc { version }, chips: llc.chips(), ..recipe }
     }
 
     /// Offers a file's functions for mutation, and returns how many are taken: those that `options` name, or else all
@@ -103,7 +106,7 @@ impl Recipe {
 
     /// How many cases in a row, from a multiple of this number, can share one run of the compiler.
     pub fn batch_len(&self) -> u64 {
-        if self.aim == Aim::Llc { LLC_BATCH } else { 1 }
+        if matches!(self.aim, Aim::Llc { .. }) { LLC_BATCH } else { 1 }
     }
 
     /// The case of a fuzzer's bytes. Any bytes will do, and so will none.
@@ -115,19 +118,6 @@ impl Recipe {
     /// Case `number` of a seed. It does not depend on any other case.
     pub fn numbered(&self, seed: u64, number: u64) -> Case {
         self.alone(&self.setting_of(seed, number), dice_of(seed, number))
-    }
-
-    /// Checks some cases of a seed, and reports on them in order.
-    pub fn check_numbered(
-        &self,
-        seed: u64,
-        numbers: Range<u64>,
-        checker: &mut Checker,
-        compiler: &dyn Compiler,
-    ) -> Vec<Report> {
-        let mut reports = Vec::new();
-        self.check_each(seed, numbers, checker, compiler, &mut |checked| reports.push(checked.report));
-        reports
     }
 
     /// Checks some cases of a seed, and hands each to `each`, in order. See [`Self::batch_len`].
@@ -168,7 +158,7 @@ impl Recipe {
     }
 
     fn add(&self, module: &mut Module, setting: &Setting<'_>, mut dice: Dice) -> (FunctionId, Options, Features) {
-        let runs = if self.aim == Aim::Llc { LLC_RUNS } else { RUNS };
+        let runs = if matches!(self.aim, Aim::Llc { .. }) { LLC_RUNS } else { RUNS };
         let (entry, inputs, features) = match setting.original {
             Some(original) => {
                 let entry = mutate(module, &mut dice, &original.module, original.entry, &setting.programs);
@@ -195,20 +185,20 @@ impl Recipe {
         let original = self.originals.get(dice.below(self.originals.len() as u32) as usize).filter(|_| is_mutant);
         let mut options = original.map_or_else(|| self.fixed.clone(), |original| self.fixed.or(&original.kept()));
         options = options.or(&self.build_options(dice));
-        let is_selector = |flag: &String| flag.trim_start_matches('-').split('=').next() == Some("global-isel");
-        if self.aim == Aim::Llc && dice.percent(25) && !options.llc_args.iter().any(is_selector) {
-            options.llc_args.push("-global-isel".into());
-        }
         let chip = options.mcpu.as_deref().and_then(|name| Chip::from_name(name).ok()).unwrap_or_default();
         let mut programs = self.programs;
         programs.allowed -= missing_features(chip);
-        if self.aim == Aim::Llc {
-            // Shaders need a triple of their own.
-            let entries = programs.entries();
-            let has_shaders = entries == Features::SHADER || entries.contains(Features::SHADER) && dice.percent(8);
-            programs.allowed -= if has_shaders { Features::KERNEL | Features::FUNCTION } else { Features::SHADER };
+        let mut setting = Setting { options, programs, original };
+        match self.aim {
+            Aim::Llc { version } => setting.vary_llc(dice, version),
+            // Machine code has no poison and no analyses, so some faults of a pass show only in the IR after it.
+            Aim::Lowering if original.is_none() && dice.percent(25) => {
+                setting.options.each_pass = true;
+                setting.programs.statements = programs.statements.div_ceil(2);
+            }
+            Aim::Lowering | Aim::Passes => {}
         }
-        Setting { options, programs, original }
+        setting
     }
 
     fn build_options(&self, dice: &mut Dice) -> Options {
@@ -216,7 +206,7 @@ impl Recipe {
         let chip = if self.chips.is_empty() || dice.percent(15) { Chip::default() } else { dice.pick(&self.chips) };
         let level = dice.pick(&[O0, O1, O2, O2, O2, O3]);
         let common = Options { mcpu: Some(chip.name.to_owned()), level: Some(level), ..Options::default() };
-        if self.aim == Aim::Llc {
+        if matches!(self.aim, Aim::Llc { .. }) {
             return common;
         }
         let disabled_share = dice.pick(&[0, 0, 0, 10, 30]);
@@ -236,6 +226,28 @@ impl Recipe {
         let names: Vec<&str> = wavediff_compiler::Options::optional_pass_names().collect();
         let order = (0..dice.between(1, 12)).map(|_| dice.pick(&names).to_owned()).collect();
         Options { passes: Some(order), each_pass: true, level: Some(dice.pick(&[O1, O2, O3])), ..lowering }
+    }
+}
+
+impl Setting<'_> {
+    /// Chooses the instruction selector, and whether the entries are shaders, which need a triple of their own.
+    fn vary_llc(&mut self, dice: &mut Dice, version: u32) {
+        let is_selector = |flag: &String| flag.trim_start_matches('-').split('=').next() == Some("global-isel");
+        let programs = &mut self.programs;
+        if dice.percent(20) && !self.options.llc_args.iter().any(is_selector) {
+            self.options.llc_args.push("-global-isel".into());
+            // GlobalISel mostly refuses these types, and each refusal costs its batch three more runs.
+            programs.allowed -=
+                (Features::BFLOAT | Features::ODD_INTEGERS | Features::WIDE_INTEGERS) - programs.required;
+            // Older ones also refuse `inreg` outside shaders.
+            if version < 19 {
+                programs.allowed -= (Features::FUNCTION | Features::CALLS) - programs.required;
+            }
+            programs.straight_percent = programs.straight_percent.midpoint(100);
+        }
+        let entries = programs.entries();
+        let has_shaders = entries == Features::SHADER || entries.contains(Features::SHADER) && dice.percent(8);
+        programs.allowed -= if has_shaders { Features::KERNEL | Features::FUNCTION } else { Features::SHADER };
     }
 }
 

@@ -71,7 +71,7 @@ pub(crate) fn add_callees(module: &mut Module, dice: &mut Dice, plan: &Plan, sta
 
 fn add_callee(module: &mut Module, dice: &mut Dice, plan: &Plan, earlier: &[Callee], statements: u32) -> Callee {
     let id = module.functions.next_key();
-    let convention = dice.pick(&[CallingConvention::C, CallingConvention::Fast]);
+    let convention = dice.pick(&[CallingConvention::C, CallingConvention::C, CallingConvention::Fast]);
     let mut function = plan.function(format!("callee{}", id.as_u32()), convention);
     function.linkage = dice.pick(&[Linkage::Internal, Linkage::External]);
     function.attributes.inlining = dice.pick(&[Inlining::Never, Inlining::Never, Inlining::Allowed]);
@@ -126,7 +126,7 @@ fn add_data_params(body: &mut Body<'_>, params: &mut Vec<Param>) {
         body.scope.places.push(place);
         params.push(Param::Copied(place.bytes));
     }
-    if body.dice.percent(15) {
+    if body.dice.percent(8) {
         let value = body.add_param("key", Type::I32, ValueAttributes { in_reg: true, ..ValueAttributes::default() });
         body.scope.values.push(value);
         params.push(Param::Uniform);

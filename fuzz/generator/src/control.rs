@@ -1,6 +1,6 @@
 //! Fills a graph: PHIs, statements and terminators, each block after its dominators.
 
-use wavediff_ir::{BinaryOp, Bits, Block, Cfg, Dominators, IntPredicate, Intrinsic, Terminator, Type, Value};
+use wavediff_ir::{BinaryOp, Bits, Block, Cfg, Dominators, IntPredicate, Intrinsic, Op, Terminator, Type, Value};
 
 use crate::body::{Body, Scope};
 use crate::calls::Recursion;
@@ -43,7 +43,7 @@ pub(crate) fn fill(body: &mut Body<'_>, outline: Outline, reply: Reply, recursio
     let cfg = Cfg::new(&body.function);
     let dominators = Dominators::new(&cfg);
     body.function.layout = cfg.reverse_post_order().to_vec();
-    let uniformity = body.dice.pick(if nodes.len() == 1 { &[0, 0, 0, 25, 50, 100] } else { &[5, 15, 25, 25, 40, 70] });
+    let uniformity = body.dice.pick(if nodes.len() == 1 { &[0, 0, 0, 25, 50, 100] } else { &[5, 10, 15, 25, 40, 70] });
     let mut filler = Filler { body, cfg: &cfg, phis: Vec::new(), recursion, uniformity };
 
     let mut scopes = vec![Scope::default(); nodes.len()];
@@ -71,6 +71,12 @@ pub(crate) fn fill(body: &mut Body<'_>, outline: Outline, reply: Reply, recursio
     results::drop_unused(&mut body.function);
 }
 
+/// Sometimes a PHI in scope, so that PHIs feed each other and loops exchange their values.
+fn earlier_phi(body: &mut Body<'_>, ty: Type) -> Option<Value> {
+    let is_phi = |value: &Value| matches!(body.function[*value].op, Op::Phi(_)) && body.function[*value].ty == ty;
+    body.dice.any(body.scope.values.iter().copied().filter(is_phi)).filter(|_| body.dice.percent(60))
+}
+
 impl Filler<'_, '_> {
     fn turn(&mut self) {
         self.body.dice.turn();
@@ -93,7 +99,9 @@ impl Filler<'_, '_> {
         };
         if self.cfg.predecessors(block).len() > 1 {
             let place = self.body.readable(1);
-            (0..self.body.dice.below(4)).for_each(|_| self.add_phi(place));
+            let count =
+                self.body.dice.pick(&[0, 0, 1, 1, 2, 3]) + self.body.plan.features.weight(Features::VECTOR_PHIS, 1);
+            (0..count).for_each(|_| self.add_phi(place));
         }
         for _ in 0..count {
             self.turn();
@@ -115,6 +123,7 @@ impl Filler<'_, '_> {
         self.turn();
         let body = &mut *self.body;
         let (ty, inputs) = match body.dice.below(10) {
+            _ if body.sometimes(Features::VECTOR_PHIS, 70) => (body.plan.palette.carried, Inputs::Any),
             0 => (body.ty(place.pointer), Inputs::Within(place, place.bytes.div_ceil(2))),
             1 | 2 if body.has(Features::MASKED_POISON) => {
                 (body.value_type(), Inputs::ValidIf(body.ins().phi(Type::I1, &[])))
@@ -150,12 +159,13 @@ impl Filler<'_, '_> {
         let ty = body.ty(phi.value);
         body.uniform = !body.traits(phi.value).divergent;
         match phi.inputs {
-            Inputs::Any if is_back_edge && ty.is_int() && body.dice.percent(50) => {
-                let (op, step) = (body.dice.pick(&[BinaryOp::Add, BinaryOp::Xor, BinaryOp::Sub]), body.operand(ty));
+            Inputs::Any if is_back_edge && ty.is_int() && body.dice.percent(60) => {
+                use BinaryOp::{Add, Mul, Sub, Xor};
+                let (op, step) = (body.dice.pick(&[Add, Add, Xor, Sub, Mul, Mul]), body.operand(ty));
                 body.ins().binary(op, phi.value, step)
             }
             Inputs::Any if ty == Type::I1 && body.dice.percent(60) => body.condition(ty),
-            Inputs::Any => body.operand(ty),
+            Inputs::Any => earlier_phi(body, ty).unwrap_or_else(|| body.operand(ty)),
             Inputs::ValidIf(valid) => {
                 let is_valid = body.dice.percent(60);
                 let flag = body.int(Type::I1, is_valid);
@@ -192,7 +202,7 @@ impl Filler<'_, '_> {
     fn negate(&mut self, condition: Value) -> Value {
         let inst = self.body.function[condition].clone();
         match inst.op {
-            wavediff_ir::Op::ICmp(predicate) if self.body.dice.percent(70) && inst.flags.is_empty() => {
+            Op::ICmp(predicate) if self.body.dice.percent(70) && inst.flags.is_empty() => {
                 self.body.ins().icmp(predicate.inverse(), inst.args[0], inst.args[1])
             }
             _ => self.body.ins().binary_imm(BinaryOp::Xor, condition, 1),

@@ -119,6 +119,10 @@ bitflags::bitflags! {
         const OVERLAP = 1 << 50;
         /// The small matrix products that every chip with matrix cores has, in kernels whose waves are full.
         const MATRICES = 1 << 51;
+        /// Webs of PHIs of one short vector type.
+        const VECTOR_PHIS = 1 << 52;
+        /// `llvm.minimum`, `llvm.maximum`, `uinc_wrap` and `udec_wrap`, which llc 16 reads but cannot select.
+        const RECENT_OPERATIONS = 1 << 53;
     }
 }
 
@@ -150,11 +154,12 @@ fn subset(dice: &mut Dice, statements: u32) -> Features {
         (F::CALLS | F::RECURSION | F::INDIRECT_ARGUMENTS, 10 + 2 * statements),
         (F::CROSS_LANE | F::DPP | F::WHOLE_WAVE | F::MATRICES, 25 + statements),
         (F::FLOATS | F::LOOSE_FLOATS | F::FLUSHED_DENORMALS, 45),
+        (F::VECTOR_PHIS, 40),
         (F::PRESSURE, 4 * statements.saturating_sub(3)),
     ];
     let left: F = areas.into_iter().filter(|area| !dice.percent(area.1)).map(|area| area.0).collect();
     let density = dice.pick(&[25, 40, 55, 70]);
-    let usual = F::BRANCHES | F::LOOPS | F::NARROW_INTEGERS | F::STORED_RESULTS;
+    let usual = F::BRANCHES | F::LOOPS | F::NARROW_INTEGERS | F::STORED_RESULTS | F::RECENT_OPERATIONS;
     let common = F::BIT_IDIOMS | F::ARITHMETIC_IDIOMS | F::LOGIC_IDIOMS | F::LONG_INTEGERS | F::FLOAT | F::CALLS;
     let rare = F::LONG_DIVISION | F::WIDE_INTEGERS | F::ODD_INTEGERS | F::BFLOAT | F::FLUSHED_DENORMALS;
     let chance = |feature| match feature {

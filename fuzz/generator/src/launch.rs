@@ -20,7 +20,7 @@ impl Launch {
             return Self::WAVE;
         }
         // A wave tries uniform code on one input only, so a short program gets many waves.
-        if statements <= 4 && dice.percent(40) {
+        if statements <= 4 && !features.intersects(Features::CONTROL) && dice.percent(40) {
             let items = dice.pick(&[1, 4]);
             return Self { grid: [8 * items, 1, 1], block: [items, 1, 1] };
         }

@@ -52,7 +52,7 @@ pub struct Options {
     pub required: Features,
     /// The release of LLVM that must have every operation.
     pub dialect: Dialect,
-    /// Roughly the most statements in the entry. Most programs have far fewer. One is about five instructions.
+    /// Roughly the most statements in the entry. Most programs have far fewer. One is about ten instructions.
     pub statements: u32,
     /// How many programs in a hundred have no control flow but what is required.
     pub straight_percent: u32,
@@ -73,7 +73,7 @@ impl Default for Options {
             required: Features::empty(),
             dialect: Dialect::default(),
             statements: 40,
-            straight_percent: 20,
+            straight_percent: 12,
         }
     }
 }
@@ -158,8 +158,8 @@ pub fn generate(module: &mut Module, dice: &mut Dice, options: &Options) -> Prog
 /// The number of statements. Small programs are quick to check, and in them a common bug seldom hides a rare one.
 fn size(dice: &mut Dice, most: u32, is_straight: bool) -> u32 {
     let fractions = match is_straight {
-        true => [(45, 12), (35, 6), (15, 3), (5, 1)],
-        false => [(25, 12), (35, 5), (25, 2), (15, 1)],
+        true => [(45, 12), (40, 6), (13, 3), (2, 1)],
+        false => [(38, 12), (38, 5), (17, 2), (7, 1)],
     };
     let most = (most / dice.weighted(&fractions)).max(1);
     dice.between(most.div_ceil(3), most)

@@ -15,14 +15,14 @@ mod poison;
 mod sharing;
 mod structure;
 
-use wavediff_ir::Value;
+use wavediff_ir::{AtomicOp, Inst, Intrinsic, Op, Value};
 
 pub(crate) use expressions::shaped;
 pub(crate) use logic::{condition_tree, never};
 
 use crate::body::Body;
 use crate::shape::Company;
-use crate::{Dice, Features, calls};
+use crate::{Dice, Features, Plan, calls};
 
 #[derive(Clone, Copy)]
 enum Statement {
@@ -57,7 +57,8 @@ const PURE: &[Row] = &[
     (F::DOT_PRODUCTS, 2, V(integer::dot_product)),
     (F::PERMUTES, 1, V(integer::permute_bytes)),
     (F::PROMISES, 5, V(poison::kept_promise)),
-    (F::MASKED_POISON, 6, V(poison::masked)),
+    (F::MASKED_POISON, 5, V(poison::masked)),
+    (F::MASKED_POISON, 2, V(poison::guarded_condition)),
     (F::VECTORS, 3, V(structure::extract)),
     (F::VECTORS, 3, V(structure::insert)),
     (F::VECTORS, 3, V(structure::shuffle)),
@@ -77,7 +78,7 @@ const PURE: &[Row] = &[
     (F::ARITHMETIC_IDIOMS, 2, V(arithmetic_idioms::high_product)),
     (F::ARITHMETIC_IDIOMS, 3, V(arithmetic_idioms::sum_of_products)),
     (F::ARITHMETIC_IDIOMS, 3, V(arithmetic_idioms::clamp)),
-    (F::ARITHMETIC_IDIOMS, 3, V(arithmetic_idioms::magnitude)),
+    (F::ARITHMETIC_IDIOMS, 5, V(arithmetic_idioms::magnitude)),
     (F::ARITHMETIC_IDIOMS, 3, V(arithmetic_idioms::widened)),
     (F::LOGIC_IDIOMS, 2, V(logic::condition_tree)),
     (F::LOGIC_IDIOMS, 4, V(logic::bitwise_tree)),
@@ -191,6 +192,15 @@ impl Menu {
     }
 }
 
+fn is_admitted(plan: &Plan, inst: &Inst) -> bool {
+    let is_recent = matches!(
+        inst.op,
+        Op::Intrinsic(Intrinsic::Minimum | Intrinsic::Maximum)
+            | Op::AtomicRmw(AtomicOp::UIncWrap | AtomicOp::UDecWrap, _)
+    );
+    plan.dialect.supports(inst) && (!is_recent || plan.features.contains(F::RECENT_OPERATIONS))
+}
+
 /// Appends a statement. One that does not fit, or that the dialect lacks, is taken back for another.
 pub(crate) fn add(body: &mut Body<'_>) {
     let menu = &body.plan.statements;
@@ -207,7 +217,7 @@ pub(crate) fn add(body: &mut Body<'_>) {
             Statement::Action(act) => act(body).is_some(),
         };
         let added = &body.function[body.block].insts[insts..];
-        if fits && added.iter().all(|&value| body.plan.dialect.supports(&body.function[value])) {
+        if fits && added.iter().all(|&value| is_admitted(body.plan, &body.function[value])) {
             return;
         }
         body.function[body.block].insts.truncate(insts);

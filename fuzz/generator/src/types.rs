@@ -12,16 +12,24 @@ pub(crate) struct Palette {
     integers: [Type; 4],
     floats: [Type; 2],
     aggregate: Type,
+    /// The type of [`Features::VECTOR_PHIS`].
+    pub(crate) carried: Type,
 }
 
 impl Palette {
     pub(crate) fn choose(dice: &mut Dice, features: Features) -> Self {
-        let integers = std::array::from_fn(|index| if index == 0 { Type::I32 } else { integer(dice, features) });
+        let element = Scalar::Int(dice.pick(&[8, 8, 8, 16, 16, 32]));
+        let carried = vector(dice, element);
+        let integers = std::array::from_fn(|index| match index {
+            0 => Type::I32,
+            1 if features.contains(Features::VECTOR_PHIS) => carried,
+            _ => integer(dice, features),
+        });
         let floats = std::array::from_fn(|_| {
             let element = Scalar::Float(float_kind(dice, features));
             scalar_or_vector(dice, features, element)
         });
-        Self { integers, floats, aggregate: aggregate(dice) }
+        Self { integers, floats, aggregate: aggregate(dice), carried }
     }
 }
 

@@ -145,7 +145,9 @@ pub(super) fn clamp(body: &mut Body<'_>) -> Value {
 
 /// Absolute values and differences, their negations, and averages.
 pub(super) fn magnitude(body: &mut Body<'_>) -> Value {
-    let ty = if body.sometimes(crate::Features::NARROW_INTEGERS, 40) { Type::I16 } else { body.int_type_within(2, 64) };
+    // The scalar unit has an instruction for this, though only for whole words.
+    body.uniform |= body.dice.percent(35);
+    let ty = if body.sometimes(crate::Features::NARROW_INTEGERS, 50) { Type::I16 } else { body.int_type_within(2, 64) };
     let ([value, other], zero, no) = (body.variables(ty), body.int(ty, 0), body.int(Type::I1, 0));
     let result = match body.dice.below(7) {
         0 => {

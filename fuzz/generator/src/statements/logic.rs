@@ -2,6 +2,7 @@
 
 use wavediff_ir::{BinaryOp, IntPredicate, Intrinsic, Type, Value};
 
+use crate::Features;
 use crate::body::Body;
 
 pub(super) fn select(body: &mut Body<'_>) -> Value {
@@ -20,6 +21,9 @@ pub(super) fn select_on_tree(body: &mut Body<'_>) -> Value {
 
 /// Two or more conditions joined in any spelling. Some are uniform even if others are not.
 pub(crate) fn condition_tree(body: &mut Body<'_>) -> Value {
+    if body.sometimes(Features::MASKED_POISON, 25) {
+        return super::poison::guarded_condition(body);
+    }
     let [left, right] = [(); 2].map(|()| {
         let outer = body.uniform;
         body.uniform |= body.dice.percent(25);

@@ -55,14 +55,21 @@ pub(super) fn masked(body: &mut Body<'_>) -> Value {
         _ => return frozen(body, ty),
     };
     let ty = body.ty(risky);
-    if body.dice.percent(25) && ty.is_int() {
-        // Poison passes through a comparison, and stops at the `select` that spells a logical and.
-        let (other, no) = (body.operand(ty), body.int(with_width(ty, 1), 0));
-        let test = body.ins().icmp(IntPredicate::Ult, risky, other);
-        return body.ins().select(is_sound, test, no);
-    }
     let (risky, other) = (if body.dice.percent(20) { body.ins().freeze(risky) } else { risky }, body.operand(ty));
     body.ins().select(is_sound, risky, other)
+}
+
+/// A logical and or or, spelt as a `select`, whose second condition is poison where the first decides.
+pub(super) fn guarded_condition(body: &mut Body<'_>) -> Value {
+    let ty = Type::int(body.int_type_within(4, 64).element_bits());
+    let (is_sound, risky) = body.dice.pick(&[risky_shift, risky_shift, risky_wrap, risky_edge])(body, ty);
+    let (other, predicate) = (body.operand(ty), body.dice.pick(IntPredicate::ALL));
+    let (test, decided) = (body.ins().icmp(predicate, risky, other), body.any_flag());
+    if body.dice.percent(50) {
+        return body.ins().select(is_sound, test, decided);
+    }
+    let is_unsound = body.ins().binary_imm(BinaryOp::Xor, is_sound, 1);
+    body.ins().select(is_unsound, decided, test)
 }
 
 // Each `risky_` function gives a condition, and a value that is poison unless the condition holds.
