@@ -127,7 +127,7 @@ pub(crate) fn case(bench: &Bench) -> Result<Row> {
         })
     })?;
     let timed = TimedLlc { bench, dialect: Dialect::llvm(llc.version()), runs: Mutex::default() };
-    recipe.check_numbered(SEED, numbers, &mut checker, &timed);
+    recipe.check_each(SEED, numbers, &mut checker, &timed, &mut |_| ());
     let runs = timed.runs.into_inner()?;
     // llc is charged for starting only once, as if it had compiled all in one run.
     let start = measure::process(&mut bench.compile_with_llc(&bench.write("empty.ll", "")?), 5)?.cpu_seconds;
