@@ -66,6 +66,8 @@ pub(super) struct Block {
 #[derive(Clone, Debug)]
 pub(super) struct Code {
     pub(super) blocks: Vec<Block>,
+    /// Registers that an index may reach, although no instruction names them.
+    pub(super) indexed: Vec<Reg>,
 }
 
 /// Follows what earlier instructions leave unfinished, and adds the instructions that make it safe to go on.

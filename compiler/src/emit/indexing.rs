@@ -26,6 +26,7 @@ pub(super) fn run(chip: Chip, code: &mut Code) {
                 block.lines.push(line);
                 continue;
             };
+            code.indexed.extend(line.inst.srcs.iter().filter_map(|operand| operand.reg()));
             let first = |operand: Operand| operand.reg().map_or(operand, |reg| reg.dword(0).into());
             let with = |opcode| Inst::new(opcode, &[first(line.inst.defs[0])], &[first(line.inst.srcs[0])]);
             if chip.has(line.inst.op) {

@@ -23,6 +23,7 @@ pub(super) struct Resources {
 impl Resources {
     fn of(chip: Chip, code: &Code) -> Resources {
         let mut used = Resources::default();
+        code.indexed.iter().for_each(|&reg| used.add(chip, reg));
         for inst in code.lines().map(|line| &line.inst) {
             used.vcc |= inst.op.flags().contains(Flags::READS_VCC);
             used.flat_scratch |= inst.op.format() == Format::Scratch;

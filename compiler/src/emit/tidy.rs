@@ -121,7 +121,8 @@ impl Graph {
         for line in blocks.iter_mut().filter_map(|lines| lines.last_mut()) {
             line.link = line.target().map(|target| Link::Label(places[target])).or(line.link);
         }
-        Code { blocks: blocks.into_iter().enumerate().map(|(label, lines)| code::Block { label, lines }).collect() }
+        let blocks = blocks.into_iter().enumerate().map(|(label, lines)| code::Block { label, lines }).collect();
+        Code { blocks, indexed: Vec::new() }
     }
 
     /// For each block, the first that does anything once control gets there.

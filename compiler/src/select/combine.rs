@@ -129,9 +129,7 @@ impl Selector<'_> {
     /// A combined instruction that has an operand or result which the graph lacks.
     pub(super) fn combined_with_extras(&mut self, word: Word) -> Option<Results> {
         let Op::Int(op) = self.graph[word].op else { return None };
-        let node = &self.graph[word];
-        let orders = self.orders(word).chain((op == IntOp::Sub).then(|| (node.args[1], node.args[0])));
-        let mut candidates = orders.skip(usize::from(op == IntOp::Sub));
+        let mut candidates = self.orders(word).map(|(left, right)| (right, left));
         let (opcode, sources) = candidates.find_map(|(inner, other)| self.with_extras(op, inner, other))?;
         let mut results = self.emit_vector(opcode, Encoding::E64, sources, Modifiers::default());
         results.truncate(1);

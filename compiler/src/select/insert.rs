@@ -50,9 +50,9 @@ impl Selector<'_> {
         let moved: smallvec::SmallVec<[u8; 4]> =
             (0..4).filter(|&at| selector[usize::from(at)] != first_own + at).collect();
         let (&to, from) = moved.first().map(|to| (to, selector[usize::from(*to)]))?;
+        let source = *args[..2].get(1usize.checked_sub(usize::from(from / 4))?)?;
         let is_run =
             moved.iter().zip(0..).all(|(&at, step)| at == to + step && selector[usize::from(at)] == from + step);
-        let source = *args[..2].get(1usize.checked_sub(usize::from(from / 4))?)?;
         let uses_here = args[..2].iter().filter(|&&arg| arg == old).count() as u32;
         let is_free = self.graph[old].vector && self.usage.count(old) == uses_here;
         (is_run && is_free && self.graph[source].vector).then(|| {

@@ -102,6 +102,8 @@ impl Merger<'_, '_> {
             Effect::Pure | Effect::CrossLane => return,
             Effect::Reads => self.open.retain(|earlier| !(earlier.is_store && may_be_lds)),
             Effect::Writes if !may_be_lds => self.open.retain(|earlier| earlier.format != Format::Global),
+            // A call or a trap may be the end.
+            Effect::Required if matches!(format, None | Some(Format::Sopp)) => self.open.clear(),
             Effect::Writes | Effect::Required => self.open.retain(|earlier| earlier.format == Format::Smem),
         }
         let Some(mut access) = access else { return };
@@ -144,7 +146,8 @@ impl Merger<'_, '_> {
             let (opcode, mods) = match load.format {
                 _ if !is_alike => None,
                 Format::Ds => paired(chip, low, high),
-                _ if low.mods.offset + low.bytes != high.mods.offset || bytes > self.widest_scalar => None,
+                _ if low.mods.offset + low.bytes != high.mods.offset => None,
+                Format::Smem if bytes > self.widest_scalar => None,
                 format => Opcode::find(format, Kind::Load { bytes: bytes as u8, signed: false, half: None })
                     .zip(Some(low.mods)),
             }?;

@@ -190,6 +190,7 @@ impl Selector<'_> {
             Op::WholeWave => smallvec![self.whole_wave(args[0])],
             &Op::Machine(machine) => self.machine(word, machine),
             &Op::Divide(ty) => smallvec![self.divide(ty, args[0], args[1])],
+            Op::Order => Results::new(),
             Op::Indexed => smallvec![self.indexed(word)],
             Op::Call(call) => self.call(call, args),
             Op::Return(regs) => {

@@ -108,8 +108,8 @@ impl Translator<'_> {
             IsShared => self.points_into(args[0], AddressSpace::Local)?,
             IsPrivate => self.points_into(args[0], AddressSpace::Private)?,
             Barrier => self.barrier(),
-            // A wave's lanes run in step, and no memory access is moved past another.
-            WaveBarrier => Words::new(),
+            // A wave's lanes run in step.
+            WaveBarrier => self.keep_order(),
             Trap => self.control(STrap, Modifiers::immediate(TRAP_ID)),
 
             Ballot => self.ballot(inst),

@@ -113,6 +113,11 @@ impl Translator<'_> {
         if atomicity.ordering.acquires() {
             self.acquire(atomicity.scope);
         }
+        self.keep_order()
+    }
+
+    pub(super) fn keep_order(&mut self) -> Words {
+        self.graph.append(crate::words::Op::Order, &[]);
         Words::new()
     }
 

@@ -69,8 +69,11 @@ impl Translator<'_> {
             isa::Type::F64 => [VMaxF64, VMinF64],
             _ => return None,
         };
-        let may_signal = ty.is_float() && self.function.attributes.float_mode.ieee;
-        if may_signal && !(self.is_quiet(left, ty) && self.is_quiet(right, ty)) {
+        let mode = self.function.attributes.float_mode;
+        let denormals = if ty == isa::Type::F32 { mode.single_denormals } else { mode.other_denormals };
+        let may_signal = || mode.ieee && !(self.is_quiet(left, ty) && self.is_quiet(right, ty));
+        // The result must not be flushed where the comparison would have seen it.
+        if ty.is_float() && (denormals.output != denormals.input || may_signal()) {
             return None;
         }
         let dwords = self.graph.machine(words::Machine::new(opcodes[usize::from(least)]), &[left, right]);

@@ -99,7 +99,7 @@ pub(crate) fn translate<'a>(source: Source<'a>, statistics: &mut Statistics) -> 
         options: source.options,
         chip,
         statistics: std::mem::take(statistics),
-        graph: Graph::new(chip, function.entry(), source.dominators, source.loops),
+        graph: Graph::new(chip, function.entry(), source.dominators, source.loops, function.value_count()),
         shell: mir::Function::new(source.id, ambient::max_group_size(function)),
         values: SecondaryMap::with_capacity(function.value_count()),
         demand: demand::Demand::new(function),

@@ -45,7 +45,7 @@ impl Translator<'_> {
 
     /// The dwords as one operand, if they are many enough to be reached by their register numbers, and may be.
     fn indexable(&mut self, dwords: &[Word], index: Word, new: &[Word]) -> Option<Word> {
-        let is_vector = self.graph.any_vector(dwords) || self.graph.any_vector(new);
+        let is_vector = self.graph.any_vector(dwords) || self.graph.any_vector(&new[..new.len().min(1)]);
         let (most, cap) = if is_vector { (32, self.options.max_vgprs) } else { (16, self.options.max_sgprs) };
         let fits = (FEWEST_INDEXED..=cap.map_or(most, |cap| most.min(cap / 6)).into()).contains(&dwords.len());
         let is_plain = |word: &Word| !self.graph[*word].mask && !self.graph[*word].whole_wave;
@@ -54,11 +54,7 @@ impl Translator<'_> {
             && dwords.iter().chain(new).all(is_plain);
         (fits && is_possible && self.options.enabled("index-registers")).then(|| {
             self.statistics.record("index-registers");
-            // The last register counts as used only if something names it.
-            let mut dwords = Words::from_slice(dwords);
-            let last = dwords.pop().map(|last| self.graph.defined(last));
-            dwords.extend(last);
-            self.graph.tuple(&dwords)
+            self.graph.tuple(dwords)
         })
     }
 
@@ -70,7 +66,7 @@ impl Translator<'_> {
 
     /// One of the elements of `bits` bits and `size` words each.
     fn pick(&mut self, words: &[Word], bits: u32, size: usize, index: Word) -> Words {
-        if let Some(all) = self.indexable(words, index, &[]).filter(|_| bits > 1) {
+        if let Some(all) = self.indexable(words, index, &[]) {
             return self
                 .dword_indices(index, size)
                 .into_iter()
@@ -140,7 +136,7 @@ impl Translator<'_> {
         if only.is_none() && matches!(ty.element_bits(), 8 | 16) {
             return self.insert_into_dwords(ty, &words, element[0], index);
         }
-        if let Some(mut all) = self.indexable(&words, index, &element).filter(|_| ty.element_bits() > 1) {
+        if let Some(mut all) = self.indexable(&words, index, &element) {
             for (at, new) in self.dword_indices(index, element.len()).into_iter().zip(element) {
                 let changed = self.graph.pure(Op::Indexed, &[all, at, new]);
                 words = self.graph.parts(changed, words.len());

@@ -59,8 +59,9 @@ pub(crate) struct Graph<'a> {
 }
 
 impl<'a> Graph<'a> {
-    pub(crate) fn new(chip: Chip, entry: Block, dominators: &'a Dominators, loops: &'a Loops) -> Self {
-        let (blocks, nodes, shared) = Default::default();
+    pub(crate) fn new(chip: Chip, entry: Block, dominators: &'a Dominators, loops: &'a Loops, values: usize) -> Self {
+        let (blocks, nodes) = (SecondaryMap::new(), PrimaryMap::with_capacity(3 * values));
+        let shared = FxHashMap::with_capacity_and_hasher(3 * values, Default::default());
         Self { chip, blocks, block: entry, inputs: Vec::new(), nodes, shared, dominators, loops }
     }
 

@@ -50,6 +50,8 @@ pub(crate) enum Op {
     /// \[word\] What each lane last saw of a word in a loop that lanes leave at different times. Nothing is folded
     /// through it, since the word's own operands have moved on by then.
     Capture,
+    /// No memory access moves past it. It needs no code.
+    Order,
     /// The lanes that are active here.
     Exec,
     /// \[left, right\]
@@ -115,7 +117,7 @@ impl Op {
     pub(crate) fn effect(&self) -> Effect {
         match self {
             Op::Machine(machine) => machine.effect,
-            Op::Call(_) | Op::Return(_) => Effect::Required,
+            Op::Order | Op::Call(_) | Op::Return(_) => Effect::Required,
             _ => Effect::Pure,
         }
     }

@@ -108,3 +108,12 @@ define float @divergent_index(<8 x float> %floats, i32 %from) {
   %result = extractelement <8 x float> %floats, i32 %within
   ret float %result
 }
+
+; The minimum would be flushed, and the operands are not.
+; run: @flushed_results quiet=merge-compares
+define i1 @flushed_results(float %a, float %b) "amdgpu-ieee"="false" "denormal-fp-math"="preserve-sign,ieee" {
+  %first = fcmp olt float %a, 0.0
+  %second = fcmp olt float %b, 0.0
+  %result = or i1 %first, %second
+  ret i1 %result
+}

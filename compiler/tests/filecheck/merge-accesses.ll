@@ -94,3 +94,12 @@ define amdgpu_kernel void @copy(ptr addrspace(1) %out, ptr addrspace(1) %in) {
   store <4 x i32> %words, ptr addrspace(1) %out
   ret void
 }
+
+; run: @across_wave_barrier quiet=merge-accesses
+define void @across_wave_barrier(ptr addrspace(3) %lds, i32 %a, i32 %b) {
+  %third = getelementptr i32, ptr addrspace(3) %lds, i32 2
+  store i32 %a, ptr addrspace(3) %lds
+  call void @llvm.amdgcn.wave.barrier()
+  store i32 %b, ptr addrspace(3) %third
+  ret void
+}
