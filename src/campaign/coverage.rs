@@ -118,7 +118,12 @@ pub(super) fn all_operations() -> impl Iterator<Item = String> {
     let keywords = BinaryOp::ALL.iter().map(|op| op.keyword()).chain(CastOp::ALL.iter().map(|op| op.keyword()));
     let plain = keywords.chain(PLAIN_OPERATIONS).map(str::to_owned);
     let atomics = AtomicOp::ALL.iter().map(|&op| atomic_name(op));
-    plain.chain(atomics).chain(Intrinsic::ALL.iter().map(|intrinsic| intrinsic.name().to_owned()))
+    plain.chain(atomics).chain(Intrinsic::ALL.iter().map(|&intrinsic| intrinsic_name(intrinsic)))
+}
+
+/// Without the prefix, `llvm.trunc` would be taken for the cast.
+fn intrinsic_name(intrinsic: Intrinsic) -> String {
+    format!("llvm.{}", intrinsic.name())
 }
 
 fn atomic_name(op: AtomicOp) -> String {
@@ -142,6 +147,7 @@ pub(super) fn classify(function: &Function, inst: &Inst) -> (String, Type) {
     let operand = |index: usize| function[inst.args[index]].ty;
     let ty = match inst.op {
         Op::AtomicRmw(op, _) => return (atomic_name(op), inst.ty),
+        Op::Intrinsic(intrinsic) => return (intrinsic_name(intrinsic), inst.ty),
         Op::ICmp(_) | Op::FCmp(_) => operand(0),
         Op::Store(_) | Op::CmpXchg { .. } | Op::InsertElement | Op::InsertValue(_) => operand(1),
         Op::Alloca { ty, .. } => ty,

@@ -58,7 +58,7 @@ impl Plan {
         let compiler = match &self.subject {
             Subject::Builtin => "built-in".to_owned(),
             Subject::Llc(llc) => {
-                format!("{} (LLVM {})", llc.path().file_name().unwrap_or_default().display(), llc.version())
+                format!("{} (LLVM {})", llc.path().file_name().unwrap_or_default().display(), llc.release())
             }
         };
         let words = self.recipe.fixed.to_words().into_iter().chain(self.words.iter().cloned());

@@ -118,7 +118,7 @@ impl Worker<'_> {
             let signature = Specimen::print(module, entry, options, self.plan.subject.dialect())
                 .map_or_else(|it| it.reason, |it| signature(&it, &self.plan.subject, report));
             results.add_failing(signature, example(report.verdict, None), self.plan.examples);
-        } else if reason.contains(" panicked: ") {
+        } else if checked.is_finding() && report.verdict != Verdict::Undefined {
             let trouble = Some("Not reduced: the fault is in wavediff, and not in the compiler.".to_owned());
             let triaged = Triaged { cause: gist(&reason), trouble, ..Triaged::default() };
             results.add_failing(gist(&reason), example(Verdict::Crash, Some(triaged)), self.plan.examples);

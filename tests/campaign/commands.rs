@@ -1,5 +1,7 @@
 //! Campaigns without findings: their options, their folder, their coverage and their merge.
 
+use std::process::Command;
+
 use serde_json::json;
 use wavediff::fuzzing::Recipe;
 
@@ -61,17 +63,18 @@ fn a_campaign_that_compared_nothing_is_no_success() {
 #[test]
 fn coverage_shows_what_is_left_out() {
     let desk = Desk::new();
-    let options = "--cases 12 --coverage-every 2 --mcpu gfx900 -O0 --with kernel --without atomics,barriers";
+    let options = "--cases 12 --coverage-every 2 --mcpu gfx900 -O0 --with kernel --without atomics,barriers,float,double,half,bfloat";
     desk.run(&format!("{FUZZ} --out a {options}")).success();
     let summary = desk.summary("a");
     let (coverage, blind) = (&summary["coverage"], &summary["blind_spots"]);
     let has = |list: &serde_json::Value, name: &str| list.as_array().unwrap().contains(&json!(name));
     assert_eq!((&coverage["sampled_cases"], &coverage["opcodes"]["gfx900"]["s_endpgm"]), (&json!(6), &json!(6)));
-    let ids = &coverage["operations"]["amdgcn.workitem.id.x"]["i32"];
+    let ids = &coverage["operations"]["llvm.amdgcn.workitem.id.x"]["i32"];
     assert!(ids["divergent"].as_u64() > ids["uniform"].as_u64(), "{ids}");
     assert!(has(&blind["operations"], "cmpxchg") && !has(&blind["operations"], "store"));
     assert!(has(&blind["opcodes"]["gfx900"], "s_barrier") && !has(&blind["opcodes"]["gfx900"], "s_endpgm"));
     assert!(!has(&blind["opcodes"]["gfx900"], "v_dot4_i32_i8"), "this chip has no such opcode");
+    assert!(has(&blind["operations"], "llvm.trunc"));
     assert!(has(&blind["optimizations"], "narrow-loads"));
 }
 
@@ -115,6 +118,33 @@ fn the_users_files_are_mutated_and_must_stay_the_same() {
     desk.run("fuzz --out a --cases 8 --mutate mine.ll --mutants 100").success();
     desk.write("mine.ll", program.replace("77", "78"));
     desk.refuses("fuzz --out a --cases 9 --mutate mine.ll --mutants 100", "a holds a campaign with options");
+}
+
+/// Makes `./llc`, a script that does `body` when it is to compile, and otherwise passes for llc 22.
+fn stand_in_for_llc(desk: &Desk, body: &str) {
+    let script =
+        format!("#!/bin/sh\ncase $* in *--version* | *=help*) echo LLVM version 22.1.0; exit;; esac\n{body}\n");
+    desk.write("script", script);
+    // A file that this process has had open for writing may be open in another test's child, and so fail to start.
+    assert!(Command::new("install").args([desk.path("script"), desk.path("llc")]).status().unwrap().success());
+}
+
+#[test]
+fn an_llc_that_crashes_is_a_finding_and_one_that_cannot_run_uses_up_no_case() {
+    let desk = Desk::new();
+    let line = format!("{FUZZ} --out a --llc ./llc --cases 4 --triage-share 0");
+    stand_in_for_llc(&desk, "rm llc; exit 1");
+    desk.refuses(&line, "cannot run llc");
+    assert_eq!(desk.summary("a")["cases"], 0);
+
+    stand_in_for_llc(&desk, "kill -KILL $$");
+    desk.run(&line).code(1);
+    let findings = desk.summary("a")["findings"].clone();
+    assert_eq!(
+        (&findings[0]["verdict"], &findings[0]["cases"], &findings[1]),
+        (&json!("crash"), &json!(4), &json!(null))
+    );
+    assert!(desk.path("a/findings/case-0/original.ll").exists() && desk.path("a/repeats/case-1/original.ll").exists());
 }
 
 #[test]
