@@ -1,5 +1,6 @@
 //! Invented inputs. What the options give is kept, and the rest follows from the seed and the [`Attempt`].
 
+mod accessed;
 mod contents;
 mod layout;
 mod profile;

@@ -24,6 +24,8 @@ pub(crate) struct Kind {
 pub(crate) struct Usage {
     pub(crate) loaded: Vec<Kind>,
     pub(crate) stored: Option<Scalar>,
+    /// The type that is accessed where the pointer goes through memory or a call first.
+    pub(crate) accessed_later: Option<Scalar>,
     /// The greatest alignment that an access states.
     pub(crate) align: u64,
     /// What the pointer must be modulo `align`, so that the access that states it is aligned.
@@ -41,7 +43,7 @@ pub(crate) struct Usage {
 impl Usage {
     /// The type in which to show the memory.
     pub(crate) fn shown_type(&self) -> Scalar {
-        self.stored.or(self.loaded.first().map(|kind| kind.ty)).unwrap_or(Scalar::Int(32))
+        self.stored.or(self.loaded.first().map(|kind| kind.ty)).or(self.accessed_later).unwrap_or(Scalar::Int(32))
     }
 
     /// Notes that the address at this offset has this alignment.
@@ -110,7 +112,11 @@ impl Profile {
             profile.has_alias_promises |= callee.params.iter().any(|param| param.attributes.no_alias);
             profile.scan(callee, FxHashMap::default());
         }
-        for (usage, param) in profile.params.iter_mut().zip(params) {
+        for (position, (usage, param)) in profile.params.iter_mut().zip(params).enumerate() {
+            if usage.stored.is_none() && usage.loaded.is_empty() && module.functions[entry][param.value].ty.is_pointer()
+            {
+                usage.accessed_later = super::accessed::accessed_type(module, entry, position);
+            }
             usage.require(param.attributes.align.unwrap_or(1), 0);
             usage.extent = usage.extent.max(param.attributes.dereferenceable);
             if let Some(Indirect::StructReturn(ty) | Indirect::ByReference(ty)) = param.attributes.indirect {

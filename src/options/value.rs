@@ -226,8 +226,11 @@ fn list(ty: &str, items: &str) -> Result<Vec<u8>, OptionsError> {
 fn file(path: &str) -> Result<Vec<u8>, OptionsError> {
     use std::io::Read;
     let mut bytes = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
-    match read.map_err(|error| OptionsError(format!("cannot read {path}: {error}")))? as u64 {
+    let read = std::fs::File::open(path).and_then(|file| match file.metadata()?.len() {
+        length if length > MAX_FILE_BYTES => Ok(length),
+        _ => file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map(|length| length as u64),
+    });
+    match read.map_err(|error| OptionsError(format!("cannot read {path}: {error}")))? {
         1..=MAX_FILE_BYTES => Ok(bytes),
         _ => Err(OptionsError(format!("{path} must hold from 1 to {MAX_FILE_BYTES} bytes"))),
     }
