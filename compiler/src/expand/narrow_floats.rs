@@ -36,6 +36,16 @@ fn high_half(e: &mut Expander<'_>, bits: Value) -> Value {
     e.bitcast(high, Type::BF16)
 }
 
+/// Canonicalizes a `half` in a flushing mode. Chips that only convert halves keep their denormals in any mode.
+pub(super) fn flush_half(e: &mut Expander<'_>, inst: &Inst) -> Value {
+    let quiet = promote(e, inst);
+    let bits = e.bits_of(quiet);
+    let (exponent, sign) = (e.and(bits, 0x7c00), e.and(bits, 0x8000));
+    let is_tiny = e.icmp(IntPredicate::Eq, exponent, 0);
+    let flushed = e.select(is_tiny, sign, bits);
+    e.bitcast(flushed, Type::F16)
+}
+
 pub(super) fn extend(e: &mut Expander<'_>, inst: &Inst) -> Value {
     let single = if e.ty(inst.args[0]) == Type::BF16 {
         let bits = e.bits_of(inst.args[0]);

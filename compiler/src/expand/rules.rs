@@ -1,6 +1,8 @@
 //! Which rule, if any, expands an instruction on a chip.
 
-use wavediff_ir::{AddressSpace, BinaryOp, CastOp, Flags, FloatKind, Function, Inst, Intrinsic, Op, Type, Value};
+use wavediff_ir::{
+    AddressSpace, BinaryOp, CastOp, DenormalKind, Flags, FloatKind, Function, Inst, Intrinsic, Op, Type, Value,
+};
 use wavediff_isa::{Chip, Features, Opcode};
 
 use super::expander::Expander;
@@ -107,6 +109,13 @@ fn float_rule(function: &Function, inst: &Inst, chip: Chip) -> Option<Rule> {
         }
         Op::Intrinsic(Fma) if is_lacking => narrow_floats::fma,
         Op::Intrinsic(FMulAdd) if is_lacking => narrow_floats::multiply_then_add,
+        Op::Intrinsic(Canonicalize)
+            if is_lacking
+                && kind == FloatKind::Half
+                && function.attributes.float_mode.other_denormals.output == DenormalKind::PreserveSign =>
+        {
+            narrow_floats::flush_half
+        }
         Op::Intrinsic(IsFpClass) if is_lacking => narrow_floats::classify,
         Op::Binary(BinaryOp::FDiv) if is_approximate && !is_lacking && kind != FloatKind::Double => {
             floats::divide_approximately
