@@ -7,7 +7,7 @@ use wavediff_isa::Reg;
 
 use crate::bits::lanes_where;
 use crate::wave::{Wave, row_of};
-use crate::{Fault, LANES, Lanes, Outcome};
+use crate::{Fault, LANES, Lanes, Outcome, Rule};
 
 /// The source of the values that nothing has written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,8 +27,8 @@ struct Probe {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Reads {
     count: u64,
-    /// What the running instruction has read that was replaced.
-    replaced: Option<String>,
+    /// What the running instruction has read that was replaced, and the rule that it breaks if that matters.
+    replaced: Option<(Rule, String)>,
     /// The last read that saw the other seed's values.
     last_replaced: Option<Box<Fault>>,
 }
@@ -91,10 +91,15 @@ impl Place {
 impl Reads {
     /// In a probing run, counts a read of garbage and says whether it is to see the replacement.
     pub(crate) fn note(&mut self, garbage: Garbage, what: impl FnOnce() -> String) -> bool {
+        self.note_as(Rule::Garbage, garbage, what)
+    }
+
+    /// The same, for garbage that a rule of its own is about.
+    pub(crate) fn note_as(&mut self, rule: Rule, garbage: Garbage, what: impl FnOnce() -> String) -> bool {
         let Some(probe) = garbage.probe else { return false };
         self.count += 1;
         if self.count <= probe.reads {
-            self.replaced = Some(what());
+            self.replaced = Some((rule, what()));
         }
         self.count <= probe.reads
     }
@@ -121,8 +126,8 @@ impl Reads {
 
     /// Ends an instruction. `blame` makes the fault that accuses it.
     pub(crate) fn settle(&mut self, blame: impl FnOnce(String) -> Fault) {
-        if let Some(what) = self.replaced.take() {
-            self.last_replaced = Some(Box::new(blame(what)));
+        if let Some((rule, what)) = self.replaced.take() {
+            self.last_replaced = Some(Box::new(Fault { rule, ..blame(what) }));
         }
     }
 }

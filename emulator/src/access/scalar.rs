@@ -44,13 +44,12 @@ impl Machine<'_> {
         let detail = || {
             format!("a vector store wrote global address {:#x}", address.wrapping_add(stale.trailing_zeros().into()))
         };
-        if stale & 0xf == 0xf {
-            return fault(Rule::StaleScalarLoad, detail());
-        }
-        // Correct code widens loads over bytes that it then discards, so the other stale bytes are only garbage.
+        // Correct code widens loads over bytes that it discards, and takes a stale word as the first guess of a
+        // compare-and-swap. So stale bytes are garbage, and a fault only if they decide a result.
         if stale != 0 {
             let garbage = self.options.garbage;
-            let garbage = if self.garbage_reads.note(garbage, detail) { garbage.replacement() } else { garbage };
+            let is_replaced = self.garbage_reads.note_as(Rule::StaleScalarLoad, garbage, detail);
+            let garbage = if is_replaced { garbage.replacement() } else { garbage };
             crate::bits::lanes(stale).for_each(|index| bytes[index] = garbage.at(Place::STALE.plus(index)) as u8);
         }
         Ok(())

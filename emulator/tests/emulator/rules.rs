@@ -145,8 +145,17 @@ fn scalar_loads_do_not_see_vector_stores() {
             wait_all(),
         ]
     };
-    bench("gfx900").run(&code(4));
-    assert_eq!(bench("gfx900").rule_broken_by(&code(0)), Rule::StaleScalarLoad);
+    let blame = |offset, result| {
+        let fault = blame_garbage([1, 2], |garbage| {
+            let mut bench = bench("gfx900");
+            bench.call.options.garbage = garbage;
+            let ran = bench.run(&code(offset));
+            (ran.outcome, ran.wave.sgpr(result))
+        });
+        fault.map(|fault| (fault.rule, fault.site.offset))
+    };
+    assert_eq!(blame(0, 0), Some((Rule::StaleScalarLoad, 12)));
+    assert_eq!([blame(4, 0), blame(0, 20)], [None, None]);
 }
 
 #[test]
