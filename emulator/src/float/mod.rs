@@ -81,11 +81,11 @@ impl Format {
         if bits & self.infinity() == 0 { bits & self.sign() } else { bits }
     }
 
-    /// The quiet NaN with the sign and leading payload of a NaN in format `from`.
-    pub(crate) const fn nan_from(self, from: Format, bits: u64) -> u64 {
+    /// The NaN with the sign and leading payload of a NaN in format `from`. Only the IEEE mode promises to quiet it.
+    pub(crate) const fn nan_from(self, from: Format, bits: u64, ieee: bool) -> u64 {
         let payload = bits << (64 - from.fraction_bits()) >> (64 - self.fraction_bits());
         let sign = if bits & from.sign() != 0 { self.sign() } else { 0 };
-        sign | self.infinity() | self.quiet_bit() | payload
+        sign | self.infinity() | payload | if ieee || payload == 0 { self.quiet_bit() } else { 0 }
     }
 
     pub(crate) fn denormals(self, mode: &FloatMode) -> Denormals {

@@ -239,11 +239,9 @@ impl Vector {
             }
         }
         if !operation.picks_nans && may_hold_nan(rows, format) {
-            update_floats(
-                rows,
-                format,
-                |bits, lane| if format.is_nan(bits) { self.nan(format, inputs, lane) } else { bits },
-            );
+            update_floats(rows, format, |bits, lane| {
+                if format.is_nan(bits) { self.nan(format, inputs, lane, mode.ieee) } else { bits }
+            });
         }
         let keeps_denormals = format.denormals(mode).outputs;
         // The hardware ignores the output multiplier unless it may flush.
@@ -274,11 +272,11 @@ impl Vector {
         })
     }
 
-    /// A NaN result is the first NaN source made quiet, or else the default NaN.
-    fn nan(&self, format: Format, inputs: &Inputs<'_>, lane: usize) -> u64 {
+    /// A NaN result is the first NaN source, or else the default NaN.
+    fn nan(&self, format: Format, inputs: &Inputs<'_>, lane: usize, ieee: bool) -> u64 {
         let propagated = self.sources.iter().enumerate().find_map(|(slot, source)| {
             let (from, bits) = (source.shape.format()?, inputs.bits(slot, lane));
-            from.is_nan(bits).then(|| format.nan_from(from, bits))
+            from.is_nan(bits).then(|| format.nan_from(from, bits, ieee))
         });
         propagated.unwrap_or(format.default_nan())
     }

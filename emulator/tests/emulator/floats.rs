@@ -97,6 +97,17 @@ fn either_zero_may_be_the_legacy_maximum() {
 }
 
 #[test]
+fn only_the_ieee_mode_quiets_a_signalling_nan() {
+    for (ieee, single, half) in [(true, 0x7fc0_2000, 0x7e01), (false, 0x7f80_2000, 0x7c01)] {
+        in_mode(FloatMode { ieee, ..FloatMode::default() }).expect(&[
+            (VCvtF32F16, &[0x7c01], single),
+            (VCvtF16F32, &[0x7f80_2000], half),
+            (VCvtF16F32, &[SIGNALLING], 0x7e00),
+        ]);
+    }
+}
+
+#[test]
 fn rounding_modes() {
     let tiny = 0x2000_0000;
     let with = |rounding_f32| in_mode(FloatMode { rounding_f32, ..FloatMode::default() });
