@@ -41,6 +41,7 @@ pub use memory::{Memory, PAGE_BYTES, Region};
 pub use observer::{Event, Observer};
 pub use options::{Approximation, Call, Convention, Denormals, FloatMode, Launch, LdsContents, Options, Rounding};
 pub use outcome::{End, Fault, Outcome, Rule, Site};
+pub use start::FLAT_SCRATCH_BASE;
 
 /// The number of lanes in a wave.
 pub const LANES: usize = 64;

@@ -9,7 +9,7 @@ use std::time::Duration;
 use object::read::elf::ElfFile64;
 use object::{LittleEndian, Object, ObjectSymbol};
 use process_control::{ChildExt, Control, Output};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wavediff_ir::{AddressSpace, Dialect, FunctionId, Module, Retarget};
 use wavediff_isa::Chip;
 
@@ -149,7 +149,15 @@ impl Compiler for Llc {
             return Err(Failure { suspects, ..Failure::new(Verdict::Refused, reason) });
         }
         let text = self.text(job)?;
-        let output = self.run(&mut self.command(job, &text), &text);
+        let mut command = self.command(job, &text);
+        // GlobalISel gives up on about one function in ten, and each would cost a batch its run.
+        let goes_on = job.roots.len() > 1
+            && job.options.llc_switch("global-isel")
+            && job.options.llc_flag("global-isel-abort").is_none();
+        if goes_on {
+            command.args(["-global-isel-abort=2", "-pass-remarks-missed=gisel"]);
+        }
+        let output = self.run(&mut command, &text);
         let output = output.map_err(|error| Failure::new(Verdict::Inconclusive, format!("cannot run llc: {error}")))?;
         let hung = || Failure::new(Verdict::Crash, format!("{HUNG} {:?}", self.time_limit));
         let output = output.ok_or_else(hung)?;
@@ -161,8 +169,16 @@ impl Compiler for Llc {
             return Err(diagnose(job, &output));
         }
         check_symbols(job, &output.stdout)?;
-        let abi = Abi { llvm: self.version, global_isel: job.options.llc_switch("global-isel"), ..Abi::default() };
-        Ok(Binary { abi, ..Binary::new(output.stdout) })
+        let flat_scratch = job.options.llc_switch("amdgpu-enable-flat-scratch")
+            || job.options.llc_args.iter().any(|flag| flag.contains("+enable-flat-scratch"));
+        let abi = Abi {
+            llvm: self.version,
+            global_isel: job.options.llc_switch("global-isel"),
+            flat_scratch,
+            ..Abi::default()
+        };
+        let refusals = if goes_on { fallbacks(job, &output) } else { Vec::new() };
+        Ok(Binary { abi, refusals, ..Binary::new(output.stdout) })
     }
 
     fn batch_size(&self) -> usize {
@@ -192,6 +208,24 @@ fn needs_a_kernel(module: &Module, id: FunctionId) -> bool {
         && module.reachable([id]).globals.iter().any(|&global| module.globals[global].space == AddressSpace::Local)
 }
 
+/// The roots that reach a function which GlobalISel left to SelectionDAG, each with the error that it gives alone.
+fn fallbacks(job: &Job<'_>, output: &Output) -> Vec<(FunctionId, String)> {
+    let (module, errors) = (job.source.module, String::from_utf8_lossy(&output.stderr));
+    let (mut reasons, mut remark) = (FxHashMap::default(), None);
+    for line in errors.lines() {
+        remark = line.strip_prefix("remark: <unknown>:0:0: ").or(remark);
+        if let Some((_, name)) = line.split_once("Instruction selection used fallback path for ") {
+            reasons.insert(name, remark.take().unwrap_or("GlobalISel cannot select it"));
+        }
+    }
+    let refusal = |&root: &FunctionId| {
+        let reached = module.reachable([root]).functions;
+        let reason = reached.iter().find_map(|&id| reasons.get(&*module.functions[id].name))?;
+        Some((root, format!("LLVM ERROR: {reason}")))
+    };
+    job.roots.iter().filter_map(refusal).collect()
+}
+
 /// Tells a diagnostic from a crash, and finds the functions that the message names.
 fn diagnose(job: &Job<'_>, output: &Output) -> Failure {
     let errors = String::from_utf8_lossy(&output.stderr);
@@ -206,7 +240,7 @@ fn diagnose(job: &Job<'_>, output: &Output) -> Failure {
             Failure::new(Verdict::Crash, format!("llc died ({}): {clue}", output.status))
         }
     };
-    let words: FxHashSet<&str> = errors.split([' ', '\n', '\'', '@', ':', '"']).collect();
+    let words: FxHashSet<&str> = errors.split([' ', '\n', '\'', '@', ':', '"', ')']).collect();
     let named = |id: &FunctionId| words.contains(&*job.source.module.functions[*id].name);
     failure.suspects = job.roots.iter().copied().filter(named).collect();
     failure

@@ -110,12 +110,14 @@ pub struct Binary {
     /// Whether the code claims to be right under every result that approximate instructions may give. If not, a
     /// result is wrong only when it is wrong under all of them.
     pub tolerates_approximation: bool,
+    /// The roots that the compiler refused while it built the others, each with the reason.
+    pub refusals: Vec<(FunctionId, String)>,
 }
 
 impl Binary {
     /// An object for the chip that its header names, which follows the convention of the newest llc.
     pub fn new(object: Vec<u8>) -> Self {
-        Self { object, chip: None, abi: Abi::default(), tolerates_approximation: false }
+        Self { object, chip: None, abi: Abi::default(), tolerates_approximation: false, refusals: Vec::new() }
     }
 }
 
@@ -129,23 +131,29 @@ pub struct Abi {
     pub global_isel: bool,
     /// Whether `inreg` arguments may take the SGPRs that `"amdgpu-no-*"` attributes set free.
     pub reuses_implicit_sgprs: bool,
+    /// Whether `scratch_*` instructions were asked for, on a chip where they are a choice.
+    pub flat_scratch: bool,
 }
 
 impl Abi {
     /// That of wavediff's own compiler.
-    const BUILTIN: Self = Self { llvm: 22, global_isel: false, reuses_implicit_sgprs: false };
+    const BUILTIN: Self = Self { llvm: 22, global_isel: false, reuses_implicit_sgprs: false, flat_scratch: false };
 
     /// One of each convention that differs from the others, newest first.
     fn variants() -> impl Iterator<Item = Self> {
-        let of_selector =
-            |global_isel| [22, 21, 19, 17].map(|llvm| Self { llvm, global_isel, reuses_implicit_sgprs: true });
-        [false, true].into_iter().flat_map(of_selector).chain([Self::BUILTIN])
+        let releases = |(global_isel, flat_scratch)| {
+            [22, 21, 19, 17].map(|llvm| Self { llvm, global_isel, flat_scratch, ..Self::default() })
+        };
+        [(false, false), (true, false), (false, true), (true, true)]
+            .into_iter()
+            .flat_map(releases)
+            .chain([Self::BUILTIN])
     }
 }
 
 impl Default for Abi {
     fn default() -> Self {
-        Self { llvm: 22, global_isel: false, reuses_implicit_sgprs: true }
+        Self { reuses_implicit_sgprs: true, ..Self::BUILTIN }
     }
 }
 

@@ -96,6 +96,8 @@ pub(super) struct Signature {
     pub(super) params: Vec<Passing>,
     pub(super) result: Returning,
     pub(super) stack_bytes: u32,
+    /// Whether the first two SGPRs hold the address of scratch.
+    pub(super) takes_scratch_base: bool,
 }
 
 impl Signature {
@@ -109,9 +111,16 @@ impl Signature {
 pub(crate) fn depends_on_abi(function: &Function) -> bool {
     let has_short_float = |ty: Type| ty.leaves().iter().any(|(leaf, _)| leaf.is_float() && leaf.element_bits() == 16);
     let mut types = function.params.iter().map(|param| function[param.value].ty).chain([function.result]);
-    let has_scalars = function.convention.is_callable() && function.params.iter().any(|it| it.attributes.in_reg);
     function.convention != CallingConvention::Kernel
-        && (has_scalars || types.any(|ty| ty.alloc_size() <= MAX_PASSED_BYTES && has_short_float(ty)))
+        && (function.convention.is_shader()
+            || function.params.iter().any(|param| param.attributes.in_reg)
+            || types.any(|ty| ty.alloc_size() <= MAX_PASSED_BYTES && has_short_float(ty)))
+}
+
+/// Whether the code reaches scratch without a buffer resource, although the hardware does not set scratch up.
+fn chooses_flat_scratch(build: &Build) -> bool {
+    let has = |feature| build.chip.has_feature(feature);
+    build.abi.flat_scratch && has(Features::GLOBAL_INSTS) && !has(Features::ARCHITECTED_SCRATCH)
 }
 
 /// The registers of each scalar or vector in a type.
@@ -170,7 +179,7 @@ fn plain(function: &Function, build: &Build) -> Signature {
         true => Returning::Memory,
         false => Returning::Parts(result.into_iter().zip((0..).map(Home::Vgpr)).collect()),
     };
-    Signature { params, result, stack_bytes }
+    Signature { params, result, stack_bytes, takes_scratch_base: false }
 }
 
 /// The SGPRs that neither the scratch resource nor an implicit input holds.
@@ -181,7 +190,7 @@ fn free_sgprs(function: &Function, build: &Build) -> Vec<u8> {
     let lacks_id =
         |axis: &str| lacks(&format!("workgroup-id-{axis}")) && (abi.llvm < 22 || lacks(&format!("cluster-id-{axis}")));
     let is_free = |sgpr: &u8| match sgpr {
-        0..4 => build.chip.has_feature(Features::ARCHITECTED_SCRATCH),
+        0..4 => build.chip.has_feature(Features::ARCHITECTED_SCRATCH) || chooses_flat_scratch(build),
         4..6 => lacks("dispatch-ptr"),
         6..8 => lacks("queue-ptr") || abi.llvm < 20 && build.code_object_version >= 5,
         8..10 => lacks("implicitarg-ptr"),
@@ -197,7 +206,8 @@ fn free_sgprs(function: &Function, build: &Build) -> Vec<u8> {
 fn shader(function: &Function, build: &Build, pixel_inputs: Option<u32>) -> Signature {
     let kept = pixel_inputs.unwrap_or(u32::MAX);
     let mut input = 0;
-    let mut registers = Registers::default();
+    let takes_scratch_base = chooses_flat_scratch(build);
+    let mut registers = Registers { sgprs: if takes_scratch_base { 2 } else { 0 }, vgprs: 0 };
     let mut params = Vec::new();
     for param in &function.params {
         let mut placed = Vec::new();
@@ -217,7 +227,7 @@ fn shader(function: &Function, build: &Build, pixel_inputs: Option<u32>) -> Sign
     let mut registers = Registers::default();
     let result = parts(function.result, function.result_attributes.extension, build);
     let result = result.into_iter().map(|part| (part, registers.next(part.is_float))).collect();
-    Signature { params, result: Returning::Parts(result), stack_bytes: 0 }
+    Signature { params, result: Returning::Parts(result), stack_bytes: 0, takes_scratch_base }
 }
 
 fn states_inputs(function: &Function) -> bool {

@@ -46,6 +46,9 @@ pub(super) enum Door {
 
 impl<'a> Entry<'a> {
     pub(crate) fn find(module: &'a Module, id: FunctionId, build: &'a Build) -> Result<Self, Failure> {
+        if let Some(reason) = build.refusals.get(&id) {
+            return Err(Failure::new(Verdict::Refused, reason));
+        }
         let function = &module.functions[id];
         let sizes = (0..function.params.len()).map(|position| passed_type(function, position).alloc_size());
         if sizes.fold(function.result.alloc_size(), u64::saturating_add) > MAX_PASSED_BYTES {

@@ -1,6 +1,6 @@
 //! What a runtime or a caller sets up: the argument segment of a kernel, or the registers and stack of a call.
 
-use wavediff_emulator::{Kernel, LANES};
+use wavediff_emulator::{FLAT_SCRATCH_BASE, Kernel, LANES};
 use wavediff_interpreter::Place;
 use wavediff_ir::Function;
 
@@ -55,6 +55,9 @@ pub(super) struct Frame {
 impl Frame {
     pub(super) fn new(function: &Function, signature: &Signature, input: &Input, padding: &mut Padding) -> Self {
         let mut frame = Self::default();
+        if signature.takes_scratch_base {
+            frame.sgprs.extend([(0, FLAT_SCRATCH_BASE as u32), (1, (FLAT_SCRATCH_BASE >> 32) as u32)]);
+        }
         if signature.stack_bytes > 0 {
             frame.stack = (0..LANES).map(|_| padding.bytes(signature.stack_bytes as usize)).collect();
         }

@@ -102,3 +102,22 @@ fn a_refusal_is_the_same_every_time_and_names_the_line_that_an_old_llc_cannot_re
     let flat = TEXT.replace("i32 %y) {\n %z = sub i32 %x, %y", "ptr %y) {\n %z = load i32, ptr %y");
     assert_verdicts(&flat, &llc, &options("--mcpu=gfx600"), verdicts, "Cannot select: i32,ch = load");
 }
+
+#[test]
+fn flat_scratch_moves_the_scalar_arguments() {
+    let Some(llc) = llc(22) else { return };
+    let shader = "define amdgpu_cs float @g(float inreg %x) {\n %slot = alloca float, addrspace(5)
+        store volatile float %x, ptr addrspace(5) %slot\n %y = load volatile float, ptr addrspace(5) %slot
+        ret float %y\n}";
+    let text = format!("{}{shader}", &TEXT[..TEXT.find("define float").unwrap()]);
+    assert_verdicts(&text, &llc, &options("--llc-arg=-mattr=+enable-flat-scratch"), [Verdict::Match; 2], "");
+}
+
+#[test]
+fn a_function_that_global_isel_gives_up_on_is_refused_and_not_judged_on_the_other_selector() {
+    let Some(llc) = llc(22) else { return };
+    let text = TEXT.replace("i32 @f(i32 inreg %x, i32 %y)", "bfloat @f(bfloat %x, bfloat %y)");
+    let text = text.replace("sub i32", "fsub bfloat").replace("ret i32", "ret bfloat");
+    let verdicts = [Verdict::Refused, Verdict::Match];
+    assert_verdicts(&text, &llc, &options("--llc-arg=-global-isel"), verdicts, "unable to translate instruction");
+}

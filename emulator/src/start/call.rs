@@ -15,6 +15,9 @@ use crate::machine::{Machine, Run, fault, lane_fault};
 use crate::wave::{Counts, FILE_ROWS, SCALARS, Scalar, Wave};
 use crate::{Call, Convention, End, Function, LANES, Lanes, Rule};
 
+/// What a shader that uses `scratch_*` instructions must find in its first two SGPRs, unless the chip sets up scratch.
+pub const FLAT_SCRATCH_BASE: u64 = SCRATCH;
+
 const RETURN_ADDRESS: Scalar = Scalar::Pair(30);
 const STACK_POINTER: usize = 32;
 const WORK_ITEM_IDS: u8 = 31;

@@ -4,5 +4,6 @@ mod call;
 mod launch;
 mod runtime;
 
+pub use call::FLAT_SCRATCH_BASE;
 pub(crate) use call::{call, stack_overflows};
 pub(crate) use launch::launch;
