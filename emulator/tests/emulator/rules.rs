@@ -129,7 +129,7 @@ fn only_a_loop_that_changes_nothing_is_known_to_be_endless() {
         inst!(SAddU32: [s(0)] [s(0), k(1)]),
         inst!(VAddU32: [v(0)] [v(0), v(1)]),
         inst!(DsAddU32: [] [v(0), v(1)]),
-        inst!(GlobalAtomicAdd: [Off] [v(0), ss(20, 2), v(1)]),
+        inst!(GlobalAtomicAdd: [] [v(0), ss(20, 2), v(1)]),
     ] {
         assert_eq!(looping(counts).end, End::StepLimit);
     }
