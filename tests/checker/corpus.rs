@@ -106,8 +106,10 @@ fn each_miscompile_is_caught_with_and_without_its_input() {
 fn each_bug_of_llc_22_is_caught() {
     let Some(llc) = llc(22) else { return };
     for case in Case::all("llc-bugs") {
+        let verdict =
+            if case.path.to_string_lossy().ends_with("-crashes.ll") { Verdict::Crash } else { Verdict::Mismatch };
         for report in case.check(&llc, &case.options) {
-            assert_eq!(report.verdict, Verdict::Mismatch, "{}: {report}", case.path.display());
+            assert_eq!(report.verdict, verdict, "{}: {report}", case.path.display());
         }
     }
 }
