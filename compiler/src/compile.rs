@@ -1,12 +1,14 @@
 //! The whole pipeline.
 
+use cranelift_entity::SecondaryMap;
 use wavediff_ir::{FunctionId, Module};
 
 use crate::emit::{Program, emit};
 use crate::error::Result;
+use crate::mir::{AllocatedFunction, Function};
 use crate::options::{Options, Statistics};
 use crate::passes::{self, Step};
-use crate::regalloc::allocate;
+use crate::regalloc::{Footprint, allocate, hoist_constants, make_tail_calls};
 use crate::select::select;
 use crate::structurize::regions;
 use crate::translate::{Linkage, Source, translate};
@@ -15,6 +17,7 @@ use crate::translate::{Linkage, Source, translate};
 pub const SELECT: &str = "select";
 
 /// What a compilation gives.
+#[non_exhaustive]
 pub struct Compilation {
     /// The machine code.
     pub program: Program,
@@ -34,11 +37,12 @@ pub fn compile(module: &Module, roots: &[FunctionId], options: &Options) -> Resu
         }
     };
     let passes::Prepared { module, functions, mut analyses, mut statistics, .. } =
-        passes::run(module, roots, options, &mut print)?;
+        passes::run_apart(module, roots, options, &mut print)?;
     let linkage = Linkage::new(&module, &functions, options.chip)?;
     let mut allocated = Vec::with_capacity(functions.len());
+    let mut footprints = SecondaryMap::new();
     for &id in functions.iter().filter(|&&id| module.functions[id].has_body()) {
-        let (function, analyses) = (&module.functions[id], &mut analyses[id]);
+        let (function, mut analyses) = (&module.functions[id], std::mem::take(&mut analyses[id]));
         let uniformity = analyses.uniformity(function);
         let source = Source {
             module: &module,
@@ -49,14 +53,37 @@ pub fn compile(module: &Module, roots: &[FunctionId], options: &Options) -> Resu
             dominators: &analyses.dominators(function),
             loops: &analyses.loops(function),
             clobbers: &analyses.clobbers(function),
-            regions: &regions(function, &uniformity)?,
+            regions: &regions(function, &analyses.cfg(function), &analyses.loops(function), &uniformity)?,
             uniformity: &uniformity,
         };
         let machine = select(translate(source, &mut statistics)?, options, &mut statistics);
         if options.prints_after(SELECT) {
             printed += &format!("; @{} after {SELECT}\n{machine}\n", function.name);
         }
-        allocated.push(allocate(machine, options)?);
+        let (finished, footprint) = finish(machine, &footprints, options, &mut statistics)?;
+        footprints[id] = Some(footprint).filter(|_| function.linkage != wavediff_ir::Linkage::Weak);
+        allocated.push(finished);
     }
-    Ok(Compilation { program: emit(&module, allocated, options)?, statistics, printed })
+    Ok(Compilation { program: emit(&module, allocated, options, &mut statistics)?, statistics, printed })
+}
+
+/// Improves and allocates one function. `footprints` has those of the callees that no other object can replace.
+fn finish(
+    mut machine: Function,
+    footprints: &SecondaryMap<FunctionId, Option<Footprint>>,
+    options: &Options,
+    statistics: &mut Statistics,
+) -> Result<(AllocatedFunction, Footprint)> {
+    let improvements: [(_, fn(&mut Function) -> bool); 2] =
+        [("hoist-constants", hoist_constants), ("tail-calls", make_tail_calls)];
+    for (name, improve) in improvements {
+        if options.enabled(name) && improve(&mut machine) {
+            statistics.record(name);
+        }
+    }
+    let callees = Footprint::of_callees(&machine, footprints).filter(|_| options.enabled("callee-registers"));
+    if callees.is_some_and(|callees| !callees.is_empty()) {
+        statistics.record("callee-registers");
+    }
+    allocate(machine, callees.unwrap_or(Footprint::ANY), options)
 }

@@ -10,6 +10,7 @@ mod mir;
 mod options;
 mod passes;
 mod regalloc;
+mod rounds;
 mod select;
 mod structurize;
 #[cfg(test)]

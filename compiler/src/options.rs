@@ -20,7 +20,11 @@ const SELECTION_OPTIMIZATIONS: &[&str] = &[
     "fold-operands",
     "sdwa",
     "combine",
+    "hoist-constants",
+    "tail-calls",
+    "callee-registers",
     "tidy",
+    "merge-waits",
 ];
 
 /// How hard the compiler tries.

@@ -21,6 +21,7 @@ use crate::{Failure, Job, Options, Source, Verdict};
 /// A pass or analysis that is wrong.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("pass {pass}: {reason}")]
+#[non_exhaustive]
 pub struct Culprit {
     /// The name of the pass, or `uniformity` or `known-bits`.
     pub pass: &'static str,
@@ -30,6 +31,7 @@ pub struct Culprit {
 
 /// How the IR passes fare on one function.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct PassReport {
     /// The first pass at fault.
     pub culprit: Option<Culprit>,

@@ -4,6 +4,8 @@
 
 mod control_flow;
 mod expressions;
+mod large;
+mod loops;
 mod program;
 mod scalars;
 mod vectors;
@@ -34,6 +36,7 @@ const NARROW_LOADS: Property = Property { optimization: "narrow-loads", write: s
 const NUMBER_VALUES: Property = Property { optimization: "number-values", write: scalars::aliasing_memory };
 const SIMPLIFY: Property = Property { optimization: "simplify", write: expressions::write };
 const PROMOTE_ALLOCAS: Property = Property { optimization: "promote-allocas", write: control_flow::write };
+const STEP_ADDRESSES: Property = Property { optimization: "step-addresses", write: loops::indexed };
 
 impl Property {
     /// The number of cases that matched with the optimization at work, or the verdict and text of one that failed.
@@ -117,6 +120,11 @@ fn simplify() {
 #[test]
 fn promote_allocas() {
     PROMOTE_ALLOCAS.holds();
+}
+
+#[test]
+fn step_addresses() {
+    STEP_ADDRESSES.holds();
 }
 
 #[cfg(feature = "planted-faults")]

@@ -26,11 +26,13 @@ impl<'a> Builder<'a> {
     }
 
     /// The type of a value.
+    #[inline]
     pub fn ty(&self, value: Value) -> Type {
         self.function[value].ty
     }
 
     /// Appends an existing instruction that lies in no block.
+    #[inline]
     pub fn place(&mut self, value: Value) {
         let is_phi = matches!(self.function[value].op, Op::Phi(_));
         let data = &mut self.function[self.block];

@@ -27,21 +27,25 @@ impl Bits {
     }
 
     /// The 64-bit words, lowest first, without leading zero words.
+    #[inline]
     pub fn words(&self) -> &[u64] {
         &self.0
     }
 
     /// One 64-bit word; zero past the end.
+    #[inline]
     pub fn word(&self, index: usize) -> u64 {
         self.0.get(index).copied().unwrap_or(0)
     }
 
     /// The pattern as a number, if it fits.
+    #[inline]
     pub fn to_u64(&self) -> Option<u64> {
         (self.0.len() <= 1).then(|| self.word(0))
     }
 
     /// The pattern as a number, if it fits.
+    #[inline]
     pub fn to_u128(&self) -> Option<u128> {
         (self.0.len() <= 2).then(|| u128::from(self.word(0)) | u128::from(self.word(1)) << 64)
     }
@@ -85,6 +89,7 @@ impl Constant {
     }
 
     /// One element of a vector constant. A scalar is its own every element.
+    #[inline]
     pub fn element(&self, index: usize) -> &Constant {
         match self {
             Self::Members(elements) => &elements[index],
@@ -94,6 +99,7 @@ impl Constant {
     }
 
     /// The bits of a scalar, or those that all elements of a vector share.
+    #[inline]
     pub fn splat_bits(&self) -> Option<&Bits> {
         match (self, self.element(0)) {
             (Self::Members(elements), first) if elements.iter().any(|element| element != first) => None,

@@ -8,5 +8,5 @@ mod graph;
 mod loops;
 
 pub use cfg::Cfg;
-pub use dominators::{Dominators, PostDominators};
+pub use dominators::Dominators;
 pub use loops::{Loop, Loops};

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use crate::{
-    Bits, CallingConvention, Constant, FunctionAttributes, Inst, Linkage, Op, Type, Unsupported, ValueAttributes,
-    Visibility,
+    Bits, CallingConvention, Constant, FunctionAttributes, Inst, Linkage, Op, Symbol, Type, Unsupported,
+    ValueAttributes, Visibility,
 };
 
 /// A parameter, constant or instruction of a function. Instructions without a result are values of type void.
@@ -53,6 +53,7 @@ pub enum Terminator {
 
 impl Terminator {
     /// The target of each edge; a block may appear more than once.
+    #[inline]
     pub fn successors(&self) -> SmallVec<[Block; 4]> {
         match self {
             Self::Jump(target) => smallvec![*target],
@@ -77,6 +78,7 @@ impl Terminator {
     }
 
     /// The value that it reads.
+    #[inline]
     pub fn operand(&self) -> Option<Value> {
         match self {
             Self::Branch { condition: value, .. } | Self::Switch { value, .. } => Some(*value),
@@ -86,6 +88,7 @@ impl Terminator {
     }
 
     /// The value that it reads, to be replaced.
+    #[inline]
     pub fn operand_mut(&mut self) -> Option<&mut Value> {
         match self {
             Self::Branch { condition: value, .. } | Self::Switch { value, .. } => Some(value),
@@ -201,11 +204,13 @@ impl Function {
     }
 
     /// The entry block of a function that has a body.
+    #[inline]
     pub fn entry(&self) -> Block {
         self.layout[0]
     }
 
     /// One more than the highest value number.
+    #[inline]
     pub fn value_count(&self) -> usize {
         self.values.len()
     }
@@ -256,6 +261,7 @@ impl Function {
     }
 
     /// The constant that a value is, if it is one.
+    #[inline]
     pub fn as_constant(&self, value: Value) -> Option<&Constant> {
         match &self[value].op {
             Op::Const(constant) => Some(constant),
@@ -264,17 +270,41 @@ impl Function {
     }
 
     /// The bits of a scalar constant or of a vector of equal elements, if they fit.
+    #[inline]
     pub fn as_u64(&self, value: Value) -> Option<u64> {
         self.as_constant(value)?.splat_bits()?.to_u64()
     }
 
     /// Every PHI and instruction in layout order, with its block.
+    #[inline]
     pub fn insts(&self) -> impl Iterator<Item = (Block, Value)> + '_ {
         let of_block = |&block: &Block| {
             let data = &self.blocks[block];
             data.phis.iter().chain(&data.insts).map(move |&value| (block, value))
         };
         self.layout.iter().flat_map(of_block)
+    }
+
+    /// Renames callees and addresses. A symbol without a new name must occur only in values that nothing uses.
+    pub(crate) fn rename_symbols(&mut self, rename: &impl Fn(Symbol) -> Option<Symbol>) {
+        self.constants.clear();
+        for (value, inst) in &mut self.values {
+            match &mut inst.op {
+                Op::Call(callee) => {
+                    if let Some(Symbol::Function(new)) = rename(Symbol::Function(*callee)) {
+                        *callee = new;
+                    }
+                }
+                Op::Const(constant) => {
+                    if constant.rename_symbols(rename) {
+                        self.constants.insert((inst.ty, constant.clone()), value);
+                    } else {
+                        *constant = Constant::Poison;
+                    }
+                }
+                _ => {}
+            }
+        }
     }
 
     /// Rewrites every operand of every PHI, instruction and terminator in the layout.
@@ -294,12 +324,14 @@ impl Function {
 impl Index<Value> for Function {
     type Output = Inst;
 
+    #[inline]
     fn index(&self, value: Value) -> &Inst {
         &self.values[value]
     }
 }
 
 impl IndexMut<Value> for Function {
+    #[inline]
     fn index_mut(&mut self, value: Value) -> &mut Inst {
         &mut self.values[value]
     }
@@ -308,12 +340,14 @@ impl IndexMut<Value> for Function {
 impl Index<Block> for Function {
     type Output = BlockData;
 
+    #[inline]
     fn index(&self, block: Block) -> &BlockData {
         &self.blocks[block]
     }
 }
 
 impl IndexMut<Block> for Function {
+    #[inline]
     fn index_mut(&mut self, block: Block) -> &mut BlockData {
         &mut self.blocks[block]
     }

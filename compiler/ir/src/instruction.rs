@@ -162,6 +162,7 @@ impl Access {
     }
 
     /// Whether the access is neither volatile nor atomic.
+    #[inline]
     pub fn is_plain(self) -> bool {
         !self.volatile && self.atomic.is_none()
     }
@@ -279,6 +280,7 @@ pub enum Op {
 
 impl Op {
     /// What executing this does beyond computing a value. A division can have undefined behaviour, but has no effect.
+    #[inline]
     pub fn effects(&self) -> Effects {
         match self {
             Self::Load(access) if access.is_plain() => Effects::Reads,
@@ -291,6 +293,7 @@ impl Op {
     }
 
     /// How this accesses memory through its first operand, if it does.
+    #[inline]
     pub fn access(&self) -> Option<Access> {
         match self {
             Self::Load(access) | Self::Store(access) | Self::AtomicRmw(_, access) | Self::CmpXchg { access, .. } => {
@@ -316,11 +319,13 @@ pub struct Inst {
 
 impl Inst {
     /// An instruction without flags.
+    #[inline]
     pub fn new(op: Op, ty: Type, args: &[Value]) -> Self {
         Self { op, ty, args: SmallVec::from_slice(args), flags: Flags::empty() }
     }
 
     /// A PHI's predecessors with their values; nothing for any other instruction.
+    #[inline]
     pub fn incoming(&self) -> impl Iterator<Item = (Block, Value)> + '_ {
         let blocks = match &self.op {
             Op::Phi(blocks) => blocks.as_slice(),

@@ -29,7 +29,7 @@ pub use attributes::{
 };
 pub use builder::Builder;
 pub use constant::{Bits, Constant};
-pub use flow::{Cfg, Dominators, Loop, Loops, PostDominators};
+pub use flow::{Cfg, Dominators, Loop, Loops};
 pub use function::{Block, BlockData, Function, Parameter, Terminator, Value};
 pub use instruction::{
     Access, AtomicOp, Atomicity, BinaryOp, CastOp, Flags, FloatPredicate, Inst, IntPredicate, Op, Ordering, SyncScope,

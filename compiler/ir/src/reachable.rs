@@ -1,11 +1,13 @@
 //! What some functions need of their module.
 
+use cranelift_entity::EntityRef;
 use rustc_hash::FxHashSet;
 
 use crate::{Constant, Function, FunctionId, GlobalId, Module, Op, Symbol, Unsupported};
 
 /// The answer of [`Module::reachable`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Reachable {
     /// The roots and the functions that they call or take the address of, in the module's order.
     pub functions: Vec<FunctionId>,
@@ -29,12 +31,12 @@ impl Module {
             let unsupported = match symbol {
                 Symbol::Function(id) => {
                     reachable.functions.push(id);
-                    function_symbols(&self.functions[id], found);
+                    self.functions[id].visit_symbols(found);
                     &self.functions[id].unsupported
                 }
                 Symbol::Global(id) => {
                     reachable.globals.push(id);
-                    self.globals[id].initializer.iter().for_each(|constant| constant_symbols(constant, found));
+                    self.globals[id].initializer.iter().for_each(|constant| constant.visit_symbols(found));
                     &self.globals[id].unsupported
                 }
             };
@@ -44,25 +46,61 @@ impl Module {
         reachable.globals.sort_unstable();
         reachable
     }
+
+    /// A module of only what is `needed`, numbered in that order. It takes no time for the rest.
+    pub fn extract(&self, needed: &Reachable) -> Module {
+        let rename = |symbol| match symbol {
+            Symbol::Function(id) => needed.functions.binary_search(&id).ok().map(FunctionId::new).map(Symbol::Function),
+            Symbol::Global(id) => needed.globals.binary_search(&id).ok().map(GlobalId::new).map(Symbol::Global),
+        };
+        let mut module = Module {
+            triple: self.triple.clone(),
+            globals: needed.globals.iter().map(|&id| self.globals[id].clone()).collect(),
+            functions: needed.functions.iter().map(|&id| self.functions[id].clone()).collect(),
+        };
+        if (module.globals.len(), module.functions.len()) != (self.globals.len(), self.functions.len()) {
+            module.functions.values_mut().for_each(|function| function.rename_symbols(&rename));
+            for initializer in module.globals.values_mut().filter_map(|global| global.initializer.as_mut()) {
+                initializer.rename_symbols(&rename);
+            }
+        }
+        module
+    }
 }
 
-fn function_symbols(function: &Function, found: &mut impl FnMut(Symbol)) {
-    for (_, value) in function.insts() {
-        if let Op::Call(callee) = function[value].op {
-            found(Symbol::Function(callee));
+impl Function {
+    /// Shows `visit` each callee and each symbol whose address is an operand, once for every mention.
+    pub fn visit_symbols(&self, visit: &mut impl FnMut(Symbol)) {
+        for data in self.layout.iter().map(|&block| &self[block]) {
+            for inst in data.phis.iter().chain(&data.insts).map(|&value| &self[value]) {
+                if let Op::Call(callee) = inst.op {
+                    visit(Symbol::Function(callee));
+                }
+                inst.args.iter().filter_map(|&it| self.as_constant(it)).for_each(|it| it.visit_symbols(visit));
+            }
+            if let Some(constant) = data.terminator.operand().and_then(|operand| self.as_constant(operand)) {
+                constant.visit_symbols(visit);
+            }
         }
     }
-    let of_insts = function.insts().flat_map(|(_, value)| function[value].args.iter().copied());
-    let of_terminators = function.layout.iter().filter_map(|&block| function[block].terminator.operand());
-    for constant in of_insts.chain(of_terminators).filter_map(|operand| function.as_constant(operand)) {
-        constant_symbols(constant, found);
-    }
 }
 
-fn constant_symbols(constant: &Constant, found: &mut impl FnMut(Symbol)) {
-    match constant {
-        Constant::Address(symbol, _) => found(*symbol),
-        Constant::Members(members) => members.iter().for_each(|member| constant_symbols(member, found)),
-        _ => {}
+impl Constant {
+    /// Shows `visit` each symbol whose address it holds.
+    pub fn visit_symbols(&self, visit: &mut impl FnMut(Symbol)) {
+        match self {
+            Self::Address(symbol, _) => visit(*symbol),
+            Self::Members(members) => members.iter().for_each(|member| member.visit_symbols(visit)),
+            _ => {}
+        }
+    }
+
+    /// Returns whether each of its symbols has a new name.
+    pub(crate) fn rename_symbols(&mut self, rename: &impl Fn(Symbol) -> Option<Symbol>) -> bool {
+        match self {
+            Self::Address(symbol, _) => rename(*symbol).map(|new| *symbol = new).is_some(),
+            Self::Members(members) => members.iter_mut().all(|member| member.rename_symbols(rename)),
+            _ => true,
+        }
     }
 }

@@ -17,6 +17,7 @@ pub enum FloatKind {
 
 impl FloatKind {
     /// The width in bits.
+    #[inline]
     pub const fn bits(self) -> u32 {
         match self {
             Self::Half | Self::BFloat => 16,
@@ -47,6 +48,7 @@ pub enum AddressSpace {
 
 impl AddressSpace {
     /// The width of a pointer in bits.
+    #[inline]
     pub const fn pointer_bits(self) -> u32 {
         match self {
             Self::Flat | Self::Global | Self::Constant => 64,
@@ -69,6 +71,7 @@ pub enum Scalar {
 
 impl Scalar {
     /// The width in bits.
+    #[inline]
     pub const fn bits(self) -> u32 {
         match self {
             Self::Int(bits) => bits,
@@ -208,6 +211,7 @@ impl Type {
     }
 
     /// The scalar itself, or a vector's element.
+    #[inline]
     pub const fn element(self) -> Option<Scalar> {
         match self {
             Self::Scalar(scalar) | Self::Vector(scalar, _) => Some(scalar),
@@ -216,6 +220,7 @@ impl Type {
     }
 
     /// A vector's length, and 1 for any other type.
+    #[inline]
     pub const fn element_count(self) -> u32 {
         match self {
             Self::Vector(_, length) => length,
@@ -224,6 +229,7 @@ impl Type {
     }
 
     /// A vector of the same length if this is a vector, else the scalar alone.
+    #[inline]
     pub const fn with_element(self, element: Scalar) -> Self {
         match self {
             Self::Vector(_, length) => Self::Vector(element, length),
@@ -232,16 +238,19 @@ impl Type {
     }
 
     /// The width of a scalar or of a vector's element, and 0 for any other type.
+    #[inline]
     pub fn element_bits(self) -> u32 {
         self.element().map_or(0, Scalar::bits)
     }
 
     /// The width of a whole scalar or vector, and 0 for any other type.
+    #[inline]
     pub fn bits(self) -> u64 {
         u64::from(self.element_bits()) * u64::from(self.element_count())
     }
 
     /// The address space of a pointer or a vector of pointers.
+    #[inline]
     pub fn address_space(self) -> Option<AddressSpace> {
         match self.element()? {
             Scalar::Ptr(space) => Some(space),
@@ -250,6 +259,7 @@ impl Type {
     }
 
     /// The format of a float or a vector of floats.
+    #[inline]
     pub fn float_kind(self) -> Option<FloatKind> {
         match self.element()? {
             Scalar::Float(kind) => Some(kind),
@@ -258,21 +268,25 @@ impl Type {
     }
 
     /// Whether this is an integer or a vector of integers.
+    #[inline]
     pub fn is_int(self) -> bool {
         matches!(self.element(), Some(Scalar::Int(_)))
     }
 
     /// Whether this is a float or a vector of floats.
+    #[inline]
     pub fn is_float(self) -> bool {
         self.float_kind().is_some()
     }
 
     /// Whether this is a pointer or a vector of pointers.
+    #[inline]
     pub fn is_pointer(self) -> bool {
         self.address_space().is_some()
     }
 
     /// Whether both are scalars, or both are vectors of one length.
+    #[inline]
     pub(crate) fn has_shape_of(self, other: Self) -> bool {
         other.element().is_some_and(|element| self.element().is_some() && self.with_element(element) == other)
     }
@@ -310,6 +324,7 @@ impl Type {
     }
 
     /// The number of bytes that a load or store covers.
+    #[inline]
     pub fn store_size(self) -> u64 {
         match self {
             Self::Aggregate(aggregate) => aggregate.0.size,

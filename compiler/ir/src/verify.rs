@@ -6,11 +6,13 @@ use std::fmt;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use crate::{Block, Cfg, Dominators, Function, Module, Op, Scalar, Terminator, Type, Value};
 
 /// A broken rule of the IR.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub struct VerifyError {
     /// The function or global at fault, without `@`.
     pub symbol: String,
@@ -44,6 +46,7 @@ pub fn verify(module: &Module) -> Result<(), VerifyError> {
 /// Checks one function, which need not lie in `module` but finds its callees and globals there.
 pub fn verify_function(module: &Module, function: &Function) -> Result<(), VerifyError> {
     let mut verifier = Verifier { module, function, places: SecondaryMap::with_capacity(function.value_count()) };
+    verifier.places.resize(function.value_count());
     verifier.check_signature()?;
     verifier.place_values()?;
     let sources = verifier.edge_sources()?;
@@ -51,7 +54,7 @@ pub fn verify_function(module: &Module, function: &Function) -> Result<(), Verif
     let dominators = Dominators::new(&cfg);
     // As in LLVM, code that never runs may use any value.
     let available = |(home, defined): Place, (block, used): Place| {
-        !cfg.is_reachable(block) || if home == block { defined < used } else { dominators.dominates(home, block) }
+        (if home == block { defined < used } else { dominators.dominates(home, block) }) || !cfg.is_reachable(block)
     };
     for &block in &function.layout {
         verifier.check_block(block, &sources[block], &available)?;
@@ -135,14 +138,14 @@ impl Verifier<'_> {
     }
 
     /// The distinct predecessors of each block, sorted. Unreachable ones count too.
-    fn edge_sources(&self) -> Result<SecondaryMap<Block, Vec<Block>>, VerifyError> {
+    fn edge_sources(&self) -> Result<SecondaryMap<Block, SmallVec<[Block; 4]>>, VerifyError> {
         let function = self.function;
         let mut blocks = function.layout.clone();
         blocks.sort_unstable();
         if let Some(pair) = blocks.windows(2).find(|pair| pair[0] == pair[1]) {
             return Err(self.error(0, format!("{} is in the layout twice", pair[0])));
         }
-        let mut sources = SecondaryMap::<_, Vec<_>>::new();
+        let mut sources = SecondaryMap::<_, SmallVec<_>>::with_capacity(function.block_count());
         for &from in &blocks {
             for to in function[from].terminator.successors() {
                 if to == function.entry() || blocks.binary_search(&to).is_err() {
@@ -219,7 +222,7 @@ impl Verifier<'_> {
 }
 
 fn is_permutation(blocks: &[Block], sorted: &[Block]) -> bool {
-    let mut blocks = smallvec::SmallVec::<[Block; 8]>::from_slice(blocks);
+    let mut blocks = SmallVec::<[Block; 8]>::from_slice(blocks);
     blocks.sort_unstable();
     *blocks == *sorted
 }

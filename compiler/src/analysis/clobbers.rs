@@ -46,7 +46,9 @@ impl Writes {
 impl Clobbers {
     pub(super) fn new(function: &Function, loops: &Loops) -> Self {
         let (mut anywhere, mut earlier) = (Writes::default(), Writes::default());
-        anywhere.add_blocks(function, loops.order());
+        // Only a kernel knows all that was written before it.
+        let is_kernel = function.convention == CallingConvention::Kernel;
+        anywhere.add_blocks(function, if is_kernel { loops.order() } else { &[] });
         let mut unclobbered = EntitySet::new();
         for &block in loops.order() {
             if let Some(outermost) = loops.headed_by(block).filter(|&headed| loops.depth(headed) == 1) {

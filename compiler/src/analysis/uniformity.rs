@@ -11,6 +11,9 @@ use super::{User, Uses};
 use crate::faults::Fault;
 use crate::options::Options;
 
+/// A user that lies past more loops than this diverges with the exit of any loop. This keeps the time linear.
+const MAX_LOOPS_LEFT: usize = 16;
+
 /// Which values and branches can differ between the lanes of a wave.
 #[derive(Clone, Debug, Default)]
 pub struct Uniformity {
@@ -28,7 +31,7 @@ impl Uniformity {
             return result;
         }
         let uses = Uses::new(function);
-        let escapes = users_outside(function, loops, &uses);
+        let (escapes, mut far_escapes) = users_outside(function, loops, &uses);
         let mut joins = Joins::new(cfg, loops);
         loop {
             match pending.pop() {
@@ -52,6 +55,7 @@ impl Uniformity {
                         joins.exit_diverges(left);
                         if !options.planted(Fault::LoopExitDivergenceMissed) {
                             pending.extend(&escapes[left]);
+                            pending.append(&mut far_escapes);
                         }
                     }
                     None => return result,
@@ -74,15 +78,17 @@ impl Uniformity {
     }
 }
 
-/// For each loop, what reads its values from outside.
-fn users_outside(function: &Function, loops: &Loops, uses: &Uses) -> SecondaryMap<Loop, Vec<User>> {
-    let mut outside = SecondaryMap::<Loop, Vec<User>>::new();
-    for (block, value) in function.insts().filter(|&(block, _)| loops.innermost(block).is_some()) {
-        for user in uses.users(value) {
-            loops_left(loops, block, uses.block_of_user(user)).for_each(|left| outside[left].push(user));
+/// For each loop, what reads its values from outside; and apart from those, the users that lie past too many loops.
+fn users_outside(function: &Function, loops: &Loops, uses: &Uses) -> (SecondaryMap<Loop, Vec<User>>, Vec<User>) {
+    let (mut outside, mut far) = (SecondaryMap::<Loop, Vec<User>>::new(), Vec::new());
+    for &block in function.layout.iter().filter(|&&block| loops.innermost(block).is_some()) {
+        for user in function[block].phis.iter().chain(&function[block].insts).flat_map(|&value| uses.users(value)) {
+            let mut left = loops_left(loops, block, uses.block_of_user(user));
+            left.by_ref().take(MAX_LOOPS_LEFT).for_each(|left| outside[left].push(user));
+            far.extend(left.next().map(|_| user));
         }
     }
-    outside
+    (outside, far)
 }
 
 /// Whether lanes can get different results from equal operands.

@@ -1,9 +1,9 @@
 //! A function as emission sees it: real instructions, branches included, in their final order.
 
-use std::collections::BTreeSet;
-
 use wavediff_ir::Symbol;
 use wavediff_isa::{Branch, Chip, Flags, Format, Inst, Kind, Modifiers, Opcode, Reg};
+
+use crate::rounds::Rounds;
 
 /// A block's name. It is the block's index until branches are relaxed.
 pub(super) type Label = usize;
@@ -100,13 +100,15 @@ impl Code {
         let mut starts = vec![T::State::default(); self.blocks.len()];
         starts[0] = entry;
         let mut guarded = vec![Vec::new(); self.blocks.len()];
-        let mut work: BTreeSet<usize> = (0..self.blocks.len()).collect();
-        while let Some(index) = work.pop_first() {
+        let mut rounds = Rounds::new(self.blocks.len());
+        while let Some(index) = rounds.advance() {
             let mut state = starts[index].clone();
             guarded[index].clear();
             guarded[index].reserve(self.blocks[index].lines.len());
             tracker.guard(&mut state, &self.blocks[index].lines, &mut guarded[index]);
-            work.extend(self.successors(index).filter(|&next| T::join(&mut starts[next], &state)));
+            self.successors(index)
+                .filter(|&next| T::join(&mut starts[next], &state))
+                .for_each(|next| rounds.repeat(next));
         }
         for (block, lines) in self.blocks.iter_mut().zip(guarded) {
             block.lines = lines;

@@ -69,7 +69,7 @@ impl Descriptor {
 
     fn user_sgprs(&self) -> u16 {
         let launch = &self.launch;
-        let pairs = [launch.dispatch_ptr, launch.queue_ptr, launch.kernarg_ptr, launch.flat_scratch_init];
+        let pairs = [launch.dispatch_ptr, launch.kernarg_ptr, launch.flat_scratch_init];
         4 * u16::from(launch.scratch_resource) + 2 * pairs.into_iter().map(u16::from).sum::<u16>()
     }
 
@@ -121,7 +121,6 @@ impl Descriptor {
             field("system_sgpr_workgroup_id_z", RSRC2, 9, launch.group_ids[2].into()),
             field("system_vgpr_workitem_id", RSRC2, 11, (self.item_id_dimensions - 1).into()),
             field("user_sgpr_dispatch_ptr", PROPERTIES, 1, launch.dispatch_ptr.into()),
-            field("user_sgpr_queue_ptr", PROPERTIES, 2, launch.queue_ptr.into()),
             field("user_sgpr_kernarg_segment_ptr", PROPERTIES, 3, launch.kernarg_ptr.into()),
             field("uses_dynamic_stack", PROPERTIES, 11, self.resources.dynamic_stack.into()),
         ];

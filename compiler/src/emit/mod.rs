@@ -19,9 +19,9 @@ mod waits;
 
 use wavediff_ir::Module;
 
-use crate::Options;
 use crate::error::Result;
 use crate::mir::AllocatedFunction;
+use crate::{Options, Statistics};
 use code::Code;
 use image::Image;
 
@@ -42,21 +42,29 @@ impl Program {
 }
 
 /// Finishes `functions`, which come callees first, and lays them out with their data.
-pub(crate) fn emit(module: &Module, mut functions: Vec<AllocatedFunction>, options: &Options) -> Result<Program> {
-    let code: Vec<Code> = functions.iter_mut().map(|function| finish(module, function, options)).collect();
+pub(crate) fn emit(
+    module: &Module,
+    mut functions: Vec<AllocatedFunction>,
+    options: &Options,
+    statistics: &mut Statistics,
+) -> Result<Program> {
+    let code: Vec<Code> = functions.iter_mut().map(|function| finish(module, function, options, statistics)).collect();
     Image::build(options.chip, module, &functions, code).map(Program)
 }
 
 /// Takes the function's blocks and makes them fit to run.
-fn finish(module: &Module, function: &mut AllocatedFunction, options: &Options) -> Code {
+fn finish(module: &Module, function: &mut AllocatedFunction, options: &Options, statistics: &mut Statistics) -> Code {
     let mut graph = tidy::Graph::new(module, std::mem::take(&mut function.blocks));
-    if options.enabled("tidy") {
-        graph.drop_short_skips();
-        graph.remove_dead_scalar_code(options.chip);
+    if options.enabled("tidy")
+        && graph.drop_short_skips() | graph.remove_dead_scalar_code(options.chip) | graph.remove_repeated_moves()
+    {
+        statistics.record("tidy");
     }
     let mut code = graph.lay_out();
     shrink::run(options.chip, &mut code);
-    waits::insert(options, &function.convention, &mut code);
+    if waits::insert(options, &function.convention, &mut code) {
+        statistics.record("merge-waits");
+    }
     hazards::insert(options.chip, &mut code);
     indexing::run(options.chip, &mut code);
     relax::run(options.chip, &mut code);

@@ -40,6 +40,10 @@ fn bare(op: Opcode) -> Inst {
     Inst::new(op, &[], &[])
 }
 
+fn fence() -> Inst {
+    bare(SWaitcnt).with_mods(Modifiers::immediate(WaitCounts::ZERO.pack(Chip::default())))
+}
+
 fn jump(target: usize) -> Terminator {
     Terminator::Jump(Block::new(target))
 }
@@ -61,7 +65,7 @@ fn finish(chip: Chip, convention: Convention, blocks: Vec<(Vec<Inst>, Terminator
         frame_size: 0,
         callees: Vec::new(),
     };
-    super::finish(&Module::default(), &mut function, &Options { chip, ..Options::default() })
+    super::finish(&Module::default(), &mut function, &Options { chip, ..Options::default() }, &mut Default::default())
 }
 
 /// The finished code on one line: program control in full, and only the mnemonics of the rest.
@@ -78,12 +82,49 @@ fn straight(chip: &str, insts: Vec<Inst>) -> String {
     outline(chip, SHADER, vec![(insts, Exit)])
 }
 
+/// The waits in straight code, each with the number of instructions before it.
+fn waits(insts: Vec<Inst>) -> Vec<(usize, String)> {
+    let code = straight("gfx900", insts);
+    code.split("; ").enumerate().filter_map(|(at, text)| Some((at, text.strip_prefix("s_waitcnt ")?.into()))).collect()
+}
+
 #[test]
 fn vector_loads_are_counted_exactly() {
+    let far = (10..17).map(|into| copy(into, v(0)));
+    let code = [load(0), load(1), store(9)].into_iter().chain(far).chain([copy(1, v(5))]);
+    assert_eq!(waits(code.collect()), [(3, "vmcnt(2)".into()), (11, "vmcnt(1)".into())]);
+}
+
+#[test]
+fn close_waits_become_one_unless_a_load_lies_between() {
+    assert_eq!(waits(vec![load(0), load(1), load(2), store(0), store(1)]), [(3, "vmcnt(1)".into())]);
+    assert_eq!(waits(vec![load(0), store(0), load(1), store(1)]), [(1, "vmcnt(0)".into()), (4, "vmcnt(0)".into())]);
+}
+
+#[test]
+fn a_wait_of_the_memory_model_passes_only_arithmetic() {
+    assert_eq!(waits(vec![store(0), fence(), copy(1, v(2)), store(1)]), [(2, "vmcnt(0)".into())]);
+    assert_eq!(waits(vec![store(0), fence(), copy(1, v(2)), bare(SEndpgm)]), []);
+}
+
+#[test]
+fn a_move_is_dropped_only_while_its_register_still_holds_the_source() {
+    let count =
+        |between: Inst| straight("gfx900", vec![copy(0, s(4, 1)), between, copy(0, s(4, 1))]).matches("v_mov").count();
+    assert_eq!(count(store(0)), 1);
+    assert_eq!(count(load(0)), 2);
+    assert_eq!(count(Inst::new(SNotB32, &[s(4, 1)], &[s(5, 1)])), 2);
+    assert_eq!(count(Inst::new(SMovB64, &[EXEC], &[s(8, 2)])), 2);
+}
+
+#[test]
+fn of_two_branches_the_conditional_one_goes_round_the_loop() {
+    let (body, other) = ((vec![store(0)], branch(Branch::SccNonZero, 4, 2)), (vec![store(1)], jump(4)));
+    let blocks =
+        vec![(vec![], branch(Branch::SccZero, 3, 1)), body, (vec![], jump(1)), other, (vec![bare(SEndpgm)], Exit)];
     assert_eq!(
-        straight("gfx900", vec![load(0), load(1), store(9), copy(5, v(0)), copy(5, v(0)), copy(1, v(5))]),
-        "buffer_load_dword; buffer_load_dword; buffer_store_dword; s_waitcnt vmcnt(2); v_mov_b32_e32; v_mov_b32_e32; \
-         s_waitcnt vmcnt(1); v_mov_b32_e32"
+        outline("gfx900", SHADER, blocks),
+        "s_cbranch_scc0; buffer_store_dword; s_cbranch_scc0; s_branch; buffer_store_dword; s_endpgm"
     );
 }
 
@@ -110,7 +151,6 @@ fn the_oldest_chips_wait_before_overwriting_stored_data() {
 
 #[test]
 fn a_wait_of_the_memory_model_keeps_only_busy_counters() {
-    let fence = || bare(SWaitcnt).with_mods(Modifiers::immediate(WaitCounts::ZERO.pack(Chip::default())));
     assert_eq!(straight("gfx900", vec![fence(), store(0), fence(), fence()]), "buffer_store_dword; s_waitcnt vmcnt(0)");
 }
 
@@ -147,7 +187,7 @@ fn wait_states_depend_on_the_chip() {
 #[test]
 fn wait_states_cover_the_shortest_path() {
     let resource = Inst::new(VReadfirstlaneB32, &[s(0, 1)], &[v(0)]);
-    let arm = vec![copy(1, v(2)); 2];
+    let arm = vec![copy(1, v(2)), copy(4, v(2))];
     let blocks =
         vec![(vec![resource], branch(Branch::SccZero, 2, 1)), (arm, jump(3)), (vec![], jump(3)), (vec![load(3)], Exit)];
     assert_eq!(
@@ -175,7 +215,7 @@ fn only_a_harmless_arm_loses_its_skip() {
 #[test]
 fn far_branches_hop_to_their_targets() {
     let chip = Chip::default();
-    let long_body = [vec![copy(7, v(7))], vec![copy(0, v(1)); 100_000]].concat();
+    let long_body = [vec![copy(7, v(8))], vec![Inst::new(VNotB32, &[v(0)], &[v(1)]); 100_000]].concat();
     let blocks = vec![
         (vec![], branch(Branch::SccZero, 3, 1)),
         (long_body, branch(Branch::ExecZero, 3, 2)),
@@ -207,8 +247,8 @@ fn far_branches_hop_to_their_targets() {
 
     let (mut at, mut copies) = (0, 0);
     while lines[at].inst.op != SEndpgm {
-        copies += usize::from(lines[at].inst.op == VMovB32);
+        copies += usize::from(lines[at].inst.op == VNotB32);
         at = if lines[at].inst.op == SBranch { starts[&lines[at].target().unwrap()] } else { at + 1 };
     }
-    assert_eq!(copies, 100_001);
+    assert_eq!(copies, 100_000);
 }

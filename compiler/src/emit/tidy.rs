@@ -1,18 +1,22 @@
 //! Removes what structured lowering leaves behind, and turns terminators into branches.
 //!
-//! It assumes allocated code, and leaves the blocks that are still needed in their order.
-
-use std::collections::BTreeSet;
+//! It assumes allocated code, and leaves the blocks that are still needed in their order. Each step that can be left out
+//! says whether it changed anything.
 
 use cranelift_entity::{EntityRef, PrimaryMap};
+use smallvec::SmallVec;
 use wavediff_ir::{Module, Symbol};
-use wavediff_isa::{Branch, Chip, File, Flags, Format, Inst, Opcode, Operand, Reg};
+use wavediff_isa::{Branch, Chip, Encoding, File, Flags, Format, Inst, Modifiers, Opcode, Operand, Reg};
 
 use super::code::{self, Code, Line, Link, leaves_function, reads, writes};
 use crate::mir::{AllocatedBlock, Block, Item, Terminator};
+use crate::rounds::Rounds;
 
 /// The most instructions and blocks in an arm that is cheaper to run without lanes than to branch around.
 const SHORT_ARM: usize = 12;
+
+/// How many moves are remembered at a time.
+const RECENT_MOVES: usize = 16;
 
 struct Node {
     lines: Vec<Line>,
@@ -34,7 +38,8 @@ impl Graph {
     }
 
     /// Runs short arms whether or not a lane is active. Inner arms go first, so that an outer one may then be straight.
-    pub(super) fn drop_short_skips(&mut self) {
+    pub(super) fn drop_short_skips(&mut self) -> bool {
+        let mut changed = false;
         for block in self.nodes.keys().rev() {
             if let Terminator::Skip { around, arm } = self.nodes[block].terminator
                 && let Node { lines, terminator: Terminator::Jump(join) } = &self.nodes[around]
@@ -42,8 +47,10 @@ impl Graph {
                 && self.is_short_and_harmless(arm, *join)
             {
                 self.nodes[block].terminator = Terminator::Jump(arm);
+                changed = true;
             }
         }
+        changed
     }
 
     fn is_short_and_harmless(&self, mut block: Block, join: Block) -> bool {
@@ -63,27 +70,61 @@ impl Graph {
     }
 
     /// Removes scalar arithmetic whose results nothing reads: above all, saves and restores of EXEC.
-    pub(super) fn remove_dead_scalar_code(&mut self, chip: Chip) {
-        let mut predecessors = vec![Vec::new(); self.nodes.len()];
+    pub(super) fn remove_dead_scalar_code(&mut self, chip: Chip) -> bool {
+        let live_in = self.find_live_scalars(chip);
+        let (mut changed, mut needed) = (false, Vec::new());
+        for node in self.nodes.values_mut() {
+            let mut live = node.live_out(&live_in);
+            needed.extend(node.lines.iter().rev().map(|line| live.step_back(chip, &line.inst)));
+            changed |= needed.contains(&false);
+            node.lines.retain(|_| needed.pop() == Some(true));
+        }
+        changed
+    }
+
+    /// What is live where each block but the first starts.
+    fn find_live_scalars(&self, chip: Chip) -> Vec<Scalars> {
+        let mut predecessors = vec![SmallVec::<[Block; 2]>::new(); self.nodes.len()];
         for (block, node) in &self.nodes {
             node.terminator.successors().iter().for_each(|next| predecessors[next.index()].push(block));
         }
         let mut live_in = vec![Scalars::default(); self.nodes.len()];
-        let mut work: BTreeSet<Block> = self.nodes.keys().collect();
-        while let Some(block) = work.pop_last() {
+        let mut rounds = Rounds::new(self.nodes.len());
+        while let Some(turn) = rounds.advance() {
+            let block = Block::new(self.nodes.len() - 1 - turn);
+            if predecessors[block.index()].is_empty() {
+                continue;
+            }
             let mut live = self.nodes[block].live_out(&live_in);
             for line in self.nodes[block].lines.iter().rev() {
                 live.step_back(chip, &line.inst);
             }
             if std::mem::replace(&mut live_in[block.index()], live) != live {
-                work.extend(&predecessors[block.index()]);
+                predecessors[block.index()].iter().for_each(|from| rounds.repeat(self.nodes.len() - 1 - from.index()));
             }
         }
+        live_in
+    }
+
+    /// Removes each move of what an earlier one in its block has put in the same register.
+    pub(super) fn remove_repeated_moves(&mut self) -> bool {
+        let (mut changed, mut moves) = (false, Vec::<(Reg, Operand)>::new());
         for node in self.nodes.values_mut() {
-            let mut live = node.live_out(&live_in);
-            let mut needed: Vec<bool> = node.lines.iter().rev().map(|line| live.step_back(chip, &line.inst)).collect();
-            node.lines.retain(|_| needed.pop() == Some(true));
+            moves.clear();
+            node.lines.retain(|line| {
+                let copy = as_move(line);
+                if copy.is_some_and(|copy| moves.contains(&copy)) {
+                    changed = true;
+                    return false;
+                }
+                if !moves.is_empty() {
+                    forget_overwritten(&mut moves, &line.inst);
+                }
+                moves.extend(copy.filter(|_| moves.len() < RECENT_MOVES));
+                true
+            });
         }
+        changed
     }
 
     /// Lays out the reachable blocks, with branches past the empty ones.
@@ -169,8 +210,9 @@ impl Node {
 
 /// Adds a block and its branches. A second branch gets a block of its own.
 fn append(blocks: &mut Vec<Vec<Line>>, mut lines: Vec<Line>, mut edges: Edges, next: usize) {
+    // Of two branches, the one that goes round a loop is taken more often.
     if let Edges { conditional: Some((when, taken)), otherwise: Some(otherwise) } = edges
-        && taken == next
+        && (taken == next || otherwise < taken.min(next))
         && let Some(inverse) = when.inverse()
     {
         edges = Edges { conditional: Some((inverse, otherwise)), otherwise: Some(taken) };
@@ -203,6 +245,33 @@ fn expand(module: &Module, item: Item, lines: &mut Vec<Line>) {
             let inst = Inst::new(Opcode::SMovB32, &[into.into()], &[placeholder]);
             lines.push(Line { inst, link: Some(Link::ScratchResource(dword)) });
         }
+    }
+}
+
+/// The destination and the source of a plain move of a constant or of another register.
+fn as_move(line: &Line) -> Option<(Reg, Operand)> {
+    let Inst { op: Opcode::VMovB32 | Opcode::SMovB32 | Opcode::SMovB64, encoding, defs, srcs, mods } = &line.inst
+    else {
+        return None;
+    };
+    let is_plain = line.link.is_none() && !matches!(encoding, Encoding::Dpp | Encoding::Sdwa);
+    let to = defs[0]
+        .reg()
+        .filter(|to| is_plain && *mods == Modifiers::default() && !to.overlaps(Reg::EXEC) && *to != Reg::M0)?;
+    match srcs[0] {
+        Operand::Reg(from) if from.overlaps(to) => None,
+        from @ (Operand::Reg(_) | Operand::Inline(_) | Operand::Literal(_)) => Some((to, from)),
+        _ => None,
+    }
+}
+
+fn forget_overwritten(moves: &mut Vec<(Reg, Operand)>, inst: &Inst) {
+    if leaves_function(inst.op) {
+        return moves.clear();
+    }
+    for written in writes(inst) {
+        let is_hit = |reg: Reg| reg.overlaps(written) || reg.file == File::Vgpr && written.overlaps(Reg::EXEC);
+        moves.retain(|&(to, from)| !is_hit(to) && !from.reg().is_some_and(is_hit));
     }
 }
 

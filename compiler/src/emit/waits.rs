@@ -3,14 +3,23 @@
 //! Vector memory operations finish in order, and so do LDS operations, so a wait counts the younger ones that may
 //! stay outstanding. Scalar loads and flat operations finish in any order: while one is outstanding, only a count of 0
 //! proves anything. As in LLVM's convention, a callable function waits for everything on entry and before it returns.
+//!
+//! `merge-waits` saves instructions in two ways. A wait of the memory model is put off until the next instruction that
+//! is no arithmetic, and dropped if that ends the wave. And a wait that follows another closely becomes part of it.
+
+use std::cell::Cell;
 
 use wavediff_isa::{Chip, Family, Features, Format, Inst, Kind, Opcode, Reg, WaitCounts};
 
-use super::code::{Code, Line, Tracker, join_least, reads, stored_data, writes};
+use super::code::{Code, Line, Tracker, join_least, leaves_function, reads, stored_data, writes};
 use crate::mir::Convention;
 use crate::{Fault, Options};
 
-pub(super) fn insert(options: &Options, convention: &Convention, code: &mut Code) {
+/// The most instructions that lie between two waits that become one.
+const MERGE_DISTANCE: usize = 6;
+
+/// Returns whether `merge-waits` saved any.
+pub(super) fn insert(options: &Options, convention: &Convention, code: &mut Code) -> bool {
     let mut entry = State::default();
     let wait_for_all = Line::control(Opcode::SWaitcnt, WaitCounts::ZERO.pack(options.chip));
     if let Convention::Callable = convention {
@@ -21,7 +30,9 @@ pub(super) fn insert(options: &Options, convention: &Convention, code: &mut Code
     if let (Convention::Shader { returns_value: true }, Some(last)) = (convention, code.blocks.last_mut()) {
         last.lines.push(wait_for_all);
     }
-    code.guard_with(&Waits { options, chip: options.chip }, entry);
+    let waits = Waits { options, chip: options.chip, merges: options.enabled("merge-waits"), merged: Cell::new(false) };
+    code.guard_with(&waits, entry);
+    waits.merged.get()
 }
 
 const VM: usize = 0;
@@ -46,6 +57,8 @@ struct Queue {
     unordered: bool,
     /// Whether a scalar load may be.
     scalar_load: bool,
+    /// How many operations it has taken. Only differences within a block mean anything.
+    issued: u32,
 }
 
 impl Queue {
@@ -53,6 +66,7 @@ impl Queue {
         self.owned.retain(|&(reg, _)| Some(reg) != owned);
         self.owned.iter_mut().for_each(|(_, younger)| *younger = younger.saturating_add(1));
         self.owned.extend(owned.map(|reg| (reg, 0)));
+        self.issued += 1;
         self.busy = true;
         self.unordered |= unordered;
     }
@@ -89,6 +103,31 @@ fn tighten(limit: &mut Option<u8>, other: Option<u8>) {
 struct Waits<'a> {
     options: &'a Options,
     chip: Chip,
+    merges: bool,
+    merged: Cell<bool>,
+}
+
+/// The latest wait of the block at hand.
+#[derive(Clone, Copy)]
+struct LastWait {
+    /// Its place among the guarded lines.
+    index: usize,
+    limits: Limits,
+    /// Each queue's count of operations at that time.
+    issued: [u32; 3],
+}
+
+impl LastWait {
+    /// The same wait, made to do the work of a later one too, unless that is for an operation issued in between.
+    fn tightened(mut self, later: Limits, issued: [u32; 3]) -> Option<Self> {
+        for counter in [VM, EXP, LGKM] {
+            if let Some(limit) = later[counter] {
+                let since = u8::try_from(issued[counter] - self.issued[counter]).ok()?;
+                tighten(&mut self.limits[counter], Some(limit.checked_sub(since)?));
+            }
+        }
+        Some(self)
+    }
 }
 
 impl Tracker for Waits<'_> {
@@ -99,36 +138,48 @@ impl Tracker for Waits<'_> {
     }
 
     fn guard(&self, state: &mut State, lines: &[Line], out: &mut Vec<Line>) {
-        let mut limits = Limits::default();
+        let (mut asked, mut last) = (Limits::default(), None);
         for line in lines {
-            if line.inst.op == Opcode::SWaitcnt {
-                let asked = WaitCounts::unpack(self.chip, line.inst.mods.simm16);
-                limits
-                    .iter_mut()
-                    .zip([asked.vm, asked.exp, asked.lgkm])
-                    .for_each(|(limit, asked)| tighten(limit, asked));
+            let op = line.inst.op;
+            if op == Opcode::SWaitcnt {
+                let WaitCounts { vm, exp, lgkm } = WaitCounts::unpack(self.chip, line.inst.mods.simm16);
+                asked.iter_mut().zip([vm, exp, lgkm]).for_each(|(limit, other)| tighten(limit, other));
                 continue;
             }
             if state.iter().any(|queue| queue.busy) {
-                self.add_needs(state, &line.inst, &mut limits);
-                self.wait(state, limits, out);
+                let mut limits = self.needs(state, &line.inst);
+                if self.merges && op == Opcode::SEndpgm {
+                    self.merged.set(self.merged.get() | (std::mem::take(&mut asked) != Limits::default()));
+                } else if limits != Limits::default() || !(self.merges && is_arithmetic(op) && !out.is_empty()) {
+                    // A wait that opens a block is not put off: a callee's first one is for registers that it cannot know.
+                    limits.iter_mut().zip(std::mem::take(&mut asked)).for_each(|(limit, other)| tighten(limit, other));
+                }
+                self.wait(state, limits, &mut last, out);
+            } else {
+                asked = Limits::default();
             }
-            limits = Limits::default();
             self.issue(state, &line.inst);
+            last = last.filter(|_| !leaves_function(op));
             out.push(line.clone());
         }
-        self.wait(state, limits, out);
+        self.wait(state, asked, &mut last, out);
     }
 }
 
+fn is_arithmetic(op: Opcode) -> bool {
+    op.format().is_vector_alu() || op.format().is_scalar_alu() && !leaves_function(op)
+}
+
 impl Waits<'_> {
-    /// Tightens `limits` to what `inst` needs.
-    fn add_needs(&self, state: &State, inst: &Inst, limits: &mut Limits) {
-        let format = inst.op.format();
+    fn needs(&self, state: &State, inst: &Inst) -> Limits {
+        let (mut limits, format) = (Limits::default(), inst.op.format());
         if inst.op == Opcode::SSetpcB64
             || inst.op == Opcode::SBarrier && !self.chip.has_feature(Features::BACK_OFF_BARRIER)
         {
-            *limits = EVERYTHING;
+            return EVERYTHING;
+        }
+        if state.iter().all(|queue| queue.owned.is_empty()) && !state[LGKM].scalar_load {
+            return limits;
         }
         for reg in reads(self.chip, inst) {
             tighten(&mut limits[VM], state[VM].limit_for(reg));
@@ -145,24 +196,38 @@ impl Waits<'_> {
         if state[LGKM].scalar_load && format != Format::Scratch && stored_data(inst).is_some() {
             limits[LGKM] = Some(0);
         }
+        limits
     }
 
     /// Adds the wait for `limits`, without the counters that have nothing outstanding.
-    fn wait(&self, state: &mut State, mut limits: Limits, out: &mut Vec<Line>) {
+    fn wait(&self, state: &mut State, mut limits: Limits, last: &mut Option<LastWait>, out: &mut Vec<Line>) {
+        if limits == Limits::default() {
+            return;
+        }
         let drops_scalar_wait = state[LGKM].scalar_load && self.options.planted(Fault::ScalarWaitDropped);
         for (queue, limit) in state.iter_mut().zip(&mut limits) {
             *limit = limit.filter(|_| queue.busy);
             limit.inspect(|&limit| queue.wait(limit));
         }
-        let slack = u8::from(self.options.planted(Fault::VectorWaitTooLax));
-        let counts = WaitCounts {
-            vm: limits[VM].map(|limit| limit.saturating_add(slack)),
-            exp: limits[EXP],
-            lgkm: limits[LGKM].filter(|_| !drops_scalar_wait),
-        };
-        if counts != WaitCounts::default() {
-            out.push(Line::control(Opcode::SWaitcnt, counts.pack(self.chip)));
+        limits[VM] = limits[VM].map(|limit| limit.saturating_add(self.options.planted(Fault::VectorWaitTooLax).into()));
+        limits[LGKM] = limits[LGKM].filter(|_| !drops_scalar_wait);
+        if limits == Limits::default() {
+            return;
         }
+        let issued = state.each_ref().map(|queue| queue.issued);
+        let near = last.filter(|last| self.merges && out.len() - last.index - 1 <= MERGE_DISTANCE);
+        if let Some(merged) = near.and_then(|last| last.tightened(limits, issued)) {
+            out[merged.index] = self.line(merged.limits);
+            self.merged.set(true);
+            *last = Some(merged);
+        } else {
+            *last = Some(LastWait { index: out.len(), limits, issued });
+            out.push(self.line(limits));
+        }
+    }
+
+    fn line(&self, [vm, exp, lgkm]: Limits) -> Line {
+        Line::control(Opcode::SWaitcnt, WaitCounts { vm, exp, lgkm }.pack(self.chip))
     }
 
     fn issue(&self, state: &mut State, inst: &Inst) {
@@ -176,8 +241,12 @@ impl Waits<'_> {
             }
             Format::Ds => state[LGKM].issue(result, false),
             Format::Flat => [VM, LGKM].into_iter().for_each(|counter| state[counter].issue(result, true)),
-            // A cache control can be waited for, but need not take a place in the order.
-            Format::Mubuf if inst.op.kind() == Kind::Other => state[VM].busy = true,
+            // No later access overtakes an invalidation of the first-level cache, so nothing waits for one.
+            _ if matches!(inst.op, Opcode::BufferWbinvl1 | Opcode::BufferWbinvl1Vol) => {}
+            // Another cache control can be waited for, but need not take a place in the order.
+            Format::Mubuf if inst.op.kind() == Kind::Other => {
+                (state[VM].busy, state[VM].issued) = (true, state[VM].issued + 1)
+            }
             Format::Mubuf | Format::Global | Format::Scratch => {
                 state[VM].issue(result, false);
                 // The oldest chips read a store's data late, and count that as an export.

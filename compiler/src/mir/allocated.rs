@@ -37,7 +37,6 @@ pub(crate) struct AllocatedBlock {
 pub(crate) struct LaunchState {
     pub(crate) scratch_resource: bool,
     pub(crate) dispatch_ptr: bool,
-    pub(crate) queue_ptr: bool,
     pub(crate) kernarg_ptr: bool,
     pub(crate) flat_scratch_init: bool,
     pub(crate) group_ids: [bool; 3],

@@ -210,7 +210,6 @@ pub(crate) enum Input {
     Reg(Reg),
     /// The rest are a kernel's SGPRs, whose numbers depend on whether it needs scratch.
     DispatchPtr,
-    QueuePtr,
     KernargPtr,
     GroupId(u8),
 }

@@ -1,47 +1,52 @@
 //! What a set of roots needs, and who calls whom.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
-use wavediff_ir::{Constant, Function, FunctionId, GlobalId, Module, Op, Symbol};
+use wavediff_ir::{Constant, FunctionId, Module, Symbol};
 
-/// The functions and globals that the roots refer to, directly or not.
+/// The functions that the roots refer to, directly or not.
 #[derive(Default)]
 pub(crate) struct CallGraph {
     /// Callees before their callers, except around a cycle. Declarations are included.
     pub(crate) functions: Vec<FunctionId>,
-    pub(crate) globals: Vec<GlobalId>,
+    /// For a function that is no root and is mentioned just once, the function that does so.
+    pub(crate) only_caller: SecondaryMap<FunctionId, Option<FunctionId>>,
     /// How often each function is called or has its address taken. Being a root counts once.
     pub(crate) references: SecondaryMap<FunctionId, u32>,
     /// Every cycle of calls has a function in this set.
     pub(crate) recursive: EntitySet<FunctionId>,
+    /// Those that lead to no function, and so never will.
+    pub(crate) leaves: EntitySet<FunctionId>,
+}
+
+enum Visit {
+    /// With the function that mentions it, if one does.
+    Enter(Symbol, Option<FunctionId>),
+    Leave(FunctionId),
 }
 
 impl CallGraph {
-    pub(crate) fn new(module: &Module, roots: &[FunctionId]) -> Self {
-        enum Visit {
-            Enter(Symbol),
-            Leave(FunctionId),
-        }
-        let mut graph = Self::default();
+    /// `leaves` are those of an earlier graph, and need no second look.
+    pub(crate) fn new(module: &Module, roots: &[FunctionId], leaves: EntitySet<FunctionId>) -> Self {
+        let mut graph = Self { leaves, ..Self::default() };
         let (mut open, mut seen_globals) = (EntitySet::new(), EntitySet::new());
-        let mut stack: Vec<_> = roots.iter().rev().map(|&root| Visit::Enter(Symbol::Function(root))).collect();
+        let mut stack: Vec<_> = roots.iter().rev().map(|&root| Visit::Enter(Symbol::Function(root), None)).collect();
         while let Some(visit) = stack.pop() {
             match visit {
-                Visit::Enter(Symbol::Function(id)) => {
+                Visit::Enter(Symbol::Function(id), from) => {
                     graph.references[id] += 1;
+                    graph.only_caller[id] = from.filter(|_| graph.references[id] == 1);
                     if graph.references[id] == 1 {
                         open.insert(id);
-                        stack.push(Visit::Leave(id));
-                        visit_symbols(&module.functions[id], &mut |symbol| stack.push(Visit::Enter(symbol)));
+                        graph.enter(module, id, &mut stack);
                     } else if open.contains(id) {
                         graph.recursive.insert(id);
                     }
                 }
-                Visit::Enter(Symbol::Global(id)) => {
-                    if seen_globals.insert(id) {
-                        graph.globals.push(id);
-                        if let Some(initializer) = &module.globals[id].initializer {
-                            visit_addresses(initializer, &mut |symbol| stack.push(Visit::Enter(symbol)));
-                        }
+                Visit::Enter(Symbol::Global(id), _) => {
+                    if let Some(initializer) =
+                        module.globals[id].initializer.as_ref().filter(|_| seen_globals.insert(id))
+                    {
+                        initializer.visit_symbols(&mut |symbol| stack.push(Visit::Enter(symbol, None)));
                     }
                 }
                 Visit::Leave(id) => {
@@ -52,25 +57,24 @@ impl CallGraph {
         }
         graph
     }
-}
 
-fn visit_symbols(function: &Function, visit: &mut impl FnMut(Symbol)) {
-    for (_, value) in function.insts() {
-        if let Op::Call(callee) = function[value].op {
-            visit(Symbol::Function(callee));
+    fn enter(&mut self, module: &Module, id: FunctionId, stack: &mut Vec<Visit>) {
+        stack.push(Visit::Leave(id));
+        if self.leaves.contains(id) {
+            return;
         }
-    }
-    let operands = function.insts().flat_map(|(_, value)| function[value].args.iter().copied());
-    let returned = function.layout.iter().filter_map(|&block| function[block].terminator.operand());
-    for constant in operands.chain(returned).filter_map(|value| function.as_constant(value)) {
-        visit_addresses(constant, visit);
-    }
-}
-
-fn visit_addresses(constant: &Constant, visit: &mut impl FnMut(Symbol)) {
-    match constant {
-        Constant::Address(symbol, _) => visit(*symbol),
-        Constant::Members(members) => members.iter().for_each(|member| visit_addresses(member, visit)),
-        _ => {}
+        let may_lead_on = |symbol: &Symbol| match *symbol {
+            Symbol::Global(global) => {
+                matches!(module.globals[global].initializer, Some(Constant::Address(..) | Constant::Members(_)))
+            }
+            Symbol::Function(_) => true,
+        };
+        let height = stack.len();
+        module.functions[id].visit_symbols(&mut |symbol| {
+            stack.extend(Some(symbol).filter(may_lead_on).map(|symbol| Visit::Enter(symbol, Some(id))));
+        });
+        if stack.len() == height {
+            self.leaves.insert(id);
+        }
     }
 }

@@ -1,4 +1,7 @@
 //! Replaces calls by the callee's body. Callees come first, so each body is copied with its own calls inlined.
+//!
+//! The exception is a function that will itself move into its only caller. It keeps its calls until then, since a
+//! chain of such functions would otherwise be copied once for each link.
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
@@ -30,12 +33,11 @@ pub(super) const PASS: Pass = Pass {
     preserves: Preserved::empty(),
 };
 
-fn is_demanded(context: &Context<'_>, callee: FunctionId) -> bool {
-    context.module.functions[callee].attributes.inlining == Inlining::Always
+fn is_demanded(_: &Context<'_>, callee: &Function, _: FunctionId) -> bool {
+    callee.attributes.inlining == Inlining::Always
 }
 
-fn pays(context: &Context<'_>, id: FunctionId) -> bool {
-    let callee = &context.module.functions[id];
+fn pays(context: &Context<'_>, callee: &Function, id: FunctionId) -> bool {
     let small = SMALL[usize::from(context.options.level == OptLevel::O3)];
     let limit = if context.calls.references[id] == 1 { SINGLE_USE } else { small };
     callee.attributes.inlining != Inlining::Never
@@ -51,31 +53,42 @@ fn can_inline(caller: &Function, callee: &Function) -> bool {
         callee.insts().all(|(block, value)| !matches!(callee[value].op, Op::Alloca { .. }) || is_fixed(block, value))
     };
     callee.has_body()
-        && caller.value_count() < MAX_CALLER
         && callee.attributes.float_mode == caller.attributes.float_mode
         && !callee.params.iter().any(|param| matches!(param.attributes.indirect, Some(Indirect::ByValue(_))))
         && has_fixed_frame()
 }
 
-fn inline_calls(function: &mut Function, context: &Context<'_>, wanted: fn(&Context<'_>, FunctionId) -> bool) -> bool {
-    if context.calls.functions.len() == 1 {
+fn inline_calls(
+    function: &mut Function,
+    context: &Context<'_>,
+    wanted: fn(&Context<'_>, &Function, FunctionId) -> bool,
+) -> bool {
+    let Context { module, calls, .. } = *context;
+    let takes = |caller: &Function, callee: &Function, id| {
+        !calls.recursive.contains(id) && wanted(context, callee, id) && can_inline(caller, callee)
+    };
+    let will_move = |caller| takes(&module.functions[caller], function, context.id);
+    if calls.leaves.contains(context.id) || calls.only_caller[context.id].is_some_and(will_move) {
         return false;
     }
     let mut inliner = Inliner::default();
     // The block that now ends with each block's terminator.
     let mut tails = SecondaryMap::<Block, Option<Block>>::new();
-    let blocks = function.layout.clone();
-    for &block in &blocks {
+    let mut pending: Vec<Block> = function.layout.iter().rev().copied().collect();
+    while let Some(block) = pending.pop() {
         let terminator = std::mem::take(&mut function[block].terminator);
         let mut tail = block;
         for value in std::mem::take(&mut function[block].insts) {
             if let Op::Call(id) = function[value].op
-                && !context.calls.recursive.contains(id)
-                && wanted(context, id)
-                && can_inline(function, &context.module.functions[id])
+                && function.value_count() < MAX_CALLER
+                && takes(function, &module.functions[id], id)
             {
-                tail = inliner.splice(function, tail, value, &context.module.functions[id]);
+                let first_copy = function.layout.len();
+                tail = inliner.splice(function, tail, value, &module.functions[id]);
                 tails[block] = Some(tail);
+                if calls.only_caller[id].is_some() {
+                    pending.extend(function.layout[first_copy..].iter().filter(|&&copy| copy != tail));
+                }
             } else {
                 function[tail].insts.push(value);
             }
@@ -85,7 +98,7 @@ fn inline_calls(function: &mut Function, context: &Context<'_>, wanted: fn(&Cont
     if tails.is_empty() {
         return false;
     }
-    for block in blocks {
+    for block in function.layout.clone() {
         map_phi_sources(function, block, |from| tails[from].or(Some(from)));
     }
     let entry = function.entry();

@@ -1,8 +1,10 @@
 //! Runs the passes over a copy of what the roots need, and keeps each function's analyses up to date.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use smallvec::SmallVec;
-use wavediff_ir::{CallingConvention, Constant, Function, FunctionId, Global, Module, Type, verify_function};
+use wavediff_ir::{
+    CallingConvention, Constant, Function, FunctionId, Global, Module, Reachable, Type, verify_function,
+};
 
 use super::call_graph::CallGraph;
 use crate::analysis::{Analyses, KnownBits, Preserved, Uniformity};
@@ -25,6 +27,7 @@ pub(crate) struct Context<'a> {
     pub(crate) options: &'a Options,
     /// The globals and the other functions. The function at hand has been taken out.
     pub(crate) module: &'a Module,
+    pub(crate) id: FunctionId,
     pub(crate) calls: &'a CallGraph,
     pub(crate) analyses: &'a mut Analyses,
 }
@@ -51,7 +54,6 @@ impl Step<'_> {
 
 /// A program that is ready for instruction selection.
 pub(crate) struct Prepared {
-    /// It has the ids of the input. What the roots do not need is hollow.
     pub(crate) module: Module,
     /// The roots and the definitions that they still need, callees first.
     pub(crate) functions: Vec<FunctionId>,
@@ -70,32 +72,53 @@ pub fn optimize(
     run(module, roots, options, observer).map(|prepared| prepared.statistics)
 }
 
-/// As [`optimize`], and keeps the result for instruction selection.
+/// As [`optimize`], and keeps the result. It has the ids of the input, and what the roots do not need is hollow.
 pub(crate) fn run(
     source: &Module,
     roots: &[FunctionId],
     options: &Options,
     observer: &mut dyn FnMut(&Step<'_>),
 ) -> Result<Prepared> {
-    let calls = CallGraph::new(source, roots);
-    let module = copy_needed(source, &calls)?;
+    run_pipeline(copy_needed(source, &needed_by(source, roots)?), roots, options, observer)
+}
+
+/// As [`run`], with new ids, so that what the roots do not need costs nothing.
+pub(crate) fn run_apart(
+    source: &Module,
+    roots: &[FunctionId],
+    options: &Options,
+    observer: &mut dyn FnMut(&Step<'_>),
+) -> Result<Prepared> {
+    let needed = needed_by(source, roots)?;
+    let renumber = |root: &FunctionId| FunctionId::new(needed.functions.partition_point(|id| id < root));
+    run_pipeline(source.extract(&needed), &roots.iter().map(renumber).collect::<Vec<_>>(), options, observer)
+}
+
+fn run_pipeline(
+    module: Module,
+    roots: &[FunctionId],
+    options: &Options,
+    observer: &mut dyn FnMut(&Step<'_>),
+) -> Result<Prepared> {
+    let calls = CallGraph::new(&module, roots, EntitySet::new());
     let analyses = calls.functions.iter().map(|&id| (id, Analyses::new(options))).collect();
     let mut manager = Manager { options, module, calls, analyses, statistics: Statistics::default() };
     let mut up_to_date = SecondaryMap::<FunctionId, SmallVec<[&str; 16]>>::new();
     for pass in super::pipeline(options) {
-        let mut changed = false;
+        let (mut changed, mut calls_changed) = (false, false);
         for index in 0..manager.calls.functions.len() {
             let id = manager.calls.functions[index];
             if manager.module.functions[id].has_body() && !up_to_date[id].contains(&pass.name) {
                 if manager.run_pass(pass, id)? {
                     changed = true;
+                    calls_changed |= !manager.calls.leaves.contains(id);
                     up_to_date[id].clear();
                 }
                 up_to_date[id].push(pass.name);
             }
         }
-        if changed && manager.calls.functions.len() > 1 {
-            manager.calls = CallGraph::new(&manager.module, roots);
+        if calls_changed {
+            manager.calls = CallGraph::new(&manager.module, roots, std::mem::take(&mut manager.calls.leaves));
         }
         let Manager { module, calls, analyses, .. } = &manager;
         observer(&Step { pass: pass.name, changed, module, functions: &calls.functions, analyses });
@@ -116,8 +139,10 @@ impl Manager<'_> {
     fn run_pass(&mut self, pass: &Pass, id: FunctionId) -> Result<bool> {
         let (options, analyses) = (self.options, &mut self.analyses[id]);
         let mut function = std::mem::replace(&mut self.module.functions[id], hollow_function());
-        let changed =
-            (pass.run)(&mut function, &mut Context { options, module: &self.module, calls: &self.calls, analyses })?;
+        let changed = (pass.run)(
+            &mut function,
+            &mut Context { options, module: &self.module, id, calls: &self.calls, analyses },
+        )?;
         self.module.functions[id] = function;
         let function = &self.module.functions[id];
         let blame = |message: String| Error::Internal { pass: pass.name, message };
@@ -144,17 +169,21 @@ fn hollow_function() -> Function {
     Function::new(String::new(), CallingConvention::C, Type::Void)
 }
 
-fn copy_needed(source: &Module, calls: &CallGraph) -> Result<Module> {
-    let unreadable = |name: &str, construct: &str| Error::Unsupported(format!("{construct} in @{name}"));
+/// What the roots need, if all of it could be read.
+fn needed_by(source: &Module, roots: &[FunctionId]) -> Result<Reachable> {
+    let needed = source.reachable(roots.iter().copied());
+    let functions = needed.functions.iter().map(|&id| &source.functions[id]).map(|it| (&it.name, &it.unsupported));
+    let globals = needed.globals.iter().map(|&id| &source.globals[id]).map(|it| (&it.name, &it.unsupported));
+    match functions.chain(globals).find_map(|(name, unsupported)| Some((name, unsupported.as_ref()?))) {
+        Some((name, unsupported)) => Err(Error::Unsupported(format!("{} in @{name}", unsupported.construct))),
+        None => Ok(needed),
+    }
+}
+
+fn copy_needed(source: &Module, needed: &Reachable) -> Module {
     let mut module = Module { triple: source.triple.clone(), ..Module::default() };
     module.functions = source.functions.values().map(|_| hollow_function()).collect();
-    for &id in &calls.functions {
-        let function = &source.functions[id];
-        if let Some(unsupported) = &function.unsupported {
-            return Err(unreadable(&function.name, &unsupported.construct));
-        }
-        module.functions[id] = function.clone();
-    }
+    needed.functions.iter().for_each(|&id| module.functions[id] = source.functions[id].clone());
     let hollow_global = |global: &Global| Global {
         name: global.name.clone(),
         initializer: global.initializer.as_ref().map(|_| Constant::Undef),
@@ -163,12 +192,6 @@ fn copy_needed(source: &Module, calls: &CallGraph) -> Result<Module> {
         ..*global
     };
     module.globals = source.globals.values().map(hollow_global).collect();
-    for &id in &calls.globals {
-        let global = &source.globals[id];
-        if let Some(unsupported) = &global.unsupported {
-            return Err(unreadable(&global.name, &unsupported.construct));
-        }
-        module.globals[id].initializer.clone_from(&global.initializer);
-    }
-    Ok(module)
+    needed.globals.iter().for_each(|&id| module.globals[id].initializer.clone_from(&source.globals[id].initializer));
+    module
 }

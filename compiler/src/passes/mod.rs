@@ -8,19 +8,24 @@ mod call_graph;
 mod clean_cfg;
 mod coerce_live_vectors;
 mod dead_code;
+mod hoist_invariants;
 mod if_convert;
 mod inline;
 mod manager;
 mod narrow_loads;
 mod number_values;
 mod phi_groups;
+mod preheaders;
 mod promote_allocas;
 mod rewrite;
 mod simplify;
+mod step_addresses;
 mod unreachable;
 mod variables;
 
-pub(crate) use manager::{Context, Pass, Prepared, run};
+#[cfg(test)]
+pub(crate) use manager::run;
+pub(crate) use manager::{Context, Pass, Prepared, run_apart};
 pub use manager::{Step, optimize};
 
 use crate::options::{OptLevel, Options};
@@ -40,6 +45,8 @@ pub(crate) const OPTIONAL: &[Pass] = &[
     narrow_loads::PASS,
     break_large_phis::PASS,
     coerce_live_vectors::PASS,
+    hoist_invariants::PASS,
+    step_addresses::PASS,
 ];
 
 /// The passes that selection depends on. They come last when the caller gives the order.
@@ -58,6 +65,8 @@ const PIPELINE: &[(OptLevel, Pass)] = {
         (O1, clean_cfg::PASS),
         (O1, narrow_loads::PASS),
         (O0, expand::PASS),
+        (O2, hoist_invariants::PASS),
+        (O2, step_addresses::PASS),
         (O1, break_large_phis::PASS),
         (O1, simplify::PASS),
         (O2, number_values::PASS),

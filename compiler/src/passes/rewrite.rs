@@ -21,7 +21,7 @@ impl Replacements {
     }
 
     pub(super) fn resolve(&mut self, value: Value) -> Value {
-        let mut last = value;
+        let Some(mut last) = self.map[value].expand() else { return value };
         while let Some(next) = self.map[last].expand() {
             last = next;
         }
@@ -34,7 +34,9 @@ impl Replacements {
 
     /// Rewrites the operands of one instruction.
     pub(super) fn apply_to(&mut self, function: &mut Function, value: Value) {
-        function[value].args.iter_mut().for_each(|operand| *operand = self.resolve(*operand));
+        if !self.is_empty() {
+            function[value].args.iter_mut().for_each(|operand| *operand = self.resolve(*operand));
+        }
     }
 
     /// Rewrites every operand, and returns whether there was anything to replace.

@@ -2,6 +2,7 @@
 
 use wavediff_isa::{Chip, Features, File, Format, Reg};
 
+use super::calls::{Footprint, tail_callee};
 use super::program::Program;
 use super::registers::{
     FILE_SIZE, FRAME_POINTER, RETURN_ADDRESS, RegisterFile, RegisterSet, SCRATCH_RESOURCE, STACK_POINTER,
@@ -32,7 +33,9 @@ pub(super) struct Interface {
     pub(super) launch: LaunchState,
     /// Where each input arrives.
     pub(super) inputs: Vec<(Temp, Reg)>,
+    /// Whether it makes calls that return to it.
     pub(super) has_calls: bool,
+    pub(super) callees: Footprint,
     pub(super) has_scratch: bool,
     /// Whether the locals need more alignment than the stack pointer has.
     pub(super) realigns: bool,
@@ -51,16 +54,17 @@ pub(super) struct Interface {
 
 impl Interface {
     /// `spills` says that VGPRs are known to go to scratch.
-    pub(super) fn new(function: &Function, chip: Chip, spills: bool) -> Self {
-        let (mut has_calls, mut has_private, mut has_flat) = (false, false, false);
+    pub(super) fn new(function: &Function, chip: Chip, callees: Footprint, spills: bool) -> Self {
+        let (mut calls, mut has_private, mut has_flat) = (0, false, false);
         for inst in function.blocks.values().flat_map(|block| &block.insts) {
             match inst.op {
-                Op::Call(_) => has_calls = true,
+                Op::Call(_) => calls += 1,
                 Op::Private(..) | Op::StackAddress(_) => has_private = true,
                 Op::Machine(opcode, _) | Op::Tied(opcode, _) => has_flat |= opcode.format() == Format::Flat,
                 Op::Gather | Op::GlobalAddress(_) | Op::Return => {}
             }
         }
+        let has_calls = calls > function.blocks.values().filter_map(tail_callee).count();
         let entry = match function.convention {
             Convention::Kernel(_) => Entry::Kernel,
             Convention::Callable => Entry::Callable,
@@ -74,6 +78,7 @@ impl Interface {
             launch: LaunchState::default(),
             inputs: Vec::with_capacity(function.inputs.len()),
             has_calls,
+            callees,
             has_scratch,
             realigns: entry == Entry::Callable && function.locals_align > STACK_ALIGNMENT,
             resource: needs_resource.then_some(SCRATCH_RESOURCE),
@@ -111,7 +116,7 @@ impl Interface {
         };
         let asks = |wanted: Input| function.inputs.iter().any(|&(_, input)| input == wanted);
         let needs_flat = reaches_private_by_flat && self.resource.is_some() && self.chip.flat_scratch().is_some();
-        let pointers = [Input::DispatchPtr, Input::QueuePtr, Input::KernargPtr].map(|input| take(asks(input), 2));
+        let pointers = [Input::DispatchPtr, Input::KernargPtr].map(|input| take(asks(input), 2));
         self.flat_scratch_init = take(needs_flat, 2);
         let group_ids = [0, 1, 2].map(|dimension| take(asks(Input::GroupId(dimension)), 1));
         self.wave_offset = take(self.resource.is_some(), 1);
@@ -119,17 +124,15 @@ impl Interface {
             let reg = match input {
                 Input::Reg(_) => None,
                 Input::DispatchPtr => pointers[0],
-                Input::QueuePtr => pointers[1],
-                Input::KernargPtr => pointers[2],
+                Input::KernargPtr => pointers[1],
                 Input::GroupId(dimension) => group_ids[usize::from(dimension)],
             };
             Some((temp, reg?))
         }));
-        let [dispatch_ptr, queue_ptr, kernarg_ptr] = pointers.map(|reg| reg.is_some());
+        let [dispatch_ptr, kernarg_ptr] = pointers.map(|reg| reg.is_some());
         self.launch = LaunchState {
             scratch_resource: self.resource.is_some(),
             dispatch_ptr,
-            queue_ptr,
             kernarg_ptr,
             flat_scratch_init: needs_flat,
             group_ids: group_ids.map(|reg| reg.is_some()),
@@ -168,7 +171,7 @@ impl Interface {
         allowed.extend((0..limit).filter(|&register| !self.reserved.contains(register)));
         allowed.extend(run(Reg::VCC.first, Reg::VCC.count));
         let file = RegisterFile::new(Bank::Scalar, allowed, self.entry == Entry::Callable);
-        Ok(RegisterFile { spare: Some(spare), ..file })
+        Ok(RegisterFile { spare: Some(spare), callees: self.callees, ..file })
     }
 
     /// A shader builds its resource clear of its arguments and results, where calls leave it alone.
@@ -194,7 +197,10 @@ impl Interface {
     pub(super) fn vector_file(&self, program: &Program, options: &Options, whole_registers: u16) -> RegisterFile {
         let mut allowed = program.fixed_registers(Bank::Vector);
         allowed.extend(0..self.vector_limit(options).saturating_sub(whole_registers));
-        RegisterFile::new(Bank::Vector, allowed, self.entry == Entry::Callable)
+        RegisterFile {
+            callees: self.callees,
+            ..RegisterFile::new(Bank::Vector, allowed, self.entry == Entry::Callable)
+        }
     }
 }
 

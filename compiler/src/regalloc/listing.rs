@@ -1,6 +1,6 @@
 //! An allocation as plain data: where each instruction finds its operands, and the moves in between.
 //!
-//! It names no value, so the checker can judge it without trusting anything that the allocator believes.
+//! The checker can judge it without trusting anything that the allocator believes.
 
 use cranelift_entity::PrimaryMap;
 use smallvec::SmallVec;
@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::assign::{Decisions, Point};
 use super::program::{Action, Program, Source, Step};
 use super::split::is_tied;
-use crate::mir::{Bank, Block, Def, Function, Use};
+use crate::mir::{Bank, Block, Def, Function, Temp, Use};
 
 /// A place for one dword. Each bank numbers its registers and its spill slots from 0; those of `Scalar` and `Vector`
 /// are the hardware's registers.
@@ -29,6 +29,8 @@ pub(super) enum Content {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Line {
+    /// Says where every edge into the block leaves a dword of one of its PHIs. It needs no code.
+    Phi { temp: Temp, dword: u8, location: Location },
     /// A move to a slot is from a register of its bank, and one from a slot is to such a register.
     Move { to: Location, from: Content },
     /// Exchanges two vector registers.

@@ -1,13 +1,21 @@
 //! Where one bank's values are live, along that bank's graph.
 //!
-//! Each value is followed back from its uses to its definition, so the cost is that of the answer.
+//! Each value is followed back from its uses to its definition. Where so many values pass so many blocks that this
+//! would take more than linear time, a long-lived value counts as live all the way to the last block that can need it.
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use std::cmp::Reverse;
+
+use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use smallvec::SmallVec;
 
 use super::program::{Action, Constraint, Program, Step, Value};
 use crate::error::{Error, Result};
 use crate::mir::{Bank, Block};
+
+/// How many blocks all values together may span for each step, before long lives are rounded out.
+const BLOCKS_PER_STEP: usize = 16;
+/// A life that spans no more blocks than this is always exact.
+const SHORT_SPAN: usize = 32;
 
 /// The parts of a step, in their order.
 #[derive(Clone, Copy)]
@@ -33,6 +41,9 @@ pub(super) struct Segment {
     pub(super) origin: Option<Value>,
 }
 
+/// Disjoint segments, in order.
+pub(super) type Segments = SmallVec<[Segment; 1]>;
+
 impl Segment {
     pub(super) fn at(step: usize, phase: Phase, origin: Option<Value>) -> Self {
         let start = position(step, phase);
@@ -40,7 +51,7 @@ impl Segment {
     }
 
     /// The part of a sorted list of disjoint segments that overlaps this one.
-    pub(super) fn overlap(self, sorted: &[Segment]) -> std::ops::Range<usize> {
+    fn overlap(self, sorted: &[Segment]) -> std::ops::Range<usize> {
         if sorted.last().is_none_or(|last| last.end <= self.start) {
             return sorted.len()..sorted.len();
         }
@@ -55,31 +66,54 @@ impl Segment {
         overlapping.any(|other| self.origin.is_none() || other.origin != self.origin)
     }
 
-    /// Adds it to a sorted list of disjoint segments, joined with those that it overlaps.
-    pub(super) fn insert_into(mut self, sorted: &mut Vec<Segment>) {
+    /// Adds it to a list, joined with the segments that it overlaps.
+    pub(super) fn insert_into(mut self, sorted: &mut Segments) {
         let overlap = self.overlap(sorted);
-        for other in sorted.drain(overlap.clone()) {
-            (self.start, self.end) = (self.start.min(other.start), self.end.max(other.end));
+        if overlap.is_empty() {
+            return sorted.insert(overlap.start, self);
         }
-        sorted.insert(overlap.start, self);
+        self.start = self.start.min(sorted[overlap.start].start);
+        self.end = self.end.max(sorted[overlap.end - 1].end);
+        sorted[overlap.start] = self;
+        sorted.drain(overlap.start + 1..overlap.end);
     }
 }
 
+/// A value is needed in a block up to a position, and was defined in `home`. Latest homes sort first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Demand {
+    home: Reverse<Block>,
+    value: Value,
+    block: Block,
+    end: u32,
+}
+
 pub(super) struct Liveness {
-    /// Without the block's PHIs.
-    pub(super) live_in: SecondaryMap<Block, Vec<Value>>,
-    /// With the inputs of the successor's PHIs.
-    pub(super) live_out: SecondaryMap<Block, Vec<Value>>,
-    /// In order. A value of another bank has none.
-    pub(super) segments: SecondaryMap<Value, SmallVec<[Segment; 1]>>,
+    /// A value of another bank has none.
+    pub(super) segments: SecondaryMap<Value, Segments>,
+    /// The values that are live at the end of a block.
+    pub(super) crossing: EntitySet<Value>,
 }
 
 impl Liveness {
     pub(super) fn new(program: &Program, bank: Bank) -> Result<Self> {
-        let (live_in, live_out) = Default::default();
-        let mut liveness = Self { live_in, live_out, segments: SecondaryMap::with_capacity(program.values.len()) };
-        liveness.find_live_sets(program, bank)?;
-        liveness.find_segments(program, bank);
+        let mut liveness = Self { segments: SecondaryMap::new(), crossing: EntitySet::new() };
+        liveness.segments.resize(program.values.len());
+        let mut demands = Vec::new();
+        for (block, data) in program.blocks_of(bank) {
+            for phi in program.phis_of(data, bank) {
+                liveness.segments[phi.value].push(Segment::at(data.steps.start, Phase::Write, Some(phi.value)));
+                let inputs = phi.inputs.iter().zip(data.predecessors(bank));
+                demands.extend(inputs.map(|(&input, &from)| demand(program, input, from, end_of(program, from))));
+            }
+            for index in data.steps.clone() {
+                liveness.add_uses(program, bank, block, index, &mut demands);
+                liveness.add_results(program, bank, index, &program.steps[index]);
+            }
+        }
+        if !demands.is_empty() {
+            liveness.meet_demands(program, bank, demands)?;
+        }
         if bank == Bank::Scalar {
             liveness.keep_unused_parts(program);
         }
@@ -91,53 +125,75 @@ impl Liveness {
         self.segments[value].last()?.origin
     }
 
-    fn find_live_sets(&mut self, program: &Program, bank: Bank) -> Result<()> {
-        // A value, a block that needs it, and whether that is at the block's end.
-        let mut demands = Vec::new();
-        for (block, data) in program.blocks_of(bank) {
-            for step in &program.steps[data.steps.clone()] {
-                let foreign = program.values_of(&step.uses, bank).filter(|&v| program.values[v].block != Some(block));
-                demands.extend(foreign.map(|value| (value, block, false)));
+    /// Whether a value is live as a block starts or ends with this step. A block's PHIs are not yet live as it starts.
+    pub(super) fn crosses(&self, value: Value, step: usize) -> bool {
+        self.crossing.contains(value) && Segment::at(step, Phase::Shuffle, None).conflicts(&self.segments[value])
+    }
+
+    /// Lets each value live wherever a copy does that it stands for.
+    pub(super) fn unite(&mut self, resolve: impl Fn(Value) -> Value) {
+        for copy in self.crossing.iter().filter(|&value| resolve(value) != value).collect::<Vec<_>>() {
+            for segment in std::mem::take(&mut self.segments[copy]) {
+                segment.insert_into(&mut self.segments[resolve(copy)]);
             }
-            for phi in program.phis_of(data, bank) {
-                demands.extend(phi.inputs.iter().zip(data.predecessors(bank)).map(|(&v, &from)| (v, from, true)));
+            self.crossing.remove(copy);
+            self.crossing.insert(resolve(copy));
+        }
+    }
+
+    fn add_uses(&mut self, program: &Program, bank: Bank, block: Block, index: usize, demands: &mut Vec<Demand>) {
+        let step = &program.steps[index];
+        for (_, operand) in program.operands_of(&step.uses, bank) {
+            let phase = if operand.constraint == Constraint::Any { Phase::Read } else { Phase::Shuffle };
+            let end = position(index, phase) + 1;
+            for value in operand.values() {
+                if program.values[value].block == Some(block) {
+                    extend(&mut self.segments[value], end);
+                } else {
+                    demands.push(demand(program, value, block, end));
+                }
+            }
+            if operand.constraint == Constraint::Tied {
+                for (value, result) in operand.values().zip(program.operands[step.defs.start].values()) {
+                    let in_place = Segment::at(index, Phase::Read, self.origin(value));
+                    self.segments[result].push(in_place);
+                }
             }
         }
-        demands.sort_unstable();
-        while let Some((value, block, at_end)) = demands.pop() {
-            if at_end && !add(&mut self.live_out[block], value) || program.values[value].block == Some(block) {
-                continue;
+    }
+
+    fn add_results(&mut self, program: &Program, bank: Bank, index: usize, step: &Step) {
+        for (_, operand) in program.operands_of(&step.defs, bank) {
+            let phase = if operand.constraint == Constraint::Early { Phase::Read } else { Phase::Write };
+            let copied = if let Action::Copy(value) = step.action { program.copied_value(value, bank) } else { None };
+            for value in operand.values() {
+                let origin = copied.map_or(Some(value), |source| self.origin(source));
+                let end = position(index, Phase::Write) + 1;
+                self.segments[value].push(Segment { start: position(index, phase), end, origin });
             }
-            if block.index() == 0 {
-                let name = program.values[value].temp.map_or_else(|| value.to_string(), |temp| temp.to_string());
+        }
+    }
+
+    fn meet_demands(&mut self, program: &Program, bank: Bank, mut demands: Vec<Demand>) -> Result<()> {
+        demands.sort_unstable();
+        let mut tracer = Tracer::new(program, bank);
+        let groups = demands.chunk_by(|a, b| a.value == b.value);
+        let lives: Vec<_> = groups.map(|group| (group, tracer.furthest(group[group.len() - 1]))).collect();
+        let span = |last: &Demand| last.block.index().saturating_sub(last.home.0.index());
+        let is_cheap = lives.iter().map(|(_, last)| span(last)).sum::<usize>() <= BLOCKS_PER_STEP * program.steps.len();
+        for (group, last) in lives {
+            let segments = &mut self.segments[last.value];
+            self.crossing.insert(last.value);
+            if !is_cheap && span(&last) > SHORT_SPAN {
+                extend(segments, last.end);
+            } else if !tracer.trace(group, segments) {
+                let value = last.value;
+                let name = program.values[value].temp.map_or_else(|| value.to_string(), |(temp, _)| temp.to_string());
                 let message = format!("a path in the {bank:?} graph reaches a use of {name} but not its definition");
                 return Err(Error::Internal { pass: "select", message });
             }
-            if add(&mut self.live_in[block], value) {
-                demands.extend(program.blocks[block].predecessors(bank).iter().map(|&from| (value, from, true)));
-            }
         }
         Ok(())
-    }
-
-    fn find_segments(&mut self, program: &Program, bank: Bank) {
-        let mut previous_end = 0;
-        for (block, data) in program.blocks_of(bank) {
-            for &value in &self.live_in[block] {
-                let segments = &mut self.segments[value];
-                if let Some(&last) = segments.last().filter(|last| last.end != previous_end) {
-                    segments.push(Segment::at(data.steps.start, Phase::Shuffle, last.origin));
-                }
-            }
-            for phi in program.phis_of(data, bank) {
-                self.segments[phi.value].push(Segment::at(data.steps.start, Phase::Write, Some(phi.value)));
-            }
-            for index in data.steps.clone() {
-                self.add_step(program, bank, index, &program.steps[index]);
-            }
-            previous_end = position(data.steps.end, Phase::Shuffle);
-            self.live_out[block].iter().for_each(|&value| extend(&mut self.segments[value], previous_end));
-        }
     }
 
     /// To overwrite an unused part of a load's result, the wave must wait for the load. SGPRs are plentiful, so such a
@@ -153,37 +209,100 @@ impl Liveness {
             }
         }
     }
+}
 
-    fn add_step(&mut self, program: &Program, bank: Bank, index: usize, step: &Step) {
-        for (_, operand) in program.operands_of(&step.uses, bank) {
-            let phase = if operand.constraint == Constraint::Any { Phase::Read } else { Phase::Shuffle };
-            operand.values().for_each(|value| extend(&mut self.segments[value], position(index, phase) + 1));
-            if operand.constraint == Constraint::Tied {
-                for (value, result) in operand.values().zip(program.operands[step.defs.start].values()) {
-                    let in_place = Segment::at(index, Phase::Read, self.origin(value));
-                    self.segments[result].push(in_place);
-                }
-            }
+/// What the search for lives knows of a block.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    /// Where the block before it in the bank's graph ends.
+    previous_end: u32,
+    /// The header of a loop around it, other than itself.
+    around: Option<Block>,
+    /// The last block of the loop that it heads.
+    latch: Option<Block>,
+    /// How far the value at hand is needed in it, or 0.
+    needed: u32,
+}
+
+struct Tracer<'a> {
+    program: &'a Program,
+    bank: Bank,
+    places: Vec<Place>,
+    reached: Vec<Block>,
+}
+
+impl<'a> Tracer<'a> {
+    fn new(program: &'a Program, bank: Bank) -> Self {
+        let mut places = vec![Place::default(); program.blocks.len()];
+        let (mut open, mut previous_end) = (Vec::new(), 0);
+        for (block, data) in program.blocks_of(bank) {
+            while open.pop_if(|&mut (_, latch)| latch < block).is_some() {}
+            let latch = data.predecessors(bank).last().copied().filter(|&from| from >= block);
+            let around = open.last().map(|&(header, _)| header);
+            places[block.index()] = Place { previous_end, around, latch, needed: 0 };
+            open.extend(latch.map(|latch| (block, latch)));
+            previous_end = end_of(program, block);
         }
-        let copied = if let Action::Copy(value) = step.action { program.copied_value(value, bank) } else { None };
-        for (_, operand) in program.operands_of(&step.defs, bank) {
-            let phase = if operand.constraint == Constraint::Early { Phase::Read } else { Phase::Write };
-            for value in operand.values() {
-                let origin = copied.map_or(Some(value), |source| self.origin(source));
-                let end = position(index, Phase::Write) + 1;
-                self.segments[value].push(Segment { start: position(index, phase), end, origin });
-            }
+        Self { program, bank, places, reached: Vec::new() }
+    }
+
+    /// A value's last demand, moved to the end of the loops that go round it but not round the definition.
+    /// Homes must come latest first, since the loops that were passed for one are skipped for the next.
+    fn furthest(&mut self, last: Demand) -> Demand {
+        let mut top = last.block;
+        while let Some(header) = self.places[top.index()].around.filter(|&header| header > last.home.0) {
+            self.reached.push(top);
+            top = header;
         }
+        self.reached.drain(..).for_each(|passed| self.places[passed.index()].around = Some(top));
+        match self.places[top.index()].latch.filter(|_| top > last.home.0) {
+            Some(block) => Demand { block, end: end_of(self.program, block), ..last },
+            None => last,
+        }
+    }
+
+    fn need(&mut self, block: Block, end: u32) {
+        let needed = &mut self.places[block.index()].needed;
+        if *needed == 0 {
+            self.reached.push(block);
+        }
+        *needed = end.max(*needed);
+    }
+
+    /// Adds the segments that lead from one value's definition to its demands, and says whether all paths have one.
+    fn trace(&mut self, demands: &[Demand], segments: &mut Segments) -> bool {
+        let (program, Reverse(home)) = (self.program, demands[0].home);
+        demands.iter().for_each(|demand| self.need(demand.block, demand.end));
+        let mut next = 0;
+        while let Some(&block) = self.reached.get(next) {
+            if block < home {
+                return false;
+            }
+            for &from in program.blocks[block].predecessors(self.bank).iter().filter(|_| block != home) {
+                self.need(from, end_of(program, from));
+            }
+            next += 1;
+        }
+        self.reached.sort_unstable();
+        for block in self.reached.drain(..) {
+            let Some(&last) = segments.last() else { return false };
+            let place = &mut self.places[block.index()];
+            if block != home && last.end != place.previous_end {
+                segments.push(Segment::at(program.blocks[block].steps.start, Phase::Shuffle, last.origin));
+            }
+            extend(segments, std::mem::take(&mut place.needed));
+        }
+        true
     }
 }
 
-/// Values are followed one at a time, so only the last of a list can be this one.
-fn add(list: &mut Vec<Value>, value: Value) -> bool {
-    let is_new = list.last() != Some(&value);
-    if is_new {
-        list.push(value);
-    }
-    is_new
+/// A value without a definition is taken to have it past all blocks, where no path finds it.
+fn demand(program: &Program, value: Value, block: Block, end: u32) -> Demand {
+    Demand { home: Reverse(program.values[value].block.unwrap_or(program.blocks.next_key())), value, block, end }
+}
+
+fn end_of(program: &Program, block: Block) -> u32 {
+    position(program.blocks[block].steps.end, Phase::Shuffle)
 }
 
 fn extend(segments: &mut [Segment], end: u32) {

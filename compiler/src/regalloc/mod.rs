@@ -2,6 +2,8 @@
 //!
 //! Takes machine IR in SSA form, as [`crate::mir`] describes it, and leaves real instructions on real registers.
 //!
+//! [`hoist`] and [`calls`] may first make it cheaper.
+//!
 //! 1. [`normalize`] and [`split`] turn the function into a [`program`] of values of one dword.
 //! 2. Each bank is allocated on its own graph: [`liveness`], then a [`plan`] that saves copies, then the walk of
 //!    [`assign`], which spills. Scalars come first, since their spills take VGPRs.
@@ -9,9 +11,11 @@
 //! 4. [`frame`] lays out the stack, and [`code`] writes the instructions, with prologue and epilogue.
 
 mod assign;
+mod calls;
 mod check;
 mod code;
 mod frame;
+mod hoist;
 mod interface;
 mod listing;
 mod liveness;
@@ -24,6 +28,9 @@ mod split;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use self::calls::{Footprint, make_tail_calls};
+pub(crate) use self::hoist::hoist_constants;
+
 use self::assign::{Decisions, assign};
 use self::frame::{Frame, Usages};
 use self::interface::Interface;
@@ -35,17 +42,27 @@ use crate::mir::{AllocatedFunction, Bank, Function};
 use crate::options::Options;
 
 /// Gives every temporary its registers, and turns pseudo-instructions into real ones.
-pub(crate) fn allocate(mut function: Function, options: &Options) -> Result<AllocatedFunction> {
+/// Its calls overwrite no more than `callees`; the result says what a call of this function does.
+pub(crate) fn allocate(
+    mut function: Function,
+    callees: Footprint,
+    options: &Options,
+) -> Result<(AllocatedFunction, Footprint)> {
     normalize::normalize(&mut function);
-    let (frame, listing) = find_allocation(&function, options, false)?;
+    let (frame, listing, usages) = find_allocation(&function, callees, options, false)?;
     if options.check_allocation {
-        check::check(&function, &listing, &frame.interface.inputs, &frame.reserved(), options.chip)?;
+        check::check(&function, &listing, &frame.interface.inputs, &frame.reserved(), callees, options.chip)?;
     }
-    Ok(code::write(function, &listing, &frame))
+    Ok((code::write(function, &listing, &frame), Footprint::of(&frame, &usages)))
 }
 
-fn find_allocation(function: &Function, options: &Options, spills: bool) -> Result<(Frame, Listing)> {
-    let mut interface = Interface::new(function, options.chip, spills);
+fn find_allocation(
+    function: &Function,
+    callees: Footprint,
+    options: &Options,
+    spills: bool,
+) -> Result<(Frame, Listing, Usages)> {
+    let mut interface = Interface::new(function, options.chip, callees, spills);
     let program = split::split(function, &interface.inputs)?;
     let mut decisions = Decisions { registers: vec![None; program.operands.len()], lines: Vec::new() };
     let mut usages = Usages::default();
@@ -59,14 +76,14 @@ fn find_allocation(function: &Function, options: &Options, spills: bool) -> Resu
     usages.vector = assign(&program, &vectors, options, &mut decisions)?;
     if usages.vector.slots > 0 && !interface.has_scratch {
         // Scratch takes SGPRs, and moves a kernel's inputs.
-        return find_allocation(function, options, true);
+        return find_allocation(function, callees, options, true);
     }
 
     if options.planted(Fault::OverlappingRegisters) {
         overlap_registers(&program, &mut decisions);
     }
     let listing = listing::assemble(function, &program, decisions);
-    Ok((Frame::new(function, interface, &usages, options)?, listing))
+    Ok((Frame::new(function, interface, &usages, options)?, listing, usages))
 }
 
 /// The planted fault: single values in the highest VGPR that holds any go into the one below.

@@ -12,8 +12,8 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use smallvec::SmallVec;
 use wavediff_isa::{Chip, Reg};
 
-use super::liveness::{Liveness, Phase, Segment};
-use super::program::{Action, Constraint, Operand, Program, Value};
+use super::liveness::{Liveness, Phase, Segment, Segments};
+use super::program::{Action, Constraint, Operand, Program, Source, Value};
 use super::registers::{FILE_SIZE, RegisterFile, file_of};
 
 /// Joining two webs compares their members in pairs, so webs stop at this many for each register of their width.
@@ -26,7 +26,7 @@ pub(super) struct Plan {
     /// For a copy that shares its source's register, the value that stands for both.
     replacements: SecondaryMap<Value, Option<Value>>,
     /// Where some value without a register is live.
-    pub(super) crowded: Vec<Segment>,
+    pub(super) crowded: Segments,
 }
 
 impl Plan {
@@ -35,11 +35,13 @@ impl Plan {
             program,
             liveness,
             file,
-            webs: Vec::new(),
+            webs: Vec::with_capacity(program.values.len()),
             seats: SecondaryMap::with_capacity(program.values.len()),
             registers: SecondaryMap::with_capacity(program.values.len()),
             taken: Vec::new(),
         };
+        planner.seats.resize(program.values.len());
+        planner.registers.resize(program.values.len());
         planner.form_tuples(chip);
         let mut wishes = planner.fix_operands();
         wishes.sort_by_key(|wish| Reverse(wish.weight));
@@ -96,7 +98,7 @@ struct Planner<'a> {
     seats: SecondaryMap<Value, Seat>,
     registers: SecondaryMap<Value, Option<u16>>,
     /// For each register up to the highest in use, when it is.
-    taken: Vec<Vec<Segment>>,
+    taken: Vec<Segments>,
 }
 
 impl Planner<'_> {
@@ -273,7 +275,7 @@ impl Planner<'_> {
         i32::from(first) & (web.alignment - 1) == web.phase
             && web.members.iter().all(|&value| {
                 let register = first + self.seats[value].offset as u16;
-                let is_free = |taken: &Vec<Segment>| {
+                let is_free = |taken: &Segments| {
                     let mut segments = self.liveness.segments[value].iter();
                     !segments.any(|&own| Segment { origin: own.origin.filter(|_| shares), ..own }.conflicts(taken))
                 };
@@ -293,14 +295,28 @@ impl Planner<'_> {
         debug_assert!(register < FILE_SIZE);
         let index = usize::from(register);
         if self.taken.len() <= index {
-            self.taken.resize(index + 1, Vec::new());
+            self.taken.resize_with(index + 1, || Segments::with_capacity(16));
         }
         segment.insert_into(&mut self.taken[index]);
     }
 
+    /// Whether each value needs a register of its own. A constant that only fixed operands and PHIs read is made there.
+    fn wanted_anywhere(&self) -> Vec<bool> {
+        let Program { values, steps, operands, .. } = self.program;
+        let mut wanted: Vec<_> = values.values().map(|it| !matches!(it.copy_of, Some(Source::Constant(_)))).collect();
+        for operand in steps.iter().flat_map(|step| &operands[step.uses.clone()]) {
+            wanted[operand.first.index()] |= !matches!(operand.constraint, Constraint::Fixed(_));
+        }
+        wanted
+    }
+
     /// Wide webs come first, since narrow ones can fill the gaps. Returns the lives of those that fit nowhere.
-    fn place_the_rest(&mut self) -> Vec<Segment> {
+    fn place_the_rest(&mut self) -> Segments {
+        let wanted = self.wanted_anywhere();
         let key = |(index, web): (usize, &Web)| {
+            if matches!(web.members[..], [only] if !wanted[only.index()]) {
+                return None;
+            }
             let start = web.members.iter().map(|&value| self.liveness.segments[value][0].start).min()?;
             Some((Reverse(web.width), start, index))
         };
@@ -314,7 +330,7 @@ impl Planner<'_> {
             }
         }
         homeless.sort_unstable_by_key(|segment: &Segment| segment.start);
-        let mut crowded = Vec::new();
+        let mut crowded = Segments::new();
         homeless.into_iter().for_each(|segment| segment.insert_into(&mut crowded));
         crowded
     }

@@ -35,8 +35,8 @@ pub(super) enum Source {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ValueData {
     pub(super) bank: Bank,
-    /// The temporary that it is a part of, unless it only carries one to or from a fixed place.
-    pub(super) temp: Option<Temp>,
+    /// The temporary and the dword of it that this is, unless it only carries one to or from a fixed place.
+    pub(super) temp: Option<(Temp, u8)>,
     /// The block of its definition.
     pub(super) block: Option<Block>,
     pub(super) copy_of: Option<Source>,
@@ -145,7 +145,7 @@ impl Program {
 
     /// The bank's operands among a step's uses or results, with their indices.
     pub(super) fn operands_of(&self, range: &Range<usize>, bank: Bank) -> impl Iterator<Item = (usize, Operand)> {
-        range.clone().map(|index| (index, self.operands[index])).filter(move |(_, operand)| operand.bank == bank)
+        range.clone().zip(self.operands[range.clone()].iter().copied()).filter(move |(_, operand)| operand.bank == bank)
     }
 
     /// The bank's values among a step's uses or results.

@@ -4,6 +4,7 @@ use std::ops::{BitOr, Range};
 
 use wavediff_isa::{File, Reg};
 
+use super::calls::Footprint;
 use crate::mir::Bank;
 
 /// No register file is larger.
@@ -40,6 +41,8 @@ pub(super) fn run(first: u16, count: u8) -> Range<u16> {
 pub(super) struct RegisterSet([u64; FILE_SIZE as usize / 64]);
 
 impl RegisterSet {
+    pub(super) const ALL: Self = Self([u64::MAX; FILE_SIZE as usize / 64]);
+
     pub(super) fn contains(&self, register: u16) -> bool {
         self.0.get(usize::from(register / 64)).is_some_and(|word| word >> (register % 64) & 1 != 0)
     }
@@ -99,6 +102,8 @@ pub(super) struct RegisterFile {
     pub(super) allowed: RegisterSet,
     /// A register that no value takes, for a bank that cannot swap in place.
     pub(super) spare: Option<u16>,
+    /// What the function's calls may overwrite.
+    pub(super) callees: Footprint,
 }
 
 impl RegisterFile {
@@ -110,11 +115,11 @@ impl RegisterFile {
         if avoids_callee_saved {
             order.extend(allowed.iter().filter(|&register| costly(register)));
         }
-        Self { bank, order, allowed, spare: None }
+        Self { bank, order, allowed, spare: None, callees: Footprint::ANY }
     }
 
     /// The registers that a call overwrites.
     pub(super) fn caller_saved(&self) -> impl Iterator<Item = u16> {
-        self.allowed.iter().filter(|&register| !is_callee_saved(self.bank, register))
+        self.callees.overwritten(self.bank).filter(|&register| self.allowed.contains(register))
     }
 }

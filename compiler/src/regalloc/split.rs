@@ -55,11 +55,12 @@ impl<'a> Splitter<'a> {
             first_values.push(program.values.next_key());
             for dword in 0..data.size {
                 let prefers_vcc = data.prefers_vcc && dword == 0;
-                let value = ValueData { bank: data.bank, temp: Some(temp), block: None, copy_of: None, prefers_vcc };
-                program.values.push(value);
+                let temp = Some((temp, dword));
+                program.values.push(ValueData { bank: data.bank, temp, block: None, copy_of: None, prefers_vcc });
             }
         }
-        let needed = SecondaryMap::with_capacity(program.values.len());
+        let mut needed = SecondaryMap::with_capacity(2 * program.values.len());
+        needed.resize(program.values.len());
         let (opening_copies, closing_copies) = Default::default();
         Self { function, program, first_values, needed, opening_copies, closing_copies, block: None }
     }
@@ -109,7 +110,6 @@ impl<'a> Splitter<'a> {
     /// Marks the values that reach an instruction, directly or through copies and PHIs.
     fn find_needed(&mut self) {
         let mut feeds = Vec::new();
-        let mut pending = Sources::new();
         for data in self.function.blocks.values() {
             for phi in &data.phis {
                 let result = self.whole(phi.def);
@@ -120,10 +120,17 @@ impl<'a> Splitter<'a> {
             for inst in &data.insts {
                 match inst.op {
                     Op::Gather => feeds.extend(self.gathered(inst)),
-                    _ => inst.uses.iter().for_each(|&operand| pending.extend(self.sources(operand, 0))),
+                    _ => {
+                        for &operand in &inst.uses {
+                            if let Use::Slice(slice) | Use::Pinned(slice, _) = operand {
+                                self.part(slice).values().for_each(|value| self.needed[value] = true);
+                            }
+                        }
+                    }
                 }
             }
         }
+        let mut pending: Vec<_> = feeds.iter().filter(|feed| self.needed[feed.0]).map(|feed| feed.1).collect();
         feeds.sort_unstable_by_key(|&(value, _)| value);
         while let Some(source) = pending.pop() {
             if let Source::Value(value) = source

@@ -42,7 +42,7 @@ impl Nesting {
         for (rank, block) in (0..).zip(dominators.preorder()) {
             nesting.ranks[block] = rank;
             let Some(parent) = dominators.immediate(block) else { continue };
-            if let Some(left) = nesting.outermost_left(parent, block) {
+            if let Some(left) = nesting.loops.outermost_left(parent, block) {
                 nesting.followers[left].push(block);
             } else {
                 nesting.children[parent].push(block);
@@ -61,12 +61,6 @@ impl Nesting {
             }
         }
         nesting
-    }
-
-    /// The largest loop that contains `from` but not `to`.
-    fn outermost_left(&self, from: Block, to: Block) -> Option<Loop> {
-        let around = std::iter::successors(self.loops.innermost(from), |&inner| self.loops.parent(inner));
-        around.take_while(|&left| !self.loops.contains(left, to)).last()
     }
 
     fn close_loops(&mut self, function: &mut Function, cfg: &Cfg, dominators: &Dominators) {
@@ -102,7 +96,7 @@ struct Closer<'a> {
 impl Closer<'_> {
     /// What `block` must read in place of `value`.
     fn read(&mut self, function: &mut Function, value: Value, block: Block) -> Value {
-        let Some(left) = self.homes[value].and_then(|home| self.nesting.outermost_left(home, block)) else {
+        let Some(left) = self.homes[value].and_then(|home| self.nesting.loops.outermost_left(home, block)) else {
             return value;
         };
         // Exactly one follower dominates the block: the last that comes no later in the dominator tree's pre-order.

@@ -32,15 +32,14 @@ impl Regions {
 }
 
 /// The regions of a function, or the rule of structured control flow that it breaks.
-pub(crate) fn regions(function: &Function, uniformity: &Uniformity) -> Result<Regions> {
+pub(crate) fn regions(function: &Function, cfg: &Cfg, loops: &Loops, uniformity: &Uniformity) -> Result<Regions> {
     let mut regions = Regions::default();
     if matches!(function.layout[..], [only] if function[only].terminator.successors().is_empty()) {
         return Ok(regions);
     }
-    let cfg = Cfg::new(function);
     let mut positions = SecondaryMap::new();
     function.layout.iter().enumerate().for_each(|(position, &block)| positions[block] = position);
-    let checker = Checker { function, loops: Loops::new(&cfg), cfg, positions };
+    let checker = Checker { function, cfg, loops, positions };
     function.layout.iter().try_for_each(|&block| checker.check_edges(block))?;
     checker.check_loops()?;
     for &block in &function.layout {
@@ -63,8 +62,8 @@ fn require(holds: bool, block: Block, complaint: &str) -> Result<()> {
 
 struct Checker<'a> {
     function: &'a Function,
-    cfg: Cfg,
-    loops: Loops,
+    cfg: &'a Cfg,
+    loops: &'a Loops,
     positions: SecondaryMap<Block, usize>,
 }
 

@@ -14,7 +14,8 @@ use crate::options::Options;
 use crate::testing::{prepare, read, refines, returned, subject};
 
 fn regions_of(function: &Function) -> Result<Regions> {
-    regions(function, &Analyses::new(&Options::default()).uniformity(function))
+    let mut analyses = Analyses::new(&Options::default());
+    regions(function, &analyses.cfg(function), &analyses.loops(function), &analyses.uniformity(function))
 }
 
 /// Writes a terminating function over variables in memory, which promotion turns into SSA values of every shape.

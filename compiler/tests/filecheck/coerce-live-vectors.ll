@@ -144,3 +144,33 @@ exit:
 
 declare i8 @llvm.vector.reduce.umax.v4i8(<4 x i8>)
 declare i32 @llvm.amdgcn.workitem.id.x()
+
+; Constant bytes are packed lowest first, and a parameter where its edge starts.
+; run: @constant_and_parameter gfx900 pass=coerce-live-vectors
+; check: freeze <4 x i8> %v
+; check: phi i32 [ 67305985, %entry ]
+define void @constant_and_parameter(ptr addrspace(1) %p, <4 x i8> %v, i1 %c) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  br label %join
+join:
+  %bytes = phi <4 x i8> [ <i8 1, i8 2, i8 3, i8 4>, %entry ], [ %v, %then ]
+  store <4 x i8> %bytes, ptr addrspace(1) %p
+  ret void
+}
+
+; The padding is poison, so even a vector without any is frozen.
+; run: @padded gfx900 pass=coerce-live-vectors
+; check: <i32 0, i32 1, i32 2, i32 poison>
+; nextln: freeze <4 x i8>
+define void @padded(ptr addrspace(1) %p, <3 x i8> noundef %v, i1 %c) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  br label %join
+join:
+  %bytes = phi <3 x i8> [ zeroinitializer, %entry ], [ %v, %then ]
+  store <3 x i8> %bytes, ptr addrspace(1) %p
+  ret void
+}

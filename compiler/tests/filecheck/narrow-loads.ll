@@ -189,3 +189,66 @@ define amdgpu_kernel void @argument_one_dword(i64 %wide) {
   store i32 %result, ptr addrspace(3) null
   ret void
 }
+
+; A shift to the left drops the high bytes, and one to the right the low ones.
+; run: @shifted_both_ways gfx900 pass=narrow-loads
+; check: getelementptr i8, ptr addrspace(1) %p, i32 2
+; nextln: load i8
+define i32 @shifted_both_ways(ptr addrspace(1) %p) {
+  %x = load i32, ptr addrspace(1) %p
+  %raised = shl i32 %x, 8
+  %byte = lshr i32 %raised, 24
+  ret i32 %byte
+}
+
+; The mask keeps only copies of the sign, which lies in the last byte.
+; run: @only_the_sign gfx900 pass=narrow-loads
+; check: getelementptr i8, ptr addrspace(1) %p, i32 3
+; nextln: load i8
+define i32 @only_the_sign(ptr addrspace(1) %p) {
+  %x = load i32, ptr addrspace(1) %p
+  %spread = ashr i32 %x, 16
+  %copies = and i32 %spread, 16711680
+  ret i32 %copies
+}
+
+; Two users want one byte each, and a third the same as the first.
+; run: @three_users gfx900 pass=narrow-loads
+; check: load i16, ptr addrspace(1) %p
+define i32 @three_users(ptr addrspace(1) %p) {
+  %x = load i32, ptr addrspace(1) %p
+  %low = and i32 %x, 255
+  %high = and i32 %x, 65280
+  %low_again = and i32 %x, 255
+  %some = mul i32 %low, %high
+  %all = add i32 %some, %low_again
+  ret i32 %all
+}
+
+; A whole dword would reach past the six bytes.
+; run: @would_overrun gfx900 pass=narrow-loads quiet=narrow-loads
+define i48 @would_overrun(ptr addrspace(1) inreg %p) {
+  %x = load i48, ptr addrspace(1) %p
+  %high = lshr i48 %x, 32
+  ret i48 %high
+}
+
+; run: @past_the_vector gfx900 pass=narrow-loads quiet=narrow-loads
+define i32 @past_the_vector(ptr addrspace(1) %p) {
+  %x = load <4 x i32>, ptr addrspace(1) %p
+  %none = extractelement <4 x i32> %x, i32 4
+  ret i32 %none
+}
+
+; run: @middle_elements gfx900 pass=narrow-loads
+; check: getelementptr i8, ptr addrspace(1) %p, i32 4
+; nextln: load <2 x i32>
+; sameln: align 4
+; nextln: <i32 poison, i32 0, i32 1, i32 poison>
+define i32 @middle_elements(ptr addrspace(1) %p) {
+  %x = load <4 x i32>, ptr addrspace(1) %p, align 16
+  %second = extractelement <4 x i32> %x, i32 1
+  %third = extractelement <4 x i32> %x, i32 2
+  %sum = add i32 %second, %third
+  ret i32 %sum
+}

@@ -89,3 +89,12 @@ define i32 @one_condition(i32 %a, i32 %b, i32 %x, i32 %y) {
   %result = select i1 %condition, i32 %x, i32 %y
   ret i32 %result
 }
+
+; The inner selects share no side with the outer one, so no conditions can be joined.
+; run: @nested_apart quiet=select-conditions
+define i32 @nested_apart(i1 %p, i1 %q, i1 %r, i32 %a, i32 %b, i32 %c, i32 %d) {
+  %left = select i1 %q, i32 %a, i32 %b
+  %right = select i1 %r, i32 %c, i32 %d
+  %chosen = select i1 %p, i32 %left, i32 %right
+  ret i32 %chosen
+}

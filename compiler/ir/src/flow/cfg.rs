@@ -41,11 +41,13 @@ impl Cfg {
     }
 
     /// The blocks that branch to `block`, each once, in reverse post-order.
+    #[inline]
     pub fn predecessors(&self, block: Block) -> &[Block] {
         self.predecessors.of(block.index())
     }
 
     /// The blocks that `block` branches to, each once, in the terminator's order.
+    #[inline]
     pub fn successors(&self, block: Block) -> &[Block] {
         self.successors.of(block.index())
     }
@@ -56,11 +58,13 @@ impl Cfg {
     }
 
     /// A reachable block's position in [`Self::reverse_post_order`].
+    #[inline]
     pub fn position(&self, block: Block) -> Option<usize> {
         self.positions[block].map(|position| position as usize)
     }
 
     /// Whether the entry reaches `block`.
+    #[inline]
     pub fn is_reachable(&self, block: Block) -> bool {
         self.positions[block].is_some()
     }

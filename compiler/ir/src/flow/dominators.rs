@@ -1,4 +1,4 @@
-//! Dominator and post-dominator trees, by the algorithm of Lengauer and Tarjan.
+//! The dominator tree, by the algorithm of Lengauer and Tarjan.
 
 use cranelift_entity::EntityRef;
 
@@ -16,10 +16,7 @@ pub struct Dominators {
 impl Dominators {
     /// The tree of a graph.
     pub fn new(cfg: &Cfg) -> Self {
-        Self::from_search(cfg.block_count, &cfg.search, &cfg.predecessors)
-    }
-
-    fn from_search(node_count: usize, search: &Search<Block>, predecessors: &Lists<Block>) -> Self {
+        let (node_count, search, predecessors) = (cfg.block_count, &cfg.search, &cfg.predecessors);
         let immediate = immediate_dominators(search, predecessors);
         let edge_to = |&node: &Block| Some((search.preorder[immediate[search.number(node)?]].index(), node));
         let children = Lists::group(node_count, search.postorder.iter().rev().skip(1).filter_map(edge_to));
@@ -28,12 +25,14 @@ impl Dominators {
     }
 
     /// The closest other block on every path from the entry to `block`. The entry has none.
+    #[inline]
     pub fn immediate(&self, block: Block) -> Option<Block> {
         self.tree.parent(block)
     }
 
     /// Whether every path from the entry to `block` passes `dominator`, in constant time.
     /// A block dominates itself. False if either is unreachable.
+    #[inline]
     pub fn dominates(&self, dominator: Block, block: Block) -> bool {
         self.tree.is_ancestor(dominator, block)
     }
@@ -48,65 +47,6 @@ impl Dominators {
     pub fn preorder(&self) -> impl DoubleEndedIterator<Item = Block> + '_ {
         self.tree.postorder.iter().rev().copied()
     }
-}
-
-/// The post-dominator tree of the reachable blocks.
-///
-/// Its root is an imagined exit, which follows each `ret` and `unreachable`, and one block of each endless loop.
-#[derive(Clone, Debug)]
-pub struct PostDominators {
-    reversed: Dominators,
-    exit: Block,
-}
-
-impl PostDominators {
-    /// The tree of a graph.
-    pub fn new(cfg: &Cfg) -> Self {
-        let (exit, node_count) = (Block::new(cfg.block_count), cfg.block_count + 1);
-        let mut edges: Vec<_> = last_blocks(cfg).into_iter().map(|block| (block, exit)).collect();
-        for &from in cfg.reverse_post_order() {
-            edges.extend(cfg.successors(from).iter().map(|&to| (from, to)));
-        }
-        let successors = Lists::group(node_count, edges.iter().map(|&(from, to)| (from.index(), to)));
-        let predecessors = Lists::group(node_count, edges.iter().map(|&(from, to)| (to.index(), from)));
-        let search = Search::new(node_count, Some(exit), &predecessors);
-        Self { reversed: Dominators::from_search(node_count, &search, &successors), exit }
-    }
-
-    /// The closest other block on every path from `block` to the exit, if there is one.
-    pub fn immediate(&self, block: Block) -> Option<Block> {
-        self.reversed.immediate(block).filter(|&parent| parent != self.exit)
-    }
-
-    /// Whether every path from `block` to the exit passes `dominator`, in constant time.
-    /// A block post-dominates itself. False if either is unreachable.
-    pub fn dominates(&self, dominator: Block, block: Block) -> bool {
-        dominator != self.exit && self.reversed.dominates(dominator, block)
-    }
-
-    /// The blocks that `block` immediately post-dominates.
-    pub fn children(&self, block: Block) -> &[Block] {
-        if block == self.exit { &[] } else { self.reversed.children(block) }
-    }
-}
-
-/// The blocks without successors, and enough others that every block reaches one.
-fn last_blocks(cfg: &Cfg) -> Vec<Block> {
-    let blocks = cfg.search.postorder.iter().copied();
-    let mut reaches_one = vec![false; cfg.block_count];
-    let (mut last, mut pending) = (Vec::new(), Vec::new());
-    for candidate in blocks.clone().filter(|&block| cfg.successors(block).is_empty()).chain(blocks) {
-        if !reaches_one[candidate.index()] {
-            last.push(candidate);
-            pending.push(candidate);
-        }
-        while let Some(block) = pending.pop() {
-            if !std::mem::replace(&mut reaches_one[block.index()], true) {
-                pending.extend(cfg.predecessors(block));
-            }
-        }
-    }
-    last
 }
 
 /// The immediate dominator of each node, all by their numbers in `search`.

@@ -21,6 +21,8 @@ entity_impl!(Loop, "loop");
 struct LoopData {
     entries: SmallVec<[Block; 2]>,
     parent: Option<Loop>,
+    /// This loop or one around it, at distances such that any is reached in a logarithmic number of steps.
+    leap: Loop,
     depth: u32,
     /// Its part of `Loops::order`.
     span: Range<usize>,
@@ -51,7 +53,8 @@ impl Loops {
 
     /// Walks backwards from `header`, stepping over the loops inside, which are known already.
     fn discover(&mut self, cfg: &Cfg, header: Block, enclosing: &mut Vec<Loop>) {
-        let this = self.loops.push(LoopData { entries: smallvec![], parent: None, depth: 1, span: 0..0 });
+        let this = self.loops.next_key();
+        self.loops.push(LoopData { entries: smallvec![], parent: None, leap: this, depth: 1, span: 0..0 });
         enclosing.push(this);
         self.innermost[header] = Some(this);
         let mut members = vec![header];
@@ -91,6 +94,7 @@ impl Loops {
                 if let Some(inner) = self.headed_by(block) {
                     self.loops[inner].span.start = self.order.len();
                     self.loops[inner].depth = stack.len() as u32;
+                    self.loops[inner].leap = self.parent(inner).map_or(inner, |parent| self.leap_below(parent));
                     stack.push((Some(inner), lists.of(list_of(Some(inner))).iter()));
                 }
                 self.positions[block] = Some(self.order.len() as u32);
@@ -104,12 +108,20 @@ impl Loops {
         }
     }
 
+    /// Two leaps of equal length from `parent` make one for its children.
+    fn leap_below(&self, parent: Loop) -> Loop {
+        let first = self.loops[parent].leap;
+        let second = self.loops[first].leap;
+        if self.depth(parent) - self.depth(first) == self.depth(first) - self.depth(second) { second } else { parent }
+    }
+
     /// Every loop, each before the loop around it.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Loop> + ExactSizeIterator + use<> {
         self.loops.keys()
     }
 
     /// The entry that comes first in reverse post-order. It lies in no inner loop.
+    #[inline]
     pub fn header(&self, of: Loop) -> Block {
         self.loops[of].entries[0]
     }
@@ -125,6 +137,7 @@ impl Loops {
     }
 
     /// The closest loop around this one.
+    #[inline]
     pub fn parent(&self, of: Loop) -> Option<Loop> {
         self.loops[of].parent
     }
@@ -135,18 +148,31 @@ impl Loops {
     }
 
     /// The smallest loop that contains `block`.
+    #[inline]
     pub fn innermost(&self, block: Block) -> Option<Loop> {
         self.innermost[block]
     }
 
     /// The loop whose header is `block`.
+    #[inline]
     pub fn headed_by(&self, block: Block) -> Option<Loop> {
         self.innermost[block].filter(|&inner| self.header(inner) == block)
     }
 
     /// Whether `block` lies in `outer` or in a loop inside it, in constant time.
+    #[inline]
     pub fn contains(&self, outer: Loop, block: Block) -> bool {
         self.positions[block].is_some_and(|position| self.loops[outer].span.contains(&(position as usize)))
+    }
+
+    /// The largest loop that contains `from` but not `to`, in logarithmic time.
+    pub fn outermost_left(&self, from: Block, to: Block) -> Option<Loop> {
+        let is_left = |&around: &Loop| !self.contains(around, to);
+        let mut left = self.innermost(from).filter(is_left)?;
+        while let Some(parent) = self.parent(left).filter(is_left) {
+            left = Some(self.loops[left].leap).filter(is_left).unwrap_or(parent);
+        }
+        Some(left)
     }
 
     /// The reachable blocks, with each loop's blocks side by side. Only an edge from inside a loop to its header

@@ -1,16 +1,21 @@
 //! The typing rules of instructions and constants. Operands are assumed to exist.
 
-use smallvec::SmallVec;
-
 use crate::{
     Access, AddressSpace, AtomicOp, BinaryOp, Bits, CastOp, Constant, Function, Inst, Module, Op, Ordering, Scalar,
-    Symbol, Type,
+    Symbol, Type, Value,
 };
 
 pub(super) fn check_inst(module: &Module, function: &Function, inst: &Inst) -> Result<(), String> {
-    let args: SmallVec<[Type; 8]> = inst.args.iter().map(|&arg| function[arg].ty).collect();
-    if !is_well_typed(module, function, inst, &args) {
-        let args: Vec<String> = args.iter().map(Type::to_string).collect();
+    let ty = |&arg: &Value| function[arg].ty;
+    let accepts = |args: &[Type]| is_well_typed(module, function, inst, args);
+    let is_accepted = match &inst.args[..] {
+        [a] => accepts(&[ty(a)]),
+        [a, b] => accepts(&[ty(a), ty(b)]),
+        [a, b, c] => accepts(&[ty(a), ty(b), ty(c)]),
+        others => accepts(&others.iter().map(ty).collect::<Vec<_>>()),
+    };
+    if !is_accepted {
+        let args: Vec<String> = inst.args.iter().map(|arg| ty(arg).to_string()).collect();
         return Err(format!("it cannot take ({}) and give {}", args.join(", "), inst.ty));
     }
     match inst.op {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use proptest::collection::vec;
-use wavediff_ir::{Block, CallingConvention, Cfg, Dominators, Function, Loops, PostDominators, Terminator, Type};
+use wavediff_ir::{Block, CallingConvention, Cfg, Dominators, Function, Loops, Terminator, Type};
 
 use crate::seeded;
 
@@ -80,24 +80,6 @@ fn a_dominator_is_on_every_path_from_the_entry() {
 }
 
 #[test]
-fn a_post_dominator_is_on_every_path_to_an_exit() {
-    for_random_graphs(|function, cfg| {
-        let (dominators, blocks) = (PostDominators::new(cfg), cfg.reverse_post_order());
-        let exits = |from, avoided| {
-            let onward = reached(function, &[from], |block| Some(block) != avoided);
-            onward.into_iter().any(|block| cfg.successors(block).is_empty())
-        };
-        let always_ends = blocks.iter().all(|&block| exits(block, None));
-        for &block in blocks {
-            assert!(dominators.dominates(block, block));
-            for &below in blocks.iter().filter(|_| always_ends) {
-                assert_eq!(dominators.dominates(below, block), !exits(block, Some(below)));
-            }
-        }
-    });
-}
-
-#[test]
 fn a_loop_is_a_component_of_its_parent_without_the_header() {
     for_random_graphs(|function, cfg| {
         let loops = Loops::new(cfg);
@@ -133,5 +115,8 @@ fn deep_nests_need_no_deep_stack() {
     let loops = Loops::new(&cfg);
     assert_eq!(loops.depth(loops.innermost(middle).unwrap()), depth as u32);
     assert_eq!(Dominators::new(&cfg).immediate(middle), Some(function.layout[depth - 1]));
-    assert_eq!(PostDominators::new(&cfg).immediate(middle), Some(function.layout[depth + 1]));
+    for outside in 0..depth {
+        let left = loops.outermost_left(middle, function.layout[outside]);
+        assert_eq!(left.map(|left| loops.header(left)), Some(function.layout[outside + 1]));
+    }
 }

@@ -129,6 +129,24 @@ impl Simplifier<'_> {
         };
         self.select_on_compare(predicate, left, right, if_true, if_false)
             .or_else(|| self.select_on_compare(predicate.inverse(), left, right, if_false, if_true))
+            .or_else(|| self.select_on_bit(condition, if_true, if_false))
+    }
+
+    /// A choice between a constant and zero by one bit of a word is that bit, spread over the word, as a mask.
+    fn select_on_bit(&mut self, condition: Value, if_true: Value, if_false: Value) -> Option<Value> {
+        let inst = self.inst(condition);
+        let (if_set, if_clear) = match inst.op {
+            Op::ICmp(Ne) => (if_true, if_false),
+            Op::ICmp(Eq) => (if_false, if_true),
+            _ => return None,
+        };
+        let (word, bit) = self.as_binary_imm(inst.args[0], BinaryOp::And).filter(|(_, bit)| bit.is_power_of_two())?;
+        let are_words = [word, if_set].map(|value| self.ty(value)) == [Type::I32; 2];
+        let are_zero = [inst.args[1], if_clear].map(|value| self.as_int(value)) == [Some(0); 2];
+        let constant = self.as_int(if_set).filter(|_| are_words && are_zero && self.has_one_use(condition))?;
+        let raised = self.binary_imm(BinaryOp::Shl, word, (31 - bit.ilog2()).into());
+        let spread = self.binary_imm(BinaryOp::AShr, raised, 31);
+        Some(self.binary_imm(BinaryOp::And, spread, constant))
     }
 
     /// Computes an operation on a select of constants, and on other constants, for both sides.

@@ -2,11 +2,15 @@
 
 use cranelift_entity::EntityRef;
 
-use super::Walk;
+use super::{Point, Walk};
 use crate::mir::Block;
+use crate::regalloc::listing::{Line, Location};
 use crate::regalloc::liveness::{Phase, Segment, position};
 use crate::regalloc::program::{BlockSteps, Value};
 use crate::regalloc::registers::RegisterSet;
+
+/// For each register, the values that the plan keeps in it from block to block, each with where a stay starts.
+pub(super) type Tenants = Vec<Vec<(u32, Value)>>;
 
 impl Walk<'_> {
     /// Starts from the last predecessor that has been walked.
@@ -14,12 +18,11 @@ impl Walk<'_> {
         let data = &self.program.blocks[block];
         let predecessors = data.predecessors(self.bank);
         let Some(&from) = predecessors.iter().rfind(|&&from| from < block) else { return };
-        let mut live: Vec<_> = self.liveness.live_in[block].iter().map(|&value| self.plan.resolve(value)).collect();
-        live.sort_unstable();
-        self.resume(from, |value| live.binary_search(&value).is_ok());
+        let liveness = self.liveness;
+        self.resume(from, |value| liveness.crosses(value, data.steps.start));
         if let [_, .., last] = *predecessors {
             if last >= block {
-                self.prepare_loop(&live, self.program.blocks[last].last_step());
+                self.prepare_loop(self.program.blocks[last].last_step());
             }
             self.entries[block] = self.contents();
             self.place_phis(data);
@@ -28,34 +31,45 @@ impl Walk<'_> {
 
     /// Fills the registers as they are at the end of `block`, with the values that pass `is_live`.
     fn resume(&mut self, block: Block, is_live: impl Fn(Value) -> bool) {
-        for register in self.occupied.iter() {
-            self.holder(register).into_iter().for_each(|value| self.release(value));
-        }
-        for index in 0..self.exits[block].len() {
-            let (value, register) = self.exits[block][index];
-            if is_live(value) {
-                self.settle(value, register);
+        for register in std::mem::take(&mut self.occupied).iter() {
+            if let Some(value) = self.holders[usize::from(register)].take() {
+                self.states[value.index()].home = None;
             }
+        }
+        for &(value, register) in self.exits[block].iter().filter(|&&(value, _)| is_live(value)) {
+            self.holders[usize::from(register)] = Some(value);
+            self.occupied.insert(register);
+            self.states[value.index()].home = Some(register);
         }
     }
 
     /// Keeps loads and stores out of the loop that ends at `last_step`: what only passes through a crowded loop is
     /// dropped before it, and what the loop uses is fetched before it.
-    fn prepare_loop(&mut self, live: &[Value], last_step: usize) {
+    fn prepare_loop(&mut self, last_step: usize) {
         let (start, end) = (position(self.step, Phase::Shuffle), position(last_step, Phase::Write));
-        let is_crowded = Segment { start, end, origin: None }.conflicts(&self.plan.crowded);
-        for &value in live {
-            if !is_crowded && self.home(value).is_some() {
-                continue;
-            }
-            if !self.next_uses().is_used_in(value, self.step, last_step) {
-                self.release(value);
-            } else if self.home(value).is_none()
-                && let Some(register) = self.plan.registers[value].filter(|&register| self.is_free(register))
-            {
-                self.settle(value, register);
-            }
+        let is_used = |walk: &Self, value| walk.next_uses().is_used_in(value, walk.step, last_step);
+        if (Segment { start, end, origin: None }).conflicts(&self.plan.crowded) {
+            let passing = self.contents().into_iter().filter(|&(value, _)| !is_used(self, value));
+            passing.collect::<Vec<_>>().into_iter().for_each(|(value, _)| self.release(value));
         }
+        let tenants = (0..).zip(self.tenants.get_or_init(|| self.find_tenants()));
+        let absent = tenants.filter(|&(register, _)| self.is_free(register)).filter_map(|(register, tenants)| {
+            let &(_, value) = tenants[..tenants.partition_point(|&(from, _)| from <= start)].last()?;
+            let is_absent = self.liveness.crosses(value, self.step) && self.home(value).is_none();
+            (is_absent && is_used(self, value)).then_some((value, register))
+        });
+        absent.collect::<Vec<_>>().into_iter().for_each(|(value, register)| self.settle(value, register));
+    }
+
+    fn find_tenants(&self) -> Tenants {
+        let mut tenants = Tenants::new();
+        for value in self.liveness.crossing.iter() {
+            let Some(register) = self.plan.registers[value].map(usize::from) else { continue };
+            tenants.resize(tenants.len().max(register + 1), Vec::new());
+            tenants[register].extend(self.liveness.segments[value].iter().map(|segment| (segment.start, value)));
+        }
+        tenants.iter_mut().for_each(|stays| stays.sort_unstable());
+        tenants
     }
 
     /// A PHI for which no register is left is defined in its slot.
@@ -72,6 +86,18 @@ impl Walk<'_> {
                 self.define(value, register);
             }
         }
+        for phi in self.program.phis_of(block, self.bank) {
+            let (temp, dword) = self.program.values[phi.value].temp.expect("a PHI defines a temporary");
+            let line = Line::Phi { temp, dword, location: self.birthplace(phi.value) };
+            self.lines.push((Point { step: self.step, after: false }, line));
+        }
+    }
+
+    fn birthplace(&mut self, phi: Value) -> Location {
+        match self.states[phi.index()].birth {
+            Some((_, register)) => self.location(register),
+            None => self.slot(phi),
+        }
     }
 
     /// No edge is critical, so the copies for an edge into a join go at the end of its source.
@@ -82,16 +108,18 @@ impl Walk<'_> {
             for (edge, &from) in data.predecessors(bank).iter().enumerate() {
                 self.resume(from, |_| true);
                 self.step = program.blocks[from].last_step();
-                let mut moves: Vec<_> =
-                    entry.iter().map(|&(value, register)| (self.location(register), self.fetch(value))).collect();
-                for phi in program.phis_of(data, bank) {
-                    let to = match self.states[phi.value.index()].birth {
-                        Some((_, register)) => self.location(register),
-                        None => self.slot(phi.value),
-                    };
-                    moves.push((to, self.fetch(self.plan.resolve(phi.inputs[edge]))));
+                let (mut moves, mut settled) = (Vec::new(), RegisterSet::default());
+                for &(value, register) in &entry {
+                    if self.home(value) == Some(register) {
+                        settled.insert(register);
+                    } else {
+                        moves.push((self.location(register), self.fetch(value)));
+                    }
                 }
-                self.copy_at_once(moves, RegisterSet::default());
+                for phi in program.phis_of(data, bank) {
+                    moves.push((self.birthplace(phi.value), self.fetch(self.plan.resolve(phi.inputs[edge]))));
+                }
+                self.copy_at_once(moves, settled);
             }
         }
     }

@@ -14,6 +14,7 @@ use std::cell::OnceCell;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
+use self::edges::Tenants;
 use self::next_use::NextUses;
 use super::listing::{Content, Line, Location};
 use super::liveness::Liveness;
@@ -54,8 +55,9 @@ pub(super) fn assign(
     options: &Options,
     decisions: &mut Decisions,
 ) -> Result<Usage> {
-    let liveness = Liveness::new(program, file.bank)?;
+    let mut liveness = Liveness::new(program, file.bank)?;
     let plan = Plan::new(program, &liveness, file, options.chip);
+    liveness.unite(|value| plan.resolve(value));
     let mut walk = Walk {
         program,
         file,
@@ -63,6 +65,7 @@ pub(super) fn assign(
         liveness: &liveness,
         plan: &plan,
         next_uses: OnceCell::new(),
+        tenants: OnceCell::new(),
         bank: file.bank,
         step: 0,
         holders: [None; FILE_SIZE as usize],
@@ -110,6 +113,7 @@ struct Walk<'a> {
     liveness: &'a Liveness,
     plan: &'a Plan,
     next_uses: OnceCell<NextUses>,
+    tenants: OnceCell<Tenants>,
     bank: Bank,
     step: usize,
     holders: [Option<Value>; FILE_SIZE as usize],
@@ -129,14 +133,17 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn find_last_uses(&mut self, block: Block) {
-        for index in self.program.blocks[block].steps.clone() {
+        let data = &self.program.blocks[block];
+        let last_use = |value, step| if self.liveness.crosses(value, data.last_step()) { usize::MAX } else { step };
+        for value in self.occupied.iter().filter_map(|register| self.holders[usize::from(register)]) {
+            self.states[value.index()].last_use = last_use(value, data.steps.start);
+        }
+        for index in data.steps.clone() {
             let step = &self.program.steps[index];
             for value in self.program.values_of(&(step.uses.start..step.defs.end), self.bank) {
-                self.states[self.plan.resolve(value).index()].last_use = index;
+                let value = self.plan.resolve(value);
+                self.states[value.index()].last_use = last_use(value, index);
             }
-        }
-        for &value in &self.liveness.live_out[block] {
-            self.states[self.plan.resolve(value).index()].last_use = usize::MAX;
         }
     }
 
@@ -178,7 +185,9 @@ impl Walk<'_> {
     }
 
     fn contents(&self) -> Vec<(Value, u16)> {
-        self.occupied.iter().filter_map(|register| Some((self.holder(register)?, register))).collect()
+        let mut contents = Vec::with_capacity(self.occupied.len());
+        contents.extend(self.occupied.iter().filter_map(|register| Some((self.holder(register)?, register))));
+        contents
     }
 
     /// The planned register if it is free and not among `barred`, else the best that is.

@@ -37,11 +37,10 @@ impl Walk<'_> {
             }
         };
         for (_, line) in &mut self.lines {
-            if let Line::Move { to, from } = line {
-                renumber(to);
-                if let Content::Of(from) = from {
-                    renumber(from);
-                }
+            match line {
+                Line::Move { to, from: Content::Of(from) } => [to, from].into_iter().for_each(renumber),
+                Line::Move { to: location, .. } | Line::Phi { location, .. } => renumber(location),
+                Line::Swap(..) | Line::Inst { .. } => {}
             }
         }
         count

@@ -32,8 +32,16 @@ impl Walk<'_> {
         if !has_operands && !step.is_call() || self.plan.removes(step.action) || self.postpones(step.action) {
             return Ok(());
         }
-        let layout = self.lay_out(step, false).or_else(|| self.lay_out(step, true)).ok_or_else(|| self.too_few())?;
-        self.make_room(&layout);
+        if self.keeps_to_plan(step) {
+            for value in program.values_of(&step.uses, bank).map(|value| self.plan.resolve(value)) {
+                if !self.outlives_step(value) {
+                    self.release(value);
+                }
+            }
+        } else {
+            let layout = self.lay_out(step, false).or_else(|| self.lay_out(step, true));
+            self.make_room(&layout.ok_or_else(|| self.too_few())?);
+        }
         for (index, operand) in program.operands_of(&step.defs, bank) {
             let Some(first) = self.registers[index] else { continue };
             for (value, register) in operand.values().zip(first..) {
@@ -44,6 +52,26 @@ impl Walk<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The usual case, in which nothing moves: each use is in place, and each result's planned registers are vacant.
+    fn keeps_to_plan(&mut self, step: &Step) -> bool {
+        let (program, bank) = (self.program, self.bank);
+        for (index, operand) in program.operands_of(&(step.uses.start..step.defs.end), bank) {
+            let is_use = index < step.uses.end;
+            let place = |value| if is_use { self.home(self.plan.resolve(value)) } else { self.plan.registers[value] };
+            let Some(first) = place(operand.first).filter(|_| operand.constraint == Constraint::Any) else {
+                return false;
+            };
+            let is_read = |held| program.values_of(&step.uses, bank).any(|value| self.plan.resolve(value) == held);
+            let is_vacant = |register| self.holder(register).is_none_or(|it| !self.outlives_step(it) && is_read(it));
+            let fits = |(value, register)| place(value) == Some(register) && (is_use || is_vacant(register));
+            if !operand.values().zip(first..).all(fits) || operand.count > 1 && !self.is_aligned(first, operand) {
+                return false;
+            }
+            self.registers[index] = Some(first);
+        }
+        !step.is_call()
     }
 
     /// A constant whose register is not ready is made where it is used.

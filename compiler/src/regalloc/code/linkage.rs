@@ -86,7 +86,10 @@ impl Writer<'_> {
 
     pub(super) fn epilogue(&mut self) {
         match self.function.convention {
-            Convention::Callable => self.close_frame(),
+            Convention::Callable => {
+                self.close_frame();
+                self.push(Opcode::SSetpcB64, &[], &[RETURN_ADDRESS.into()]);
+            }
             Convention::Shader { returns_value: true } => {}
             Convention::Shader { returns_value: false } | Convention::Kernel(_) => self.push(Opcode::SEndpgm, &[], &[]),
         }
@@ -100,7 +103,12 @@ impl Writer<'_> {
         }
         self.transfer(Opcode::BufferLoadDword, &frame.saved_vgprs, self.saves());
         self.transfer_whole(Opcode::BufferLoadDword, &frame.saved_whole, self.whole_saves());
-        self.push(Opcode::SSetpcB64, &[], &[RETURN_ADDRESS.into()]);
+    }
+
+    pub(super) fn tail_call(&mut self, callee: FunctionId) {
+        self.close_frame();
+        self.items.push(Item::Address { into: Reg::VCC, symbol: Symbol::Function(callee), offset: 0 });
+        self.push(Opcode::SSetpcB64, &[], &[Reg::VCC.into()]);
     }
 
     fn move_stack_pointer(&mut self, bytes: i32) {

@@ -7,6 +7,7 @@ mod stack;
 use wavediff_ir::Symbol;
 use wavediff_isa::{Chip, Encoding, Inst, Opcode, Operand, Reg, Type};
 
+use super::calls::tail_callee;
 use super::frame::Frame;
 use super::listing::{Line, Listing};
 use super::registers::{bank_of, file_of};
@@ -17,9 +18,12 @@ pub(super) fn write(function: Function, listing: &Listing, frame: &Frame) -> All
     let mut callees = Vec::new();
     writer.prologue();
     let blocks = function.blocks.iter().map(|(block, data)| {
-        writer.lines(&listing[block], &data.insts);
-        let returns = data.insts.last().is_some_and(|inst| inst.op == Op::Return);
-        if data.terminator == Terminator::Exit && !returns {
+        let tail = tail_callee(data);
+        // Nothing comes after a tail call, which is its block's last line.
+        writer.lines(&listing[block][..listing[block].len() - usize::from(tail.is_some())], &data.insts);
+        if let Some(callee) = tail {
+            writer.tail_call(callee);
+        } else if data.terminator == Terminator::Exit && data.insts.last().is_none_or(|inst| inst.op != Op::Return) {
             writer.push(Opcode::SEndpgm, &[], &[]);
         }
         callees.extend(data.insts.iter().filter_map(|inst| if let Op::Call(id) = inst.op { Some(id) } else { None }));
@@ -49,6 +53,7 @@ impl Writer<'_> {
                 continue;
             }
             match *line {
+                Line::Phi { .. } => {}
                 Line::Move { to, from } => self.move_dword(to, from),
                 Line::Swap(bank, a, b) => self.swap(self.reg(bank, a, 1), self.reg(bank, b, 1)),
                 Line::Inst { index, ref defs, ref uses } => self.inst(&insts[index], defs, uses),

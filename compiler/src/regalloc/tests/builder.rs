@@ -5,12 +5,12 @@ use smallvec::SmallVec;
 use wavediff_ir::FunctionId;
 use wavediff_isa::{Chip, Inline, Modifiers, Opcode, Operand, Reg};
 
+use super::allocate;
 use crate::mir::{
     AllocatedFunction, Bank, Block, BlockData, Convention, Def, Function, Input, Inst, Item, KernelInterface, Op, Phi,
     Slice, Temp, TempData, Terminator, Use,
 };
 use crate::options::Options;
-use crate::regalloc::allocate;
 use crate::regalloc::registers::bank_of;
 
 pub(super) const OFF: Use = Use::Physical(Operand::Off);

@@ -8,6 +8,7 @@ use wavediff_isa::{Branch, Chip, Opcode, Reg};
 use super::builder::{Builder, OFF, int, part};
 use crate::error::Error;
 use crate::mir::{Bank, Convention, Input, Op, Terminator, Use};
+use crate::regalloc::Footprint;
 use crate::regalloc::check::check;
 use crate::regalloc::listing::{Content, Line, Location};
 
@@ -33,7 +34,7 @@ fn judge(builder: &Builder, blocks: &[&[Line]]) -> String {
     let arrival = |&(temp, input)| if let Input::Reg(reg) = input { Some((temp, reg)) } else { None };
     let inputs: Vec<_> = builder.function.inputs.iter().filter_map(arrival).collect();
     let listing = blocks.iter().map(|lines| lines.to_vec()).collect();
-    match check(&builder.function, &listing, &inputs, &[(Bank::Vector, 9)], builder.chip) {
+    match check(&builder.function, &listing, &inputs, &[(Bank::Vector, 9)], Footprint::ANY, builder.chip) {
         Ok(()) => "ok".to_owned(),
         Err(Error::Internal { pass: "allocate", message }) => message,
         Err(other) => panic!("{other}"),
@@ -116,7 +117,10 @@ fn a_value_must_survive_the_way_round_a_loop() {
     b.end(header, Terminator::Branch { condition: Branch::SccZero, taken: exit, otherwise: latch });
     b.lanes_go(header, &[latch, exit]);
     let start = [Line::Move { to: v(1), from: Content::Constant(0) }];
-    let round = |result, latch: &[Line]| judge(&b, &[&start, &[inst(0, &[result], &[1, 0])], latch, &[]]);
+    let body = |result| [Line::Phi { temp: phi.temp, dword: 0, location: v(1) }, inst(0, &[result], &[1, 0])];
+    let round = |result, latch: &[Line]| judge(&b, &[&start, &body(result), latch, &[]]);
+    assert_says(judge(&b, &[&[], &body(1), &[], &[]]), "should hold");
+    assert_says(judge(&b, &[&start, &body(1)[1..], &[], &[]]), "should hold");
     assert_eq!(round(1, &[]), "ok");
     assert_eq!(round(2, &[copy(v(1), v(2))]), "ok");
     assert_says(round(2, &[]), "should hold");

@@ -2,11 +2,11 @@
 
 use wavediff_isa::{Branch, Chip, Opcode, Reg};
 
+use super::allocate;
 use super::builder::{Builder, OFF, assembly, int, kernel, part};
 use crate::error::Error;
 use crate::mir::{Bank, Convention, Op, Slice, Terminator, Use};
 use crate::options::Options;
-use crate::regalloc::allocate;
 
 const RETURN: &str = "s_setpc_b64 s[30:31]";
 

@@ -4,10 +4,10 @@ use cranelift_entity::EntityRef;
 use wavediff_ir::FunctionId;
 use wavediff_isa::{Opcode, Reg};
 
+use super::allocate;
 use super::builder::{Builder, OFF, assembly, kernel};
 use crate::mir::{Bank, Convention, Input, Op, Slice, StackArea, Use};
 use crate::options::Options;
-use crate::regalloc::allocate;
 use crate::regalloc::registers::is_callee_saved;
 
 /// A function with 8,000 bytes of locals, and its first VGPR.

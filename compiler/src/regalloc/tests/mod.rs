@@ -12,12 +12,16 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestError, TestRng, TestRunner};
 use wavediff_isa::File;
 
-use super::allocate;
+use super::Footprint;
 use crate::faults::Fault;
-use crate::mir::{AllocatedFunction, Item};
+use crate::mir::{AllocatedFunction, Function, Item};
 use crate::options::Options;
 
 type Case = (Vec<u8>, u16, u16);
+
+fn allocate(function: Function, options: &Options) -> crate::error::Result<AllocatedFunction> {
+    super::allocate(function, Footprint::ANY, options).map(|(allocated, _)| allocated)
+}
 
 /// Allocates random functions under random caps, with the checker on, and shows each result to `inspect`.
 fn run_random(

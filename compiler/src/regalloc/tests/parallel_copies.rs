@@ -27,7 +27,7 @@ fn run(lines: &[Line], locations: &[Location]) -> HashMap<Location, Content> {
                 let (a, b) = (Location::Register(bank, a), Location::Register(bank, b));
                 state.extend([(a, state[&b]), (b, state[&a])]);
             }
-            Line::Inst { .. } => panic!("a copy holds no instruction"),
+            Line::Inst { .. } | Line::Phi { .. } => panic!("a copy holds only moves and swaps"),
         }
     }
     state
