@@ -2,7 +2,6 @@
 
 mod commands;
 mod formats;
-#[cfg(feature = "planted-faults")]
 mod planted;
 
 use std::path::{Path, PathBuf};

@@ -40,7 +40,6 @@ fn the_shortest_inputs_are_worthwhile() {
     assert_worthwhile(&tally);
 }
 
-#[cfg(feature = "planted-faults")]
 #[test]
 fn a_finding_is_saved_and_replays() {
     let (folder, mut recipe) = (tempfile::tempdir().unwrap(), Recipe::lower());

@@ -127,7 +127,6 @@ fn step_addresses() {
     STEP_ADDRESSES.holds();
 }
 
-#[cfg(feature = "planted-faults")]
 mod planted_faults {
     use super::*;
 

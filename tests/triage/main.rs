@@ -4,7 +4,6 @@ mod blame;
 mod bury;
 mod miscompiles;
 mod page;
-#[cfg(feature = "planted-faults")]
 mod planted;
 mod running;
 

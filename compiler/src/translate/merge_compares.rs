@@ -1,10 +1,12 @@
 //! The `merge-compares` optimization: `a < c || b < c` is `min(a, b) < c`, and so on.
+//!
+//! This is the part for floats, which depends on what the chip's minimum does. `simplify` has the integers.
 
 use wavediff_ir::{BinaryOp, Inst, Op, Type, Value};
 use wavediff_isa::{self as isa, Condition, Opcode::*};
 
 use super::Translator;
-use crate::words::{self, IntOp, LogicOp, Word};
+use crate::words::{self, LogicOp, Word};
 
 impl Translator<'_> {
     /// An `and` or `or` of two comparisons with one operand in common, as one comparison.
@@ -23,8 +25,8 @@ impl Translator<'_> {
         let is_or = op == LogicOp::Or;
         // A float minimum passes over a NaN, as an `or` passes over a comparison that fails for one.
         let takes_least = match condition {
-            Condition::Lt | Condition::Le if is_or || !ty.is_float() => is_or,
-            Condition::Gt | Condition::Ge if is_or || !ty.is_float() => !is_or,
+            Condition::Lt | Condition::Le if is_or => true,
+            Condition::Gt | Condition::Ge if is_or => false,
             Condition::NotLt | Condition::NotLe if !is_or => true,
             Condition::NotGt | Condition::NotGe if !is_or => false,
             _ => return None,
@@ -60,10 +62,6 @@ impl Translator<'_> {
 
     fn extreme(&mut self, ty: isa::Type, least: bool, left: Word, right: Word) -> Option<Word> {
         let opcodes = match ty {
-            isa::Type::B32 => return Some(self.graph.int(if least { IntOp::UMin } else { IntOp::UMax }, left, right)),
-            isa::Type::I32 => return Some(self.graph.int(if least { IntOp::SMin } else { IntOp::SMax }, left, right)),
-            isa::Type::B16 => [VMaxU16, VMinU16],
-            isa::Type::I16 => [VMaxI16, VMinI16],
             isa::Type::F16 => [VMaxF16, VMinF16],
             isa::Type::F32 => [VMaxF32, VMinF32],
             isa::Type::F64 => [VMaxF64, VMinF64],
@@ -73,7 +71,7 @@ impl Translator<'_> {
         let denormals = if ty == isa::Type::F32 { mode.single_denormals } else { mode.other_denormals };
         let may_signal = || mode.ieee && !(self.is_quiet(left, ty) && self.is_quiet(right, ty));
         // The result must not be flushed where the comparison would have seen it.
-        if ty.is_float() && (denormals.output != denormals.input || may_signal()) {
+        if denormals.output != denormals.input || may_signal() {
             return None;
         }
         let dwords = self.graph.machine(words::Machine::new(opcodes[usize::from(least)]), &[left, right]);

@@ -1,10 +1,10 @@
 ; run: @either_below fires=merge-compares
-; check: v_min_u32$()
+; check: v_min_f32$()
 ; nextln: v_cmp_$()
 ; not: v_cmp_$()
-define i1 @either_below(i32 %a, i32 %b, i32 %bound) {
-  %first = icmp ult i32 %a, %bound
-  %second = icmp ugt i32 %bound, %b
+define i1 @either_below(float %a, float %b, float %bound) "amdgpu-ieee"="false" {
+  %first = fcmp olt float %a, %bound
+  %second = fcmp ogt float %bound, %b
   %result = or i1 %first, %second
   ret i1 %result
 }
@@ -20,7 +20,7 @@ define i1 @both_below(float %a, float %b, float %bound) "amdgpu-ieee"="false" {
 
 ; run: @count_if fires=combine
 ; check: v_addc_$()
-; not: v_cndmask
+; not: v_cndmask$()
 define i32 @count_if(i32 %count, i32 %a, i32 %b) {
   %holds = icmp slt i32 %a, %b
   %one = zext i1 %holds to i32
@@ -57,15 +57,17 @@ define i32 @search_or_minus_one(i32 %a) {
 ; run: @high_half_in_place gfx803 gfx900 fires=sdwa
 ; check: v_floor_f16_sdwa
 ; sameln: dst_sel:WORD_1 dst_unused:UNUSED_PRESERVE src0_sel:WORD_1
-; not: v_perm
-define <2 x half> @high_half_in_place(<2 x half> %a) {
-  %result = call <2 x half> @llvm.floor.v2f16(<2 x half> %a)
+; not: v_perm$()
+define <2 x half> @high_half_in_place(<2 x half> %a, <2 x half> %b) {
+  %high = extractelement <2 x half> %b, i32 1
+  %floor = call half @llvm.floor.f16(half %high)
+  %result = insertelement <2 x half> %a, half %floor, i32 1
   ret <2 x half> %result
 }
 
 ; run: @insert_byte gfx900
 ; check: v_bfi_b32
-; not: v_cndmask
+; not: v_cndmask$()
 define i64 @insert_byte(i64 %bits, i8 %byte, i32 %index) {
   %bytes = bitcast i64 %bits to <8 x i8>
   %within = and i32 %index, 7
@@ -76,13 +78,13 @@ define i64 @insert_byte(i64 %bits, i8 %byte, i32 %index) {
 
 ; run: @uniform_index gfx900 fires=index-registers
 ; check: s_min_u32 m0
-; nextln: s_set_gpr_idx_on m0, gpr_idx(DST)
+; nextln: s_set_gpr_idx_on m0, 8
 ; nextln: v_mov_b32$()
 ; nextln: s_set_gpr_idx_off
 ; run: @uniform_index gfx600 gfx803 fires=index-registers
-; check: v_movreld_b32
-; check: v_movrels_b32
-; not: v_cndmask
+; check: v_movreld_b32$()
+; check: v_movrels_b32$()
+; not: v_cndmask$()
 define amdgpu_ps float @uniform_index(<8 x float> %floats, float %new, i32 inreg %to, i32 inreg %from) {
   %to.within = and i32 %to, 7
   %from.within = and i32 %from, 7

@@ -1,6 +1,6 @@
 ; run: @negated_minimum fires=negate-sources
 ; check: v_max_f32_e64 v0, -v0, -v1
-; not: v_xor
+; not: v_xor$()
 define float @negated_minimum(float %a, float %b) {
   %least = call nnan float @llvm.minnum.f32(float %a, float %b)
   %result = fneg float %least
@@ -9,7 +9,7 @@ define float @negated_minimum(float %a, float %b) {
 
 ; A sum that cancels is +0 with either sign of its terms.
 ; run: @negated_sum quiet=negate-sources
-; check: v_xor_b32
+; check: v_xor_b32$()
 define float @negated_sum(float %a, float %b) {
   %sum = fadd float %a, %b
   %result = fneg float %sum
@@ -17,16 +17,16 @@ define float @negated_sum(float %a, float %b) {
 }
 
 ; run: @negated_pairs gfx900 fires=negate-sources
-; check: v_pk_mul_f16 v0, v0, v1 neg_lo:[0,1] neg_hi:[0,1]
+; check: v_pk_min_f16 v0, v0, v1 neg_lo:[1,1] neg_hi:[1,1]
 define <2 x half> @negated_pairs(<2 x half> %a, <2 x half> %b) {
-  %product = fmul <2 x half> %a, %b
-  %result = fneg <2 x half> %product
+  %most = call nnan <2 x half> @llvm.maxnum.v2f16(<2 x half> %a, <2 x half> %b)
+  %result = fneg <2 x half> %most
   ret <2 x half> %result
 }
 
 ; run: @unit_range fires=clamp
 ; check: v_add_f32_e64 v0, v0, v1 clamp
-; not: v_min
+; not: v_min$()
 define float @unit_range(float %a, float %b) {
   %sum = fadd float %a, %b
   %above = call float @llvm.maxnum.f32(float %sum, float 0.0)

@@ -1,8 +1,8 @@
 ; run: @stores gfx900 gfx942 fires=merge-accesses
 ; check: global_store_dwordx3
-; not: global_store
+; not: global_store$()
 ; run: @stores gfx900 disable=merge-accesses quiet=merge-accesses
-; not: global_store_dwordx
+; not: global_store_dwordx$()
 define void @stores(ptr addrspace(1) %out, i32 %a, i32 %b, i32 %c) {
   %second = getelementptr i32, ptr addrspace(1) %out, i64 1
   %third = getelementptr i32, ptr addrspace(1) %out, i64 2
@@ -15,7 +15,7 @@ define void @stores(ptr addrspace(1) %out, i32 %a, i32 %b, i32 %c) {
 ; run: @constant_bytes gfx900 fires=merge-accesses
 ; check: 0x201
 ; check: global_store_short
-; not: global_store
+; not: global_store$()
 define void @constant_bytes(ptr addrspace(1) %out) {
   %second = getelementptr i8, ptr addrspace(1) %out, i64 1
   store i8 2, ptr addrspace(1) %second
@@ -42,7 +42,7 @@ define void @volatile_stores(ptr addrspace(3) %out, i32 %a) {
 
 ; run: @loads gfx900 fires=merge-accesses
 ; check: global_load_dwordx4
-; not: global_load
+; not: global_load$()
 define i32 @loads(ptr addrspace(1) %in) {
   %at1 = getelementptr i32, ptr addrspace(1) %in, i64 1
   %at2 = getelementptr i32, ptr addrspace(1) %in, i64 2
@@ -88,7 +88,7 @@ define i32 @lds_pairs(ptr addrspace(3) %lds, i32 %x) {
 ; run: @copy gfx900 fires=direct-copies
 ; check: global_load_dwordx4
 ; run: @copy gfx900 disable=direct-copies quiet=direct-copies
-; not: global_load
+; not: global_load$()
 define amdgpu_kernel void @copy(ptr addrspace(1) %out, ptr addrspace(1) %in) {
   %words = load <4 x i32>, ptr addrspace(1) %in
   store <4 x i32> %words, ptr addrspace(1) %out

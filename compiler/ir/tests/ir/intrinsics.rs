@@ -51,7 +51,12 @@ fn with_calls(calls: &str) -> Module {
 }
 
 fn accepted_calls(intrinsic: Intrinsic) -> String {
-    let calls = SHAPES.iter().map(|(result, args)| format!("call {result} @llvm.{}({args})\n", intrinsic.name()));
+    let product = intrinsic.matrix_shape().map(|shape| {
+        let (factor, sum) = (shape.factor_type(), shape.sum_type());
+        (sum.to_string(), format!("{factor} undef, {factor} undef, {sum} undef, i32 0, i32 0, i32 0"))
+    });
+    let shapes = SHAPES.iter().map(|&(result, args)| (result.to_owned(), args.to_owned())).chain(product);
+    let calls = shapes.map(|(result, args)| format!("call {result} @llvm.{}({args})\n", intrinsic.name()));
     calls
         .filter(|call| {
             let module = with_calls(call);

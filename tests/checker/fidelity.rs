@@ -7,7 +7,7 @@ use wavediff_interpreter as interpreter;
 use wavediff_ir::{BinaryOp, Flags, FloatKind, Intrinsic, Op, Type};
 use wavediff_isa::Opcode;
 
-const PAGE: &str = include_str!("../docs/fidelity.md");
+const PAGE: &str = include_str!("../../docs/fidelity.md");
 
 /// A table with a row for each grade.
 fn table(heading: &str, graded: impl Iterator<Item = (String, String)>) -> String {
