@@ -144,3 +144,9 @@ mod on_a_terminal {
         assert_eq!(screen(&format!("{check} 2>&1 | cat")), "refused      @magnitude: error: no\r\n");
     }
 }
+
+#[test]
+fn a_buffer_keeps_its_type_through_the_stack_slots_of_unoptimized_code() {
+    let arguments = ["run", "tests/checker/data/hip.ll", "--function=_Z5scalePfPKf", "--block=2", "--arg=1=0.5"];
+    wavediff(&arguments, "").expect(0, "float 2.5 1.25\n");
+}

@@ -109,3 +109,9 @@ fn the_command_names_a_corrupt_code_object() {
     wavediff(&["run", "-"], b"\x7FELF\x02\x01\x01").expect(2, "-: corrupt code object");
     wavediff(&["check", TOUR, "--object=Cargo.toml"], "").expect(2, "Cargo.toml: corrupt code object");
 }
+
+#[test]
+fn the_file_of_an_argument_has_a_limit() {
+    let file = zeros((1 << 30) + 1);
+    wavediff(&["run", TOUR, &format!("--arg=in=@{}", file.path().display())], "").expect(2, "1 to 1073741824 bytes");
+}

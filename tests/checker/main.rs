@@ -4,6 +4,8 @@ mod cli;
 mod command;
 mod compilers;
 mod corpus;
+#[cfg(unix)]
+mod docs;
 mod forms;
 mod habits;
 mod known_answers;
