@@ -74,8 +74,9 @@ fn add_callee(module: &mut Module, dice: &mut Dice, plan: &Plan, earlier: &[Call
     let convention = dice.pick(&[CallingConvention::C, CallingConvention::C, CallingConvention::Fast]);
     let mut function = plan.function(format!("callee{}", id.as_u32()), convention);
     function.linkage = dice.pick(&[Linkage::Internal, Linkage::External]);
-    function.attributes.inlining = dice.pick(&[Inlining::Never, Inlining::Never, Inlining::Allowed]);
     let recurses = plan.features.contains(Features::RECURSION) && dice.percent(60);
+    let eager = if recurses { Inlining::Allowed } else { Inlining::Always };
+    function.attributes.inlining = dice.pick(&[Inlining::Never, Inlining::Never, Inlining::Allowed, eager]);
     // Calls inside a recursion would multiply the running time.
     let mut body = Body::new(module, dice, plan, if recurses { &[] } else { earlier }, function);
 

@@ -61,6 +61,7 @@ const PURE: &[Row] = &[
     (F::MASKED_POISON, 2, V(poison::guarded_condition)),
     (F::VECTORS, 3, V(structure::extract)),
     (F::VECTORS, 3, V(structure::insert)),
+    (F::VECTORS, 2, V(structure::indexed)),
     (F::VECTORS, 3, V(structure::shuffle)),
     (F::VECTORS, 2, V(structure::build)),
     (F::VECTORS, 2, V(structure::reinterpret)),
@@ -84,7 +85,7 @@ const PURE: &[Row] = &[
     (F::LOGIC_IDIOMS, 4, V(logic::bitwise_tree)),
     (F::LOGIC_IDIOMS, 3, V(logic::select_on_tree)),
     (F::LOGIC_IDIOMS, 5, V(expressions::folding_select)),
-    (F::LOGIC_IDIOMS, 2, V(expressions::related_comparisons)),
+    (F::LOGIC_IDIOMS, 4, V(expressions::related_comparisons)),
 ];
 
 /// Float operations with one allowed result.

@@ -58,7 +58,10 @@ pub(super) fn divide(body: &mut Body<'_>) -> Value {
     match body.dice.below(6) {
         0 | 1 => body.apply(Intrinsic::Sqrt, &[left]),
         2 => body.ins().binary(BinaryOp::FDiv, one, left),
-        3 if body.has(Features::LONG_DIVISION) => body.ins().binary(BinaryOp::FRem, left, right),
+        // llc has no remainder of `bfloat`, and its refusal names no function.
+        3 if body.has(Features::LONG_DIVISION) && kind_of(ty) != FloatKind::BFloat => {
+            body.ins().binary(BinaryOp::FRem, left, right)
+        }
         _ => body.ins().binary(BinaryOp::FDiv, left, right),
     }
 }

@@ -18,6 +18,19 @@ pub(super) fn insert(body: &mut Body<'_>) -> Value {
     body.ins().inst(Op::InsertElement, ty, &[vector, element, index])
 }
 
+/// An access by a variable index to a vector that is too long for a chain of selects.
+pub(super) fn indexed(body: &mut Body<'_>) -> Value {
+    let width = body.word_type().element_bits();
+    let ty = Type::Vector(Scalar::Int(width), body.dice.between(5, 512 / width));
+    let (vector, element) = (body.variable(ty), body.operand(element_of(ty)));
+    body.uniform |= body.dice.percent(50);
+    let index = body.below(Type::I32, ty.element_count());
+    match body.dice.percent(50) {
+        true => body.ins().inst(Op::ExtractElement, element_of(ty), &[vector, index]),
+        false => body.ins().inst(Op::InsertElement, ty, &[vector, element, index]),
+    }
+}
+
 pub(super) fn shuffle(body: &mut Body<'_>) -> Value {
     let ty = body.vector_type();
     let ([first, second], length) = (body.operands(ty), ty.element_count());

@@ -1,0 +1,9 @@
+; wavediff-case v1: --function=f --arg=x=1e-40
+; llc-16, gfx900. `log2` is a bare `v_log_f32`, which takes a denormal for zero in every mode: the result is -inf, not
+; -132.9.
+declare float @llvm.log2.f32(float)
+
+define float @f(float %x) {
+  %r = call float @llvm.log2.f32(float %x)
+  ret float %r
+}
