@@ -24,29 +24,44 @@ mod graph;
 mod history;
 mod locate;
 pub(crate) mod markdown;
+mod memo;
+mod page;
+mod probe;
 mod reduce;
 mod render;
 mod slice;
 mod specimen;
 mod trace;
+mod values;
+mod witness;
 
 use std::time::Duration;
+
+use rayon::prelude::*;
 
 pub use blame::{Blame, ProgramFault, Ruling, Variant};
 pub use cause::{Cause, signature};
 pub use culprit::Suspect;
 pub use locate::{IrValue, Location, SliceLine};
+pub use render::Lead;
+#[doc(hidden)]
 pub use render::{REDUCED, write_atomically};
 pub use specimen::{Specimen, Subject, Symptom, Watcher};
 pub use trace::{Lane, TraceLine, trace};
 
-use crate::{Llc, Report, Verdict};
+use crate::{Report, Verdict};
+use memo::Memo;
+use reduce::Reducer;
 
 /// While a hang is reduced, a candidate that takes llc this long counts as hanging.
 const HANG_LIMIT: Duration = Duration::from_secs(2);
 
+/// How many times larger a case may be for the sake of a release that gets the original right.
+const GUARDED_GROWTH: usize = 2;
+
 /// All that is known about one failure.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Diagnosis {
     /// The compiler under test.
     pub subject: Subject,
@@ -109,28 +124,34 @@ impl<'a> Triage<'a> {
             variants: Vec::new(),
             ruling,
         };
-        if diagnosis.ruling.blame == Blame::Compiler {
-            let hasty = self.hasty(&diagnosis);
-            self.watcher.stage("reducing");
-            self.reduce(&mut diagnosis, &hasty);
-            if !self.watcher.is_cancelled() {
-                self.watcher.stage("finding the pass");
-                diagnosis.suspect = culprit::find_pass(&diagnosis.reduced, &hasty, self.watcher);
-            }
+        let Some(symptom) = Symptom::of(&diagnosis.report) else { return diagnosis };
+        let hasty = self.hasty(&diagnosis);
+        let compiler = &Memo::new(&hasty);
+        self.watcher.stage("reducing");
+        self.reduce(&mut diagnosis, compiler);
+        if symptom == Symptom::Hang {
+            self.confirm_hang(&mut diagnosis);
+        }
+        if !self.watcher.is_cancelled() {
+            self.watcher.stage("finding the pass");
+            diagnosis.suspect = culprit::find_pass(&diagnosis.reduced, &symptom, compiler, self.watcher);
         }
         diagnosis
     }
 
     /// Adds where the case goes wrong, and how other builds fare.
     pub fn explain(&self, diagnosis: &mut Diagnosis) {
+        let hasty = self.hasty(diagnosis);
+        let compiler = &Memo::new(&hasty);
         if diagnosis.report.verdict == Verdict::Mismatch {
             self.watcher.stage("tracing the wrong value");
-            diagnosis.location = locate::locate(&diagnosis.reduced, self.subject.compiler());
-            diagnosis.original_location = locate::locate(&diagnosis.ruling.specimen, self.subject.compiler());
+            let locate = |specimen| locate::locate(specimen, compiler, self.watcher);
+            let original = || diagnosis.is_reduced().then(|| locate(&diagnosis.ruling.specimen)).flatten();
+            (diagnosis.location, diagnosis.original_location) = rayon::join(|| locate(&diagnosis.reduced), original);
         }
         if diagnosis.ruling.blame != Blame::Program {
             self.watcher.stage("trying other builds");
-            diagnosis.variants = blame::variants(&diagnosis.reduced, &self.hasty(diagnosis), self.others, self.watcher);
+            diagnosis.variants = blame::variants(&diagnosis.reduced, compiler, self.others, self.watcher);
         }
         if self.watcher.is_cancelled() {
             diagnosis.notes.push("The triage was interrupted: this is the best case so far.".into());
@@ -139,29 +160,62 @@ impl<'a> Triage<'a> {
 
     /// The compiler under test, stopped early if it is known to hang.
     fn hasty(&self, diagnosis: &Diagnosis) -> Subject {
-        match self.subject {
-            Subject::Llc(llc) if Llc::has_hung(&diagnosis.report) => Subject::Llc(llc.with_time_limit(HANG_LIMIT)),
+        match (self.subject, Symptom::of(&diagnosis.report)) {
+            (Subject::Llc(llc), Some(Symptom::Hang)) => Subject::Llc(llc.with_time_limit(HANG_LIMIT)),
             _ => self.subject.clone(),
         }
     }
 
-    fn reduce(&self, diagnosis: &mut Diagnosis, hasty: &Subject) {
+    fn reduce(&self, diagnosis: &mut Diagnosis, compiler: &Memo<'_>) {
         let Ruling { specimen, report, .. } = &diagnosis.ruling;
-        let mut reducer = Triage { subject: hasty, ..*self };
-        if let Some(good) = reducer.good.filter(|good| !good.gets_right(specimen)) {
-            diagnosis.notes.push(format!("{good} does not get the original right, so it did not guide the reducer."));
-            reducer.good = None;
-        }
-        match reducer.smallest(specimen) {
-            Ok(reduced) => {
-                let again = reduced.check(self.subject.compiler());
-                if Symptom::of(&again) == Symptom::of(report) {
-                    (diagnosis.reduced, diagnosis.report) = (reduced, again);
-                } else {
-                    diagnosis.notes.push(format!("Not reduced: the smaller case gives {}.", again.verdict));
-                }
+        let (mut guards, useless): (Vec<&Subject>, _) = self.good.iter().partition(|good| good.gets_right(specimen));
+        let useless = useless.iter().filter(|_| !self.watcher.is_cancelled());
+        diagnosis.notes.extend(useless.map(|it| format!("{it} does not get the original right, so it is no guide.")));
+        let reduce = |guards: &[&Subject]| {
+            Reducer { compiler, guards, budget: self.budget, watcher: self.watcher }.reduce(specimen, report)
+        };
+        let mut best = match reduce(&guards) {
+            Ok(best) => best,
+            Err(_) if self.watcher.is_cancelled() => return,
+            Err(failure) => return diagnosis.notes.push(format!("Not reduced: {}.", failure.reason)),
+        };
+        // A release that gets only the original right shows that the reducer may have strayed to another bug.
+        let releases =
+            self.others.par_iter().filter(|it| matches!(it, Subject::Llc(_)) && !self.watcher.is_cancelled());
+        let lost: Vec<&Subject> = releases.filter(|it| !it.gets_right(&best.0) && it.gets_right(specimen)).collect();
+        if matches!(self.subject, Subject::Llc(_)) && !lost.is_empty() && !self.watcher.is_cancelled() {
+            let names = lost.iter().map(ToString::to_string).collect::<Vec<_>>().join(" and ");
+            self.watcher.stage(&format!("reducing again, so that {names} still passes"));
+            guards.extend(lost);
+            match reduce(&guards).ok().filter(|it| it.0.instructions() <= GUARDED_GROWTH * best.0.instructions()) {
+                Some(guarded) => best = guarded,
+                None => diagnosis.notes.push(format!("The original passes on {names}, and the reduced case does not.")),
             }
-            Err(failure) => diagnosis.notes.push(format!("Not reduced: {}.", failure.reason)),
         }
+        (diagnosis.reduced, diagnosis.report) = best;
+    }
+
+    /// Holds a case that was reduced under [`HANG_LIMIT`] to the full limit. If llc is only slow on it, starts again.
+    fn confirm_hang(&self, diagnosis: &mut Diagnosis) {
+        let is_hasty = matches!(self.subject, Subject::Llc(llc) if llc.time_limit() > HANG_LIMIT);
+        if !is_hasty || !diagnosis.is_reduced() || self.watcher.is_cancelled() {
+            return;
+        }
+        self.watcher.stage("confirming the hang under the full time limit");
+        let report = diagnosis.reduced.check(self.subject.compiler());
+        if Symptom::Hang.shows_in(&report) {
+            diagnosis.report = report;
+        } else if !self.watcher.is_cancelled() {
+            self.watcher.stage("reducing under the full time limit");
+            (diagnosis.reduced, diagnosis.report) =
+                (diagnosis.ruling.specimen.clone(), diagnosis.ruling.report.clone());
+            self.reduce(diagnosis, &Memo::new(self.subject));
+        }
+    }
+}
+
+impl Diagnosis {
+    fn is_reduced(&self) -> bool {
+        self.reduced.text != self.ruling.specimen.text
     }
 }

@@ -1,7 +1,7 @@
 //! Any llc from 14 on, as a compiler under test.
 
 use std::borrow::Cow;
-use std::io::{self, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -72,21 +72,33 @@ impl Llc {
         report.reason.as_ref().is_some_and(|reason| reason.starts_with(HUNG))
     }
 
-    /// What it writes to standard error for a job, unless it hangs.
+    /// How long a run may take.
+    pub(crate) fn time_limit(&self) -> Duration {
+        self.time_limit
+    }
+
+    /// The arguments with which it builds a job from standard input.
+    pub(crate) fn arguments(&self, job: &Job<'_>) -> Option<Vec<String>> {
+        Some(self.command(job, &self.text(job).ok()?).get_args().map(|word| word.display().to_string()).collect())
+    }
+
+    /// What it writes to standard error for a job, until it ends or is stopped.
     pub(crate) fn messages(&self, job: &Job<'_>) -> Option<String> {
-        let text = self.text(job).ok()?;
-        Some(String::from_utf8_lossy(&self.run(&mut self.command(job, &text), &text).ok()??.stderr).into_owned())
+        let (text, mut file, mut bytes) = (self.text(job).ok()?, tempfile::tempfile().ok()?, Vec::new());
+        self.run(&mut self.command(job, &text), &text, file.try_clone().ok()?.into()).ok()?;
+        file.rewind().and_then(|()| file.read_to_end(&mut bytes)).ok()?;
+        Some(String::from_utf8_lossy(&bytes).into_owned())
     }
 
     /// Runs to the end, or gives `None` at the time limit.
-    fn run(&self, command: &mut Command, input: &str) -> io::Result<Option<Output>> {
+    fn run(&self, command: &mut Command, input: &str, errors: Stdio) -> io::Result<Option<Output>> {
         // A file, unlike a pipe, cannot block us if llc stops reading.
         let mut file = tempfile::tempfile()?;
         file.write_all(input.as_bytes())?;
         file.rewind()?;
         // Naming the frames of a stack trace takes many times as long as compiling.
         command.env("LLVM_DISABLE_SYMBOLIZATION", "1").env("LLVM_DISABLE_CRASH_REPORT", "1");
-        let child = command.stdin(file).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let child = command.stdin(file).stdout(Stdio::piped()).stderr(errors).spawn()?;
         child.controlled_with_output().time_limit(self.time_limit).terminate_for_timeout().wait()
     }
 

@@ -5,14 +5,17 @@ use serde::Serialize;
 use wavediff_interpreter::{End, Interpreter, Undefined};
 use wavediff_isa::Chip;
 
+use super::memo::Memo;
+use super::specimen::interpreter_settings;
 use super::{Specimen, Subject, Watcher};
 use crate::execute::Reference;
 use crate::invent::{Attempt, Inventor, Mood};
-use crate::{Checker, Level, Options, Report, Source, Verdict};
+use crate::{Checker, Compiler, Level, Options, Report, Source, Verdict};
 
 /// Whose fault it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Blame {
     /// The compiler's: it crashes, or its code is wrong where the IR is defined.
     Compiler,
@@ -26,6 +29,7 @@ pub enum Blame {
 
 /// Undefined behaviour in a program.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct ProgramFault {
     /// What happens and where, in words.
     pub reason: String,
@@ -41,6 +45,7 @@ pub struct ProgramFault {
 
 /// A check, and whom it blames.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Ruling {
     /// Whose fault it is.
     pub blame: Blame,
@@ -77,11 +82,10 @@ impl Ruling {
 
 /// What is undefined when all lanes run, on wild and tame inputs alike. A check hides a race by running one lane.
 fn undefined_behaviour(specimen: &Specimen) -> Option<Box<Undefined>> {
-    let Specimen { module, function, options, .. } = specimen;
+    let (module, Specimen { function, options, .. }) = (&*specimen.meaning(), specimen);
     let inventor = Inventor::new(module, *function, options, specimen.job(options).ok()?.chip, None).ok()?;
     let (mut interpreter, mut first) = (Interpreter::new(module), None);
-    let defaults = wavediff_interpreter::Options::default();
-    let settings = wavediff_interpreter::Options { steps: options.steps.unwrap_or(defaults.steps), ..defaults };
+    let settings = interpreter_settings(options.steps);
     for mood in std::iter::successors(Some(Mood::Mixed), |mood| mood.tamer()) {
         let input = inventor.input(Attempt::plain(mood));
         match Reference::compute(&mut interpreter, module, *function, &input, settings, None).outcome.end {
@@ -107,6 +111,7 @@ fn describe(specimen: &Specimen, undefined: &Undefined) -> ProgramFault {
 
 /// The verdict on a program when one thing about its build is changed.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Variant {
     /// What is changed: `compiler`, `level`, `selector` or `chip`.
     pub axis: &'static str,
@@ -120,36 +125,36 @@ pub struct Variant {
 
 pub(super) fn variants(
     specimen: &Specimen,
-    subject: &Subject,
+    compiler: &Memo<'_>,
     others: &[Subject],
     watcher: &dyn Watcher,
 ) -> Vec<Variant> {
     let options = &specimen.options;
-    let mut builds: Vec<(&str, String, &Subject, Options)> = Vec::new();
+    let mut builds: Vec<(&str, String, &dyn Compiler, Options)> = Vec::new();
     for other in others {
         let options = Options { fault: None, ..other.own_options(options) };
-        builds.push(("compiler", other.to_string(), other, options));
+        builds.push(("compiler", other.to_string(), other.compiler(), options));
     }
     for level in [Level::O0, Level::O1, Level::O2, Level::O3] {
         builds.push((
             "level",
             format!("-O{}", level as u8),
-            subject,
+            compiler,
             Options { level: Some(level), ..options.clone() },
         ));
     }
-    if let Subject::Llc(_) = subject {
+    if let Subject::Llc(_) = compiler.subject {
         for (name, flag) in [("SelectionDAG", "-global-isel=0"), ("GlobalISel", "-global-isel=1")] {
-            builds.push(("selector", name.into(), subject, super::culprit::with_flags(options, &[flag])));
+            builds.push(("selector", name.into(), compiler, super::culprit::with_flags(options, &[flag])));
         }
     }
     for chip in Chip::ALL {
-        builds.push(("chip", chip.name.into(), subject, Options { mcpu: Some(chip.name.into()), ..options.clone() }));
+        builds.push(("chip", chip.name.into(), compiler, Options { mcpu: Some(chip.name.into()), ..options.clone() }));
     }
-    let check = |(axis, setting, subject, options): (_, _, &Subject, Options)| {
+    let check = |(axis, setting, compiler, options): (_, _, &dyn Compiler, Options)| {
         // Another release may not read the text that this one does.
         let source = if axis == "compiler" { Source::generated(&specimen.module) } else { specimen.source() };
-        let check = || Checker::new().check(source, specimen.function, subject.compiler(), &options);
+        let check = || Checker::new().check(source, specimen.function, compiler, &options);
         let Report { verdict, reason, .. } = (!watcher.is_cancelled()).then(check)?;
         (!watcher.is_cancelled()).then_some(Variant { axis, setting, verdict, reason })
     };

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use wavediff_ir::{CastOp, Inst, Intrinsic, Op};
+use wavediff_ir::{CastOp, FunctionId, Inst, Intrinsic, Module, Op};
 
-use super::{Diagnosis, Specimen, Subject, Symptom, locate};
-use crate::Report;
+use super::witness::{Witness, failing_case};
+use super::{Diagnosis, Specimen, Symptom};
+use crate::{Build, Options, Report};
 
 /// A key for grouping findings. It holds no name, constant or input of the program.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -48,13 +49,25 @@ impl Diagnosis {
 
 /// A guess at the cause of a finding that is not yet reduced, for choosing which findings to reduce first.
 ///
-/// It costs at most one compilation. For a wrong result it names the operation from which on the machine's registers
-/// no longer hold the IR's values.
-pub fn signature(specimen: &Specimen, subject: &Subject, report: &Report) -> String {
+/// It compiles nothing. For a wrong result it names the operation from which on the machine's registers no longer hold
+/// the IR's values. `report` must be that of `build`, which a crash lacks.
+#[doc(hidden)]
+pub fn signature(
+    module: &Module,
+    entry: FunctionId,
+    options: &Options,
+    build: Option<&Build>,
+    report: &Report,
+) -> String {
     let Some(symptom) = Symptom::of(report) else { return report.verdict.to_string() };
-    let find = || locate::first_unseen(specimen, subject.compiler());
-    let inst = (symptom == Symptom::WrongResult).then(find).flatten();
-    inst.map_or(symptom.to_string(), |inst| format!("{symptom} from {}", inst.op.mnemonic()))
+    let operation = |build| {
+        let module = &*options.as_llc_reads(module);
+        let case = failing_case(module, entry, options, build, report)?;
+        let witness = Witness::record(module, entry, build, &case, options.steps)?;
+        Some(witness.first_unseen(|function, value| !is_plumbing(&function[value]))?.op.mnemonic())
+    };
+    let operation = build.filter(|_| symptom == Symptom::WrongResult).and_then(operation);
+    operation.map_or(symptom.to_string(), |operation| format!("{symptom} from {operation}"))
 }
 
 fn operations(specimen: &Specimen) -> Vec<String> {
@@ -66,7 +79,7 @@ fn operations(specimen: &Specimen) -> Vec<String> {
 }
 
 /// Whether an instruction only brings values to the code that fails, or takes its results away.
-pub(super) fn is_plumbing(inst: &Inst) -> bool {
+fn is_plumbing(inst: &Inst) -> bool {
     match inst.op {
         Op::Load(access) | Op::Store(access) => access.atomic.is_none(),
         Op::Cast(cast) => matches!(cast, CastOp::Trunc | CastOp::ZExt | CastOp::SExt | CastOp::Bitcast),

@@ -6,11 +6,13 @@ mod transcript;
 
 use serde::Serialize;
 
+use super::memo::Memo;
 use super::{Specimen, Subject, Symptom, Watcher};
 pub(super) use transcript::with_flags;
 
 /// The pass that a failure is traced to. Findings with the same pass and [`Symptom`] are likely one bug.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Suspect {
     /// The pass's id, such as `machine-sink`.
     pub pass: String,
@@ -24,11 +26,23 @@ pub struct Suspect {
     pub after: Option<String>,
 }
 
-/// The pass at fault, if the specimen is a finding and one can be named. It is quickest on a reduced specimen.
-pub(super) fn find_pass(specimen: &Specimen, subject: &Subject, watcher: &dyn Watcher) -> Option<Suspect> {
-    let symptom = Symptom::of(&specimen.check(subject.compiler()))?;
-    match subject {
-        Subject::Builtin => builtin::find(specimen, &symptom),
-        Subject::Llc(program) => llc::find(specimen, program, &symptom, watcher),
+impl Suspect {
+    /// Those of the two listings that are known, with their titles.
+    pub(super) fn sides(&self) -> Vec<(&'static str, &str)> {
+        let sides = [("Before", &self.before), ("After", &self.after)];
+        sides.into_iter().filter_map(|(title, code)| Some((title, code.as_deref()?))).collect()
+    }
+}
+
+/// The pass at fault, if one can be named. It is quickest on a reduced specimen.
+pub(super) fn find_pass(
+    specimen: &Specimen,
+    symptom: &Symptom,
+    compiler: &Memo<'_>,
+    watcher: &dyn Watcher,
+) -> Option<Suspect> {
+    match compiler.subject {
+        Subject::Builtin => builtin::find(specimen, symptom),
+        Subject::Llc(llc) => llc::find(specimen, llc, compiler, symptom, watcher),
     }
 }

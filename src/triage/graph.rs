@@ -34,7 +34,7 @@ pub(super) fn control_flow(specimen: &Specimen) -> Option<String> {
             });
             let (label, fill) =
                 if divergent.contains(&block) { (name + "\ndivergent", "gold") } else { (name, "white") };
-            let style = StyleAttr::new(Color::fast("dimgray"), 1, Some(Color::fast(fill)), 4, 14);
+            let style = StyleAttr::new(Color::fast("dimgray"), 1, Some(Color::fast(fill)), 4, 13);
             let shape = ShapeKind::new_box(&label);
             let size = get_shape_size(direction, &shape, style.font_size, false);
             (block, graph.add_node(Element::create(shape, style, direction.flip(), size)))
@@ -48,7 +48,7 @@ pub(super) fn control_flow(specimen: &Specimen) -> Option<String> {
         }
         let mut writer = SVGWriter::new();
         graph.do_it(false, false, false, &mut writer);
-        Ok(writer.finalize())
+        Ok(writer.finalize().replace("Times, serif", "sans-serif"))
     };
     catch_panic(Verdict::Unsupported, "the layout", draw).ok()
 }

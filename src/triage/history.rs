@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 use wavediff_interpreter::{Computed, Interpreter, LANES, Observer};
-use wavediff_ir::{FunctionId, Module, Value};
+use wavediff_ir::{Block, FunctionId, Module, Value};
 
+use super::specimen::interpreter_settings;
 use crate::execute::Reference;
 use crate::invent::{Input, Inventor};
 use crate::search::Search;
@@ -32,22 +33,29 @@ impl Moment {
 pub(super) struct History {
     pub(super) moments: Vec<Moment>,
     parts: usize,
+    /// The block of each function that each lane left last.
+    left: FxHashMap<FunctionId, [Option<Block>; LANES]>,
 }
 
 impl History {
     pub(super) fn record(module: &Module, entry: FunctionId, input: &Input, steps: Option<u64>) -> Self {
-        let (mut history, defaults) = (Self::default(), wavediff_interpreter::Options::default());
-        let settings = wavediff_interpreter::Options { steps: steps.unwrap_or(defaults.steps), ..defaults };
+        let (mut history, settings) = (Self::default(), interpreter_settings(steps));
         Reference::compute(&mut Interpreter::new(module), module, entry, input, settings, Some(&mut history));
         history
     }
 
     /// The run on the first input for which the function is defined.
     pub(super) fn of_first_input(module: &Module, entry: FunctionId, options: &Options) -> Option<Self> {
+        let module = &*options.as_llc_reads(module);
         let chip = Job::new(Source::generated(module), &[entry], options).ok()?.chip;
         let inventor = Inventor::new(module, entry, options, chip, None).ok()?;
         let case = Search::new(module, entry, options, inventor).next()?.ok()?;
         Some(Self::record(module, entry, &case.input, options.steps))
+    }
+
+    /// The block from which a lane returned, if the whole run is recorded.
+    pub(super) fn last_block(&self, function: FunctionId, lane: usize) -> Option<Block> {
+        self.left.get(&function).filter(|_| self.parts <= MAX_PARTS)?[lane]
     }
 
     /// All bits that each value of a function held in active lanes.
@@ -61,6 +69,11 @@ impl History {
 }
 
 impl Observer for History {
+    fn terminator(&mut self, function: FunctionId, block: Block, active: u64, _diverged: bool) {
+        let left = self.left.entry(function).or_insert([None; LANES]);
+        lanes_of(active).for_each(|lane| left[lane] = Some(block));
+    }
+
     fn value(&mut self, computed: &Computed<'_>) {
         self.parts += computed.part_count().max(1);
         if self.parts <= MAX_PARTS {

@@ -8,175 +8,324 @@ mod inputs;
 mod retype;
 mod tidy;
 
-use rayon::prelude::*;
-use wavediff_ir::{FunctionId, Module, Op};
+use std::hash::BuildHasher;
 
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use wavediff_interpreter::LANES;
+use wavediff_ir::{Dialect, FunctionId, Module};
+
+use super::memo::Memo;
 use super::specimen::instruction_count;
-use super::{Specimen, Symptom, Triage};
-use crate::{Checker, Failure, Options, Source, Verdict, check_all, interpret};
+use super::values::{earliest_wrong, merge};
+use super::{Specimen, Subject, Symptom, Watcher};
+use crate::{Checker, Compiler, Failure, Job, Options, Report, Source, Verdict, check_all, interpret};
 use edits::{Edit, Kind};
 
-/// The candidates that are judged together.
-const BATCH: usize = 16;
+/// The instructions that one run of llc is given: a few times as much work as starting it.
+const BATCH_INSTRUCTIONS: usize = 1200;
+/// The candidates in a batch where they cannot share a run.
+const SEPARATE_CANDIDATES: usize = 12;
+/// Up to this size, it is cheapest to try every edit by itself.
+const SMALL: usize = 40;
 /// How much longer than twice the original a candidate may run. Many edits make a loop endless.
 const SPARE_STEPS: u64 = 2000;
 /// The same for the machine, whose wrong code may be endless where the IR is not.
 const MACHINE_STEPS_PER_STEP: u64 = 50;
+/// The oldest release whose text the printer writes.
+const OLDEST_RELEASE: u32 = 14;
 
-impl Triage<'_> {
-    /// The smallest case found. It fails if the specimen is no finding, or stops being one once wavediff prints it.
-    pub(super) fn smallest(&self, specimen: &Specimen) -> Result<Specimen, Failure> {
-        let report = specimen.check(self.subject.compiler());
-        let symptom = Symptom::of(&report).ok_or_else(|| Failure::new(report.verdict, "there is nothing to reduce"))?;
-        let best = Specimen::print(&specimen.module, specimen.function, &specimen.options, self.subject.dialect())?;
-        let must_run = !matches!(symptom, Symptom::Crash(_));
-        let is_defined = must_run || !is_undefined(&best.module, best.function, &best.options);
-        let (module, entry) = (best.module.clone(), best.function);
-        let steps = specimen.options.steps.unwrap_or(u64::MAX).min(2 * report.counts.steps + SPARE_STEPS);
-        let mut state = State { reducer: *self, spent: 0, symptom, is_defined, must_run, steps, module, entry, best };
-        if !state.holds(&state.best) {
+/// Makes failing programs small.
+#[derive(Clone, Copy)]
+pub(super) struct Reducer<'a> {
+    pub(super) compiler: &'a Memo<'a>,
+    /// The compilers that must get every step right.
+    pub(super) guards: &'a [&'a Subject],
+    pub(super) budget: Option<usize>,
+    pub(super) watcher: &'a dyn Watcher,
+}
+
+impl Reducer<'_> {
+    /// The smallest case found, with its check. It fails if the finding is lost once wavediff prints the program.
+    pub(super) fn reduce(&self, specimen: &Specimen, report: &Report) -> Result<(Specimen, Report), Failure> {
+        let symptom = Symptom::of(report).ok_or_else(|| Failure::new(report.verdict, "there is nothing to reduce"))?;
+        let dialect = self.compiler.subject.dialect();
+        let best = Specimen::print(&specimen.module, specimen.function, &specimen.options, dialect)?;
+        let mut state = State {
+            reducer: *self,
+            is_defined: !symptom.is_crash() || !is_undefined(&best.module, best.function, &best.options),
+            symptom,
+            steps: specimen.options.steps.unwrap_or(u64::MAX).min(2 * report.counts.steps + SPARE_STEPS),
+            spent: 0,
+            rejected: FxHashSet::default(),
+            module: best.module.clone(),
+            entry: best.function,
+            report: best.check(self.compiler),
+            best,
+        };
+        if !state.symptom.shows_in(&state.report) {
             let reason = "the failure needs metadata or an attribute that wavediff does not print";
             return Err(Failure::new(Verdict::Unsupported, reason));
         }
         state.pin_input();
+        state.shrink_launch(LANES as u32);
         state.shrink_program();
-        if state.shrink_launch() {
+        if state.shrink_launch(1) {
             state.shrink_program();
         }
         state.drop_parameters();
         state.shrink_arguments();
-        Ok(state.best)
+        state.use_oldest_dialect();
+        Ok((state.best, state.report))
     }
 }
 
 struct State<'a> {
-    reducer: Triage<'a>,
-    /// The candidates that have been compiled.
-    spent: usize,
+    reducer: Reducer<'a>,
     symptom: Symptom,
     /// Whether candidates must be free of undefined behaviour. A crash on an undefined program is a crash too.
     is_defined: bool,
-    /// Whether candidates must have a result to compare.
-    must_run: bool,
     /// The interpreter's step limit for candidates.
     steps: u64,
+    /// The candidates that have been compiled.
+    spent: usize,
+    /// The fingerprints of the programs that are known to be no use on the present input.
+    rejected: FxHashSet<u64>,
     /// The program of `best`, with ids that stay the same from edit to edit.
     module: Module,
     entry: FunctionId,
     best: Specimen,
+    /// The check of `best`.
+    report: Report,
+}
+
+/// The present program after some edits. It is smaller, valid and defined.
+struct Candidate {
+    edits: Vec<Edit>,
+    module: Module,
+    weight: (usize, u64),
+    fingerprint: u64,
 }
 
 impl State<'_> {
-    fn is_cancelled(&self) -> bool {
+    fn is_over(&self) -> bool {
         self.reducer.watcher.is_cancelled() || self.reducer.budget.is_some_and(|budget| self.spent >= budget)
     }
 
-    fn holds(&self, specimen: &Specimen) -> bool {
-        self.symptom.shows_in(&specimen.check(self.reducer.subject.compiler()))
-            && self.reducer.good.is_none_or(|good| good.gets_right(specimen))
+    fn size(&self) -> usize {
+        instruction_count(&self.module, self.entry)
     }
 
     /// Keeps a program with its options, if its text fails as it should.
     fn adopt(&mut self, module: Module, options: &Options) -> bool {
-        let printed = Specimen::print(&module, self.entry, options, self.reducer.subject.dialect());
-        let Some(best) = printed.ok().filter(|it| !self.is_cancelled() && self.holds(it)) else { return false };
-        self.reducer.watcher.improved(&best);
-        (self.module, self.best) = (module, best);
+        self.adopt_as(module, options, self.reducer.compiler.subject.dialect())
+    }
+
+    fn adopt_as(&mut self, module: Module, options: &Options, dialect: Dialect) -> bool {
+        let Reducer { compiler, guards, watcher, .. } = self.reducer;
+        let printed = Specimen::print(&module, self.entry, options, dialect);
+        let Some(best) = printed.ok().filter(|_| !watcher.is_cancelled()) else { return false };
+        let report = best.check(compiler);
+        if !self.symptom.shows_in(&report) || !guards.iter().all(|good| good.gets_right(&best)) {
+            return false;
+        }
+        watcher.improved(&best);
+        if best.options != self.best.options {
+            self.rejected.clear();
+        }
+        (self.module, self.best, self.report) = (module, best, report);
         true
+    }
+
+    /// Writes the case so that older releases read it too, where it fails all the same.
+    fn use_oldest_dialect(&mut self) {
+        let ids = self.module.reachable([self.entry]).functions;
+        let functions = || ids.iter().map(|&id| &self.module.functions[id]);
+        let has_all =
+            |dialect: &Dialect| functions().all(|it| it.insts().all(|(_, value)| dialect.supports(&it[value])));
+        let own = self.reducer.compiler.subject.dialect();
+        let mut older = (OLDEST_RELEASE..).map(Dialect::llvm).take_while(|dialect| *dialect != own);
+        if let Some(dialect) = older.find(has_all) {
+            self.adopt_as(self.module.clone(), &self.best.options.clone(), dialect);
+        }
     }
 
     fn shrink_program(&mut self) {
         loop {
             let before = weight(&self.module, self.entry);
-            for kind in Kind::ALL {
-                self.sweep(kind);
+            if self.size() > SMALL {
+                self.try_in_chunks(Kind::Effects);
+                self.cut_results();
+                [Kind::Twins, Kind::Zeros, Kind::Flags].into_iter().for_each(|kind| self.try_in_chunks(kind));
             }
+            self.try_each_edit();
             if weight(&self.module, self.entry) == before {
                 return;
             }
         }
     }
 
-    /// Tries the edits of one kind, many at a time at first where they combine well.
-    fn sweep(&mut self, kind: Kind) {
-        let mut edits = kind.edits(&self.module, self.entry, &self.best.options);
-        let mut size = if kind.combines() { edits.len().div_ceil(2).max(1) } else { 1 };
-        loop {
-            let mut rest = edits.chunks(size);
-            while rest.len() > 0 && !self.is_cancelled() {
-                let viable = rest.by_ref().filter_map(|chunk| Some((chunk, self.candidate(chunk)?)));
-                let batch = viable.take(BATCH).collect();
+    /// Tries the edits of one kind many at a time, while the program is large.
+    fn try_in_chunks(&mut self, kind: Kind) {
+        let mut size = usize::MAX;
+        while size > 1 && self.size() > SMALL && !self.is_over() {
+            let edits = kind.edits(&self.module, self.entry, &self.best.options);
+            size = size.div_ceil(4).min(edits.len()).max(1);
+            // Single effects and twins are few. Other single edits wait for their turn among all kinds.
+            if size > 1 || matches!(kind, Kind::Effects | Kind::Twins) {
+                let mut batch = Vec::new();
+                edits.chunks(size).for_each(|chunk| self.offer(chunk, &mut batch));
                 self.take_best(batch);
             }
-            if size == 1 || self.is_cancelled() {
-                return;
-            }
-            edits = kind.edits(&self.module, self.entry, &self.best.options);
-            size = size.div_ceil(4).min(edits.len().div_ceil(2).max(1));
         }
     }
 
-    /// The program after some edits, if it is smaller, valid and defined.
-    fn candidate(&self, edits: &[Edit]) -> Option<Module> {
+    /// Tries every edit, or stops early once a large program has shrunk so far that most of them are out of date.
+    fn try_each_edit(&mut self) {
+        let (start, mut batch) = (self.size(), Vec::new());
+        for kind in Kind::ALL {
+            for edit in kind.edits(&self.module, self.entry, &self.best.options) {
+                self.offer(&[edit], &mut batch);
+                if self.is_over() || batch.is_empty() && start > SMALL && 2 * self.size() < start {
+                    return;
+                }
+            }
+        }
+        self.take_best(batch);
+    }
+
+    /// Makes the last store, or the return, give the earliest value with which the program still fails.
+    fn cut_results(&mut self) {
+        let function = self.module.functions[self.entry].clone();
+        let Some((outlet, root)) = edits::outlets(&function, true).pop() else { return };
+        let mut best = None;
+        let are_wrong = |values: &[_]| {
+            let edits = values.iter().map(|&value| self.candidate(&[outlet.edit(self.entry, value)]));
+            let candidates: Vec<Option<Candidate>> = edits.collect();
+            let modules: Vec<&Module> = candidates.iter().flatten().map(|it| &it.module).collect();
+            let mut verdicts = (!self.is_over()).then(|| self.fail(&modules))?.into_iter();
+            let verdicts: Vec<Option<bool>> =
+                candidates.iter().map(|it| it.as_ref().and_then(|_| verdicts.next())).collect();
+            let first = candidates.into_iter().zip(&verdicts).find(|(_, verdict)| **verdict == Some(true));
+            best = first.and_then(|(candidate, _)| candidate).or(best.take());
+            Some(verdicts)
+        };
+        earliest_wrong(&function, root, |value| edits::is_whole_bytes(function[value].ty), are_wrong);
+        best.map(|candidate| self.adopt_candidate(candidate));
+    }
+
+    /// Adds a candidate to a batch, and judges the batch once it is full.
+    fn offer(&mut self, edits: &[Edit], batch: &mut Vec<Candidate>) {
+        let is_new = |new: &Candidate| batch.iter().all(|old| old.fingerprint != new.fingerprint);
+        let Some(candidate) = (!self.is_over()).then(|| self.candidate(edits)).flatten().filter(is_new) else { return };
+        batch.push(candidate);
+        let most = if self.shares_runs() { self.reducer.compiler.batch_size() } else { SEPARATE_CANDIDATES };
+        if batch.len() >= most || batch.iter().map(|it| it.weight.0).sum::<usize>() >= BATCH_INSTRUCTIONS {
+            self.take_best(std::mem::take(batch));
+        }
+    }
+
+    fn candidate(&self, edits: &[Edit]) -> Option<Candidate> {
         let module = edits::apply(&self.module, edits)?;
+        let (weight, functions) = (weight(&module, self.entry), module.reachable([self.entry]).functions);
         let is_valid = |id: &FunctionId| wavediff_ir::verify_function(&module, &module.functions[*id]).is_ok();
+        let (before, after) = (&self.module.functions[self.entry], &module.functions[self.entry]);
+        if weight >= self::weight(&self.module, self.entry)
+            || !self.symptom.is_crash() && !edits::keeps_loads_divergent(before, after)
+            || !functions.iter().all(is_valid)
+        {
+            return None;
+        }
+        let texts = functions.iter().map(|&id| module.display_function(&module.functions[id]).to_string());
+        let fingerprint = FxBuildHasher.hash_one(texts.collect::<String>());
         let options = Options { steps: Some(self.steps), ..self.best.options.clone() };
-        let is_sound = weight(&module, self.entry) < weight(&self.module, self.entry)
-            && (!self.must_run
-                || edits::keeps_loads_divergent(&self.module.functions[self.entry], &module.functions[self.entry]))
-            && module.reachable([self.entry]).functions.iter().all(is_valid)
-            && match self.must_run {
-                true => interpret(&module, self.entry, &options).is_ok(),
-                false => !self.is_defined || !is_undefined(&module, self.entry, &options),
+        let is_sound = !self.rejected.contains(&fingerprint)
+            && match self.symptom.is_crash() {
+                true => !self.is_defined || !is_undefined(&module, self.entry, &options),
+                false => interpret(&options.as_llc_reads(&module), self.entry, &options).is_ok(),
             };
-        is_sound.then_some(module)
+        is_sound.then(|| Candidate { edits: edits.to_vec(), module, weight, fingerprint })
+    }
+
+    fn adopt_candidate(&mut self, candidate: Candidate) -> bool {
+        self.spent += 1;
+        self.rejected.insert(candidate.fingerprint);
+        self.adopt(candidate.module, &self.best.options.clone())
     }
 
     /// Adopts the smallest candidate that still fails, alone or together with the others that do.
-    fn take_best(&mut self, batch: Vec<(&[Edit], Module)>) {
-        let count = batch.len();
+    fn take_best(&mut self, mut batch: Vec<Candidate>) {
+        batch.sort_by_key(|candidate| candidate.weight);
+        if self.symptom.is_crash() {
+            return self.take_crashing(batch);
+        }
         let mut failing = self.keep_failing(batch);
-        failing.sort_by_cached_key(|(_, module)| weight(module, self.entry));
-        let mut together = Vec::new();
-        let mut unions = Vec::new();
-        for (index, (edits, _)) in failing.iter().enumerate() {
-            let length = together.len();
-            together.extend_from_slice(edits);
-            match self.candidate(&together) {
-                Some(module) if index > 0 => unions.push((*edits, module)),
-                Some(_) => {}
-                None => together.truncate(length),
+        let (mut together, mut unions) = (Vec::new(), Vec::<Candidate>::new());
+        for (index, candidate) in failing.iter().enumerate() {
+            together.extend_from_slice(&candidate.edits);
+            let least = unions.last().unwrap_or(&failing[0]).weight;
+            match (index > 0).then(|| self.candidate(&together).filter(|union| union.weight < least)) {
+                Some(Some(union)) => unions.push(union),
+                Some(None) => together.truncate(together.len() - candidate.edits.len()),
+                None => {}
             }
         }
-        unions.dedup_by_key(|(_, module)| weight(module, self.entry));
+        // Most often all edits hold together, and one run shows it.
+        if unions.pop().is_some_and(|all| self.adopt_candidate(all)) {
+            return;
+        }
         failing.extend(self.keep_failing(unions));
-        failing.sort_by_cached_key(|(_, module)| weight(module, self.entry));
-        let options = self.best.options.clone();
-        failing.into_iter().any(|(_, module)| self.adopt(module, &options));
-        self.spent += count;
+        failing.sort_by_key(|candidate| candidate.weight);
+        failing.into_iter().any(|candidate| self.adopt_candidate(candidate));
     }
 
-    fn keep_failing<T: Send>(&self, batch: Vec<(T, Module)>) -> Vec<(T, Module)> {
-        let steps = self.best.options.steps.unwrap_or(self.steps * MACHINE_STEPS_PER_STEP);
-        let compiler = self.reducer.subject.compiler();
-        let options = &Options { steps: Some(steps), ..self.best.options.clone() };
-        // One candidate that crashes the compiler would cost the whole batch its run.
-        if compiler.batch_size() == 1 || !self.must_run {
-            let fails = |(_, module): &(T, Module)| {
-                let check = || Checker::new().check(Source::generated(module), self.entry, compiler, options);
-                !self.is_cancelled() && self.symptom.shows_in(&check())
-            };
-            return batch.into_par_iter().filter(fails).collect();
+    /// One run clears a batch in which nothing crashes. Otherwise each candidate needs a run of its own.
+    fn take_crashing(&mut self, batch: Vec<Candidate>) {
+        if batch.len() > 2 && self.reducer.compiler.batch_size() > 1 && self.symptom != Symptom::Hang {
+            let (merged, roots) = merge(&self.module, batch.iter().map(|it| &it.module), self.entry);
+            let job = Job::new(Source::generated(&merged), &roots, &self.best.options);
+            if job.and_then(|job| self.reducer.compiler.compile(&job)).is_ok() {
+                self.spent += batch.len();
+                return self.rejected.extend(batch.iter().map(|it| it.fingerprint));
+            }
         }
-        let mut merged = self.module.clone();
-        let roots: Vec<FunctionId> = batch.iter().map(|(_, module)| merge(&mut merged, module, self.entry)).collect();
+        for Candidate { edits, .. } in batch {
+            self.candidate(&edits).filter(|_| !self.is_over()).map(|candidate| self.adopt_candidate(candidate));
+        }
+    }
+
+    fn keep_failing(&mut self, batch: Vec<Candidate>) -> Vec<Candidate> {
+        let verdicts = self.fail(&batch.iter().map(|it| &it.module).collect::<Vec<_>>());
+        let keep = |(candidate, fails): (Candidate, bool)| {
+            self.rejected.extend((!fails).then_some(candidate.fingerprint));
+            fails.then_some(candidate)
+        };
+        batch.into_iter().zip(verdicts).filter_map(keep).collect()
+    }
+
+    /// One candidate that crashes the compiler would cost a whole batch its run.
+    fn shares_runs(&self) -> bool {
+        self.reducer.compiler.batch_size() > 1 && !self.symptom.is_crash()
+    }
+
+    /// Whether each program has the symptom.
+    fn fail(&mut self, modules: &[&Module]) -> Vec<bool> {
+        self.spent += modules.len();
+        let steps = self.best.options.steps.unwrap_or(self.steps * MACHINE_STEPS_PER_STEP);
+        let options = &Options { steps: Some(steps), ..self.best.options.clone() };
+        let Reducer { compiler, watcher, .. } = self.reducer;
+        if !self.shares_runs() || watcher.is_cancelled() {
+            let check = |module| Checker::new().check(Source::generated(module), self.entry, compiler, options);
+            return modules.par_iter().map(|it| !watcher.is_cancelled() && self.symptom.shows_in(&check(it))).collect();
+        }
+        let (merged, roots) = merge(&self.module, modules.iter().copied(), self.entry);
         let reports = check_all(Source::generated(&merged), &roots, compiler, options, &|| ());
-        batch.into_iter().zip(reports).filter(|(_, report)| self.symptom.shows_in(report)).map(|it| it.0).collect()
+        reports.iter().map(|report| self.symptom.shows_in(report)).collect()
     }
 }
 
 fn is_undefined(module: &Module, entry: FunctionId, options: &Options) -> bool {
-    interpret(module, entry, options).is_err_and(|failure| failure.verdict == Verdict::Undefined)
+    interpret(&options.as_llc_reads(module), entry, options).is_err_and(|failure| failure.verdict == Verdict::Undefined)
 }
 
 /// What every adopted edit lowers, so that the reducer ends: the instructions, and then their intricacy.
@@ -192,25 +341,4 @@ fn weight(module: &Module, entry: FunctionId) -> (usize, u64) {
         function.insts().map(of_inst).chain(edges).sum::<u64>()
     };
     (instruction_count(module, entry), module.reachable([entry]).functions.into_iter().map(of_function).sum())
-}
-
-/// Copies a candidate's functions, under new names, into a module that has the same variables.
-fn merge(into: &mut Module, candidate: &Module, entry: FunctionId) -> FunctionId {
-    let mut ids = candidate.reachable([entry]).functions;
-    ids.retain(|&id| candidate.functions[id].has_body());
-    let first = into.functions.len();
-    let renumber = |id: FunctionId| {
-        ids.iter().position(|&own| own == id).map_or(id, |index| FunctionId::from_u32((first + index) as u32))
-    };
-    for &id in &ids {
-        let mut function = candidate.functions[id].clone();
-        function.name = format!("wavediff.candidate.{}", into.functions.len());
-        for (_, value) in candidate.functions[id].insts() {
-            if let Op::Call(callee) = &mut function[value].op {
-                *callee = renumber(*callee);
-            }
-        }
-        into.functions.push(function);
-    }
-    renumber(entry)
 }

@@ -1,17 +1,17 @@
 //! A diagnosis as files: the reduced case, a page, a text for an issue, and JSON. The user's text stays text in each.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
 use askama::Template;
-use rustc_hash::FxHashMap;
 use serde_json::json;
-use similar::{ChangeTag, TextDiff};
-use wavediff_emulator::LANES;
+use similar::TextDiff;
 
 use super::markdown::{fenced, prose, span};
-use super::{Blame, Diagnosis, Location, SliceLine, Subject, graph};
-use crate::{Verdict, shell_word};
+use super::page::Page;
+use super::{Blame, Diagnosis, Location, SliceLine, Subject, Symptom, Variant};
+use crate::{Llc, Options, Verdict, shell_word};
 
 /// The name of the reduced case in a report's folder.
 pub const REDUCED: &str = "reduced.ll";
@@ -19,6 +19,22 @@ pub const REDUCED: &str = "reduced.ll";
 const FORMAT_VERSION: u32 = 1;
 /// The instructions of a slice that a report opens with.
 const LEADING: usize = 10;
+/// The most of them that are the original's.
+const FROM_ORIGINAL: usize = 4;
+/// The longest listing in the Markdown. Four of them fit in a GitHub issue.
+const MAX_LISTING_BYTES: usize = 14_000;
+
+/// What a report opens with, for the reduced case or for the original.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Lead<'a> {
+    /// Which case it is, as the start of a sentence.
+    pub title: &'static str,
+    /// Where that case goes wrong.
+    pub location: &'a Location,
+    /// Its instructions that are likeliest to be at fault.
+    pub lines: Vec<&'a SliceLine>,
+}
 
 /// Replaces a file at one stroke, so that an interrupted run leaves the old contents or the new.
 pub fn write_atomically(path: &Path, contents: &str) -> io::Result<()> {
@@ -53,7 +69,8 @@ impl Diagnosis {
     pub fn headline(&self) -> String {
         let (subject, name) = (&self.subject, self.reduced.name());
         match (self.ruling.blame, self.report.verdict) {
-            (Blame::Compiler, Verdict::Crash) => format!("@{name} crashes or hangs {subject}"),
+            (Blame::Compiler, Verdict::Crash) if self.hangs() => format!("@{name} hangs {subject}"),
+            (Blame::Compiler, Verdict::Crash) => format!("@{name} crashes {subject}"),
             (Blame::Compiler, _) => format!("@{name} is miscompiled by {subject}"),
             (Blame::Program, _) => format!("@{name} has undefined behaviour: the program is at fault"),
             (Blame::Unknown, _) => format!("wavediff cannot judge @{name}"),
@@ -71,18 +88,59 @@ impl Diagnosis {
         let llc = match &self.subject {
             Subject::Builtin => String::new(),
             Subject::Llc(llc) => {
-                // A relative path would mean something else in that folder; a bare name is looked up.
-                let absolute = std::path::absolute(llc.path()).ok().filter(|_| llc.path().components().count() > 1);
-                format!(" {}", shell_word(&format!("--llc={}", absolute.as_deref().unwrap_or(llc.path()).display())))
+                let limit =
+                    if self.hangs() { format!(" --timeout={}", llc.time_limit().as_secs()) } else { String::new() };
+                format!(" {}{limit}", shell_word(&format!("--llc={}", portable_path(llc))))
             }
         };
         let verb = if self.ruling.blame == Blame::Program { "triage" } else { "check" };
         format!("wavediff {verb} {REDUCED}{llc} {}", shell_word(&format!("--function={}", self.reduced.name())))
     }
 
-    /// The instructions likeliest to be at fault.
-    pub fn leading(&self) -> &[SliceLine] {
-        self.location.as_ref().map_or(&[], |location| &location.slice[..location.slice.len().min(LEADING)])
+    /// The shell command with which llc alone prints the assembly, in the report's folder.
+    pub(super) fn llc_command(&self) -> Option<String> {
+        let Subject::Llc(llc) = &self.subject else { return None };
+        let mut words = llc.arguments(&self.reduced.job(&self.reduced.options).ok()?)?;
+        words.retain(|word| word != "-filetype=obj" || self.report.verdict == Verdict::Crash);
+        let words = [portable_path(llc), REDUCED.into()].into_iter().chain(words);
+        Some(words.map(|word| shell_word(&word)).collect::<Vec<_>>().join(" "))
+    }
+
+    fn hangs(&self) -> bool {
+        Symptom::Hang.shows_in(&self.report)
+    }
+
+    /// The ten instructions likeliest to be at fault: the reduced case's, and then the original's.
+    ///
+    /// The original gives the instruction that makes its first wrong value, and any that reduction has folded away.
+    pub fn leading(&self) -> Vec<Lead<'_>> {
+        let Some(reduced) = &self.location else { return Vec::new() };
+        let mnemonic = |it: &SliceLine| it.line.instruction.split(' ').next().map(str::to_owned);
+        let is_new = |it: &SliceLine| {
+            reduced.slice.iter().take(LEADING - FROM_ORIGINAL).all(|own| mnemonic(own) != mnemonic(it))
+        };
+        let original = self.original_location.as_ref().map(|location| {
+            let makers = location.slice.iter().take(location.makers).enumerate();
+            let lines = makers.filter(|&(rank, it)| rank == 0 || is_new(it)).map(|(_, it)| it).take(FROM_ORIGINAL);
+            Lead { title: "In the original", location, lines: lines.collect() }
+        });
+        let room = LEADING - original.as_ref().map_or(0, |lead| lead.lines.len());
+        let title = if self.is_reduced() { "In the reduced case" } else { "In the program" };
+        [Lead { title, location: reduced, lines: reduced.slice.iter().take(room.min(reduced.near)).collect() }]
+            .into_iter()
+            .chain(original)
+            .collect()
+    }
+
+    /// The other builds by what was changed, and then by their verdict.
+    pub fn tally(&self) -> Vec<(&'static str, Verdict, Vec<&Variant>)> {
+        let mut rows = Vec::new();
+        for same in self.variants.chunk_by(|a, b| a.axis == b.axis) {
+            let mut verdicts: BTreeMap<Verdict, Vec<&Variant>> = BTreeMap::new();
+            same.iter().for_each(|variant| verdicts.entry(variant.verdict).or_default().push(variant));
+            rows.extend(verdicts.into_iter().map(|(verdict, variants)| (same[0].axis, verdict, variants)));
+        }
+        rows
     }
 
     /// The contents of `report.json`.
@@ -98,130 +156,46 @@ impl Diagnosis {
             "difference": self.report.difference,
             "undefined": self.ruling.undefined,
             "command": self.command(),
+            "llc_command": self.llc_command(),
+            "cause": self.cause(),
             "instructions": { "original": self.ruling.specimen.instructions(), "reduced": self.reduced.instructions() },
             "pass": self.suspect.as_ref().map(|suspect| &suspect.pass),
             "suspect": self.suspect,
+            "leading": self.leading().iter().flat_map(|lead| &lead.lines).collect::<Vec<_>>(),
             "location": self.location,
+            "original_location": self.original_location,
             "variants": self.variants,
             "notes": self.notes,
         })
     }
 
     /// The chip, the level and the flags, as llc takes them.
-    fn build(&self) -> String {
+    pub(super) fn build(&self) -> String {
         let (options, function) = (&self.reduced.options, &self.reduced.module.functions[self.reduced.function]);
         let words =
             [format!("-mcpu={}", options.cpu_of(function)), format!("-O{}", options.level.unwrap_or_default() as u8)];
         words.iter().chain(&options.llc_args).map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
     }
 
-    /// The code before and after the suspect pass, if both are known.
-    fn diff(&self) -> Option<TextDiff<'_, '_, '_, str>> {
+    /// The options that give the launch and the inputs.
+    pub(super) fn inputs(&self) -> String {
+        let Options { grid, block, arguments, lengths, lds, seed, .. } = self.reduced.options.clone();
+        Options { grid, block, arguments, lengths, lds, seed, ..Options::default() }.to_words().join(" ")
+    }
+
+    /// What the suspect pass changed. Selection changes every line, and a diff of it would say nothing.
+    pub(super) fn diff(&self) -> Option<TextDiff<'_, '_, '_, str>> {
         let suspect = self.suspect.as_ref()?;
-        Some(TextDiff::from_lines(suspect.before.as_deref()?, suspect.after.as_deref()?))
+        let (before, after) = (suspect.before.as_deref()?, suspect.after.as_deref()?);
+        let is_ir = |code: &str| code.lines().any(|line| line.starts_with("define "));
+        (before != after && is_ir(before) == is_ir(after)).then(|| TextDiff::from_lines(before, after))
     }
 }
 
-#[derive(Template)]
-#[template(path = "report.html")]
-struct Page<'a> {
-    it: &'a Diagnosis,
-}
-
-/// A line of a listing on the page.
-struct Line {
-    label: String,
-    text: String,
-    class: &'static str,
-    remark: String,
-}
-
-impl Page<'_> {
-    fn ir(&self) -> Vec<Line> {
-        let values = self.it.location.iter().flat_map(|location| &location.ir_slice).enumerate();
-        let values: FxHashMap<u32, _> = values.map(|(rank, value)| (value.line, (rank, &value.expected))).collect();
-        let fault = self.it.ruling.undefined.as_ref();
-        let line = |(text, number): (&str, u32)| {
-            let (class, remark) = match values.get(&number) {
-                _ if fault.is_some_and(|it| it.line == number || it.other_line == Some(number)) => {
-                    ("lead", String::new())
-                }
-                Some((rank, expected)) => (if *rank == 0 { "lead" } else { "slice" }, (*expected).clone()),
-                None => ("", String::new()),
-            };
-            Line { label: number.to_string(), text: text.to_owned(), class, remark }
-        };
-        self.it.reduced.text.lines().zip(1..).map(line).collect()
-    }
-
-    fn assembly(location: &Location) -> Vec<Line> {
-        let slice = location.slice.iter().enumerate();
-        let slice: FxHashMap<_, _> =
-            slice.map(|(rank, it)| ((&it.line.function, it.line.offset), (rank, it))).collect();
-        let mut lines = Vec::new();
-        for (function, offset, text) in &location.assembly {
-            if *offset == 0 {
-                lines.push(Line {
-                    label: String::new(),
-                    text: format!("{function}:"),
-                    class: "",
-                    remark: String::new(),
-                });
-            }
-            let (class, remark) = slice.get(&(function, *offset)).map_or(("", String::new()), |(rank, it)| {
-                (if *rank < LEADING / 2 && !it.is_in_ir { "lead" } else { "slice" }, it.line.writes.join(" "))
-            });
-            lines.push(Line { label: format!("{offset:x}"), text: format!("  {text}"), class, remark });
-        }
-        lines
-    }
-
-    /// One side of the suspect pass, with the lines marked that only this side has.
-    fn side(&self, own: ChangeTag) -> Vec<Line> {
-        let line = |text: &str, class| Line {
-            label: String::new(),
-            text: text.trim_end().into(),
-            class,
-            remark: String::new(),
-        };
-        let Some(diff) = self.it.diff() else {
-            let before = self.it.suspect.iter().filter(|_| own == ChangeTag::Delete).flat_map(|it| &it.before);
-            return before.flat_map(|code| code.lines()).map(|text| line(text, "")).collect();
-        };
-        let changes = diff.iter_all_changes().filter(|change| [own, ChangeTag::Equal].contains(&change.tag()));
-        // Selection changes every line, and marking all says nothing.
-        let class = if diff.ratio() < 0.1 { "" } else { "slice" };
-        changes.map(|change| line(change.value(), if change.tag() == own { class } else { "" })).collect()
-    }
-
-    fn sides(&self) -> Vec<(&'static str, Vec<Line>)> {
-        let sides =
-            [("Before", ChangeTag::Delete), ("After", ChangeTag::Insert)].map(|(title, tag)| (title, self.side(tag)));
-        sides.into_iter().filter(|(_, lines)| !lines.is_empty()).collect()
-    }
-
-    fn grids(&self) -> Vec<(&'static str, &Location, Vec<&'static str>)> {
-        let state = |location: &Location, lane: usize| match (
-            location.wrong_lanes >> lane & 1,
-            location.active_lanes >> lane & 1,
-        ) {
-            (1, _) => "wrong",
-            (_, 1) => "right",
-            _ => "inactive",
-        };
-        let cases = [("Original", &self.it.original_location), ("Reduced", &self.it.location)];
-        let known = cases.into_iter().filter_map(|(title, location)| Some((title, location.as_ref()?)));
-        known.map(|(title, it)| (title, it, (0..LANES).map(|lane| state(it, lane)).collect())).collect()
-    }
-
-    /// One more than the highest lane that is ever active.
-    fn height(location: &Location) -> u32 {
-        location.exec_masks.iter().map(|(mask, _)| u64::BITS - mask.leading_zeros()).max().unwrap_or(0).max(4)
-    }
-
-    fn duration(location: &Location) -> usize {
-        location.exec_masks.iter().map(|(_, length)| length).sum()
-    }
+/// A relative path would mean something else in the report's folder. A bare name is looked up, there as here.
+fn portable_path(llc: &Llc) -> String {
+    let absolute = std::path::absolute(llc.path()).ok().filter(|_| llc.path().components().count() > 1);
+    absolute.as_deref().unwrap_or(llc.path()).display().to_string()
 }
 
 #[derive(Template)]
@@ -231,12 +205,34 @@ struct Markdown<'a> {
 }
 
 impl Markdown<'_> {
-    fn leading(&self) -> String {
-        self.it.leading().iter().map(|it| format!("{}\n", it.line)).collect()
+    fn steps(lines: &[&SliceLine]) -> String {
+        lines.iter().map(|it| format!("{}\n", it.line)).collect()
     }
 
-    fn diff(&self) -> Option<String> {
-        let diff = self.it.diff()?;
-        Some(diff.unified_diff().header("before", "after").to_string())
+    fn assembly(location: &Location) -> String {
+        let line = |inst: &super::locate::Assembled| {
+            let label = if inst.offset == 0 { format!("{}:\n", inst.function) } else { String::new() };
+            let target = inst.target.map_or(String::new(), |target| format!(", to {target:#06x}"));
+            format!("{label}  {:56} ; {:#06x}{target}\n", inst.text, inst.offset)
+        };
+        location.assembly.iter().map(line).collect()
+    }
+
+    /// The code around the suspect pass, each listing with its title and language.
+    fn listings(&self) -> Vec<(&'static str, &'static str, String)> {
+        let diff = self.it.diff();
+        let diff = diff.as_ref().map(|diff| diff.unified_diff().header("before", "after").to_string());
+        let sides = self.it.suspect.iter().flat_map(|suspect| suspect.sides());
+        let sides = sides.map(|(title, code)| (title, "llvm", code.to_owned()));
+        diff.map_or_else(|| sides.collect(), |diff| vec![("Before and after", "diff", diff)])
+    }
+}
+
+/// The start of a listing that is too long for an issue.
+fn clipped(text: impl ToString) -> String {
+    let text = text.to_string();
+    match text.split_at(text.floor_char_boundary(MAX_LISTING_BYTES)) {
+        (_, "") => text,
+        (start, rest) => format!("{start}\n; … and {} more lines, which the report's folder has", rest.lines().count()),
     }
 }

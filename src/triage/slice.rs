@@ -1,108 +1,183 @@
 //! The backward slice of a recording: the steps that a wrong value rests on, followed word by word and lane by lane.
 //!
 //! Each step gets a distance from the wrong value. It grows faster past a result that the IR computes too, and faster
-//! still into addresses and exec masks, so that the nearest steps are those likeliest to be at fault.
+//! still into exec masks, branches and addresses, so that the nearest steps are those likeliest to be at fault.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use wavediff_emulator::LANES;
-use wavediff_isa::{Encoding, File, Flags, Format, Kind, Opcode, Reg};
+use wavediff_emulator::{LANES, Lanes};
+use wavediff_isa::{Branch, Encoding, File, Flags, Format, Kind, Opcode, Reg};
 
 use super::history::lanes_of;
-use super::trace::{Lane, Memory, Step};
+use super::trace::{Lane, Memory, Register, Step};
 
-const PAST_RIGHT_VALUE: u32 = 4;
-const INTO_EXEC: u32 = 12;
-const INTO_ADDRESS: u32 = 24;
+const PAST_RIGHT_VALUE: u32 = 16;
+const INTO_CONTROL: u32 = 24;
+const INTO_ADDRESS: u32 = 64;
+/// The rank of a step that turns right values into one that the IR lacks, however long the way from there.
+const DEPARTURE: u32 = 4;
+/// What the rank of a step falls by if the IR has its result, or a likelier step has its opcode.
+const DULL: u32 = 6;
+/// The same if it only moves bits, which its reader shows anyway.
+const MOVE: u32 = 23;
 
 /// Where a slice starts.
 pub(super) enum Root {
-    /// All that this step reads in the lane. Its address counts as much as its data if it `faulted`.
-    Step { index: usize, faulted: bool },
+    /// A word of the data of the store with this index.
+    Store { index: usize, word: usize },
+    /// The step with this index, which is at fault itself or has the wrong address or lanes.
+    Step(usize),
     /// These registers, at the end of the run.
     Registers(Vec<Reg>),
+    /// The masks and branches of the whole run, in which a store is missing.
+    Control,
+}
+
+impl Root {
+    pub(super) fn step(&self) -> Option<usize> {
+        if let Self::Store { index, .. } | Self::Step(index) = *self { Some(index) } else { None }
+    }
 }
 
 /// A step in a slice.
 pub(super) struct Member {
     pub(super) index: usize,
-    pub(super) distance: u32,
     /// The lane through which it matters.
     pub(super) lane: usize,
     /// Whether the IR computes its result too.
     pub(super) is_in_ir: bool,
+    /// Whether it lies between the right values and the wrong one.
+    pub(super) is_suspect: bool,
+    pub(super) rank: u32,
 }
 
-/// A word of a wave's state; `None` is SCC.
-type Word = (Lane, Option<Reg>);
+impl Member {
+    /// Whether it is nearer than the steps that only make addresses.
+    pub(super) fn is_near(&self) -> bool {
+        self.rank < INTO_ADDRESS
+    }
+}
+
+/// A piece of a wave's state.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Word {
+    Register(Reg),
+    Scc,
+    /// The way that the last uniform branch went.
+    Path,
+}
 
 /// What is wanted of the steps that came before.
 #[derive(Default)]
 struct Needs {
     /// The lanes that need each word, with their distances. A scalar word has the lanes that go on to use it.
-    words: FxHashMap<Word, BTreeMap<usize, u32>>,
+    words: FxHashMap<(Lane, Word), BTreeMap<usize, u32>>,
     bytes: FxHashMap<(Memory, u64), u32>,
 }
 
-/// The slice, latest step first. `right` holds the words that the IR computes in the lane.
-pub(super) fn slice(steps: &[Step], root: &Root, focus: Lane, right: &FxHashSet<u32>) -> Vec<Member> {
-    let (mut needs, mut members) = (Needs::default(), Vec::new());
-    let end = match *root {
-        Root::Step { index, faulted } => {
-            needs.add_inputs(&steps[index], focus.lane, 1, if faulted { 0 } else { INTO_ADDRESS });
-            members.push(Member { index, distance: 0, lane: focus.lane, is_in_ir: false });
-            index
-        }
-        Root::Registers(ref regs) => {
-            regs.iter().for_each(|&reg| needs.add(Lane { lane: 0, ..focus }, Some(reg), focus.lane, 0));
-            steps.len()
-        }
-    };
-    for (index, step) in steps[..end].iter().enumerate().rev() {
-        let met = needs.take_results(step);
+/// The slice with each instruction once, the likeliest to be at fault first. The IR computes the words in `right`.
+pub(super) fn ranked_slice(steps: &[Step], root: &Root, focus: Lane, right: &FxHashSet<u32>) -> Vec<Member> {
+    let mut members = slice(steps, root, focus, right);
+    members.sort_by_key(|member| member.rank);
+    let (mut addresses, mut opcodes) = (FxHashSet::default(), FxHashSet::default());
+    members.retain(|member| addresses.insert(steps[member.index].address));
+    for member in &mut members {
+        member.rank += if opcodes.insert(steps[member.index].inst.op) { 0 } else { DULL };
+    }
+    members.sort_by_key(|member| member.rank);
+    members
+}
+
+fn slice(steps: &[Step], root: &Root, focus: Lane, right: &FxHashSet<u32>) -> Vec<Member> {
+    let (mut needs, mut members) = (Needs::at(root, steps, focus), Vec::new());
+    members.extend(root.step().map(|index| {
+        let is_suspect = matches!(root, Root::Step(_));
+        Member { index, lane: focus.lane, is_in_ir: false, is_suspect, rank: if is_suspect { 0 } else { MOVE } }
+    }));
+    for (index, step) in steps[..root.step().unwrap_or(steps.len())].iter().enumerate().rev() {
+        let (met, results) = needs.take_results(step);
         let Some((&lane, &distance)) = met.iter().min_by_key(|&(&lane, &distance)| (distance, lane != focus.lane))
         else {
             continue;
         };
-        let words = step.writes.first().map(|register| &register.words);
-        let is_in_ir = words.is_some_and(|words| words.iter().all(|word| right.contains(&word[lane])));
-        members.push(Member { index, distance, lane, is_in_ir });
+        let is_right = |register: &Register| register.words.iter().all(|it| right.contains(&it[lane]));
+        // The wrong value is wrong even if it is the right one for something else.
+        let is_in_ir = distance > 0 && !results.is_empty() && results.iter().all(|word| right.contains(&word[lane]));
+        let is_suspect = distance == 0 || distance < PAST_RIGHT_VALUE && !is_in_ir && !only_moves(step);
+        let departs = is_suspect && !step.reads.is_empty() && step.reads.iter().all(is_right);
+        let rank = if departs { distance.min(DEPARTURE) } else { distance };
+        let rank = rank + if distance > 0 && only_moves(step) { MOVE } else { DULL * u32::from(is_in_ir) };
+        members.push(Member { index, lane, is_in_ir, is_suspect, rank });
+        // What a copy passes on is as near as the copy.
+        let length = if is_in_ir { PAST_RIGHT_VALUE } else { u32::from(!only_moves(step)) };
         for (lane, distance) in met {
-            needs.add_inputs(step, lane, distance + 1 + if is_in_ir { PAST_RIGHT_VALUE } else { 0 }, INTO_ADDRESS);
+            needs.add_inputs(step, lane, distance + length, true);
         }
     }
     members
+}
+
+fn only_moves(step: &Step) -> bool {
+    let copies = matches!(step.inst.op, Opcode::VMovB32 | Opcode::SMovB32 | Opcode::SMovB64 | Opcode::SMovkI32);
+    copies && !matches!(step.inst.encoding, Encoding::Dpp | Encoding::Sdwa)
+        || matches!(step.inst.op.kind(), Kind::Load { .. } | Kind::Store { .. })
 }
 
 fn lower(distances: &mut BTreeMap<usize, u32>, lane: usize, distance: u32) {
     distances.entry(lane).and_modify(|least| *least = distance.min(*least)).or_insert(distance);
 }
 
-fn words_of(reg: Reg) -> impl Iterator<Item = Option<Reg>> {
-    (0..reg.count).map(move |index| Some(reg.dword(index)))
+fn words_of(reg: Reg) -> impl Iterator<Item = Word> {
+    (0..reg.count).map(move |index| Word::Register(reg.dword(index)))
 }
 
 impl Needs {
-    fn add(&mut self, wave: Lane, word: Option<Reg>, lane: usize, distance: u32) {
+    fn at(root: &Root, steps: &[Step], focus: Lane) -> Self {
+        let mut needs = Self::default();
+        let words: Vec<Word> = match *root {
+            Root::Store { index, word } => {
+                let step = &steps[index];
+                needs.add_inputs(step, focus.lane, PAST_RIGHT_VALUE, true);
+                let data = step.reads.iter().filter(|it| !step.is_address(it.reg) && it.reg.file != File::Sgpr);
+                let data = data.flat_map(|it| words_of(it.reg));
+                let is_plain = matches!(step.inst.op.kind(), Kind::Store { .. });
+                let stored = step.inst.srcs.last().and_then(|it| it.reg()).and_then(|reg| words_of(reg).nth(word));
+                stored.filter(|_| is_plain).map_or_else(|| data.collect(), |word| vec![word])
+            }
+            Root::Step(index) => {
+                needs.add_inputs(&steps[index], focus.lane, 1, false);
+                Vec::new()
+            }
+            Root::Registers(ref regs) => regs.iter().flat_map(|&reg| words_of(reg)).collect(),
+            Root::Control => words_of(Reg::EXEC).chain([Word::Path]).collect(),
+        };
+        words.into_iter().for_each(|word| needs.add(Lane { lane: 0, ..focus }, word, focus.lane, 0));
+        needs
+    }
+
+    fn add(&mut self, wave: Lane, word: Word, lane: usize, distance: u32) {
         lower(self.words.entry((wave, word)).or_default(), lane, distance);
     }
 
-    fn add_inputs(&mut self, step: &Step, lane: usize, distance: u32, into_address: u32) {
+    /// Asks for all that a step reads. Its data comes before its address and its control if `prefers_data`.
+    fn add_inputs(&mut self, step: &Step, lane: usize, distance: u32, prefers_data: bool) {
+        let beyond = |more: u32| distance + if prefers_data { more } else { 0 };
         for register in &step.reads {
-            let distance = distance + if step.is_address(register.reg) { into_address } else { 0 };
+            let distance = if step.is_address(register.reg) { beyond(INTO_ADDRESS) } else { distance };
             let lanes = if register.reg.file == File::Sgpr { 1 << lane } else { source_lanes(step, lane) };
             for (word, lane) in words_of(register.reg).flat_map(|word| lanes_of(lanes).map(move |lane| (word, lane))) {
                 self.add(step.wave, word, lane, distance);
             }
         }
         if step.has(Flags::READS_SCC) {
-            self.add(step.wave, None, lane, distance);
+            self.add(step.wave, Word::Scc, lane, distance);
         }
         if step.has(Flags::READS_EXEC) {
-            let distance = distance + if step.inst.op.format().is_scalar() { 0 } else { INTO_EXEC };
+            let distance = if step.inst.op.format().is_scalar() { distance } else { beyond(INTO_CONTROL) };
             words_of(Reg::EXEC).for_each(|word| self.add(step.wave, word, lane, distance));
         }
+        self.add(step.wave, Word::Path, lane, beyond(INTO_CONTROL));
         if !step.inst.defs.is_empty() {
             for (memory, bytes) in step.accesses(lane) {
                 self.bytes.extend(bytes.map(|address| ((memory, address), distance)));
@@ -110,14 +185,21 @@ impl Needs {
         }
     }
 
-    /// Strikes out what a step supplies, and gives the lanes that needed it.
-    fn take_results(&mut self, step: &Step) -> BTreeMap<usize, u32> {
-        let mut met = BTreeMap::new();
-        let written = step.writes.iter().flat_map(|it| words_of(it.reg).map(|word| (word, step.written_lanes(it.reg))));
-        for (word, lanes) in written.chain(step.has(Flags::WRITES_SCC).then_some((None, u64::MAX))) {
+    /// Strikes out what a step supplies, and gives the lanes that needed it and the register words that they needed.
+    fn take_results<'a>(&mut self, step: &'a Step) -> (BTreeMap<usize, u32>, Vec<&'a Lanes>) {
+        use Branch::{SccNonZero, SccZero, VccNonZero, VccZero};
+        let (mut met, mut results) = (BTreeMap::new(), Vec::new());
+        let decides = matches!(step.inst.op.kind(), Kind::Branch(SccZero | SccNonZero | VccZero | VccNonZero));
+        let unnamed = [(Word::Scc, step.has(Flags::WRITES_SCC)), (Word::Path, decides)];
+        let unnamed = unnamed.into_iter().filter(|(_, is_written)| *is_written).map(|(word, _)| (word, u64::MAX, None));
+        let written = step.writes.iter().flat_map(|it| {
+            words_of(it.reg).zip(&it.words).map(|(word, bits)| (word, step.written_lanes(it.reg), Some(bits)))
+        });
+        for (word, lanes, mut bits) in written.chain(unnamed) {
             let Some(needed) = self.words.get_mut(&(step.wave, word)) else { continue };
             for (lane, distance) in needed.extract_if(.., |lane, _| lanes >> lane & 1 != 0) {
                 lower(&mut met, lane, distance);
+                results.extend(bits.take());
             }
         }
         for lane in lanes_of(if step.stores() && !self.bytes.is_empty() { step.exec } else { 0 }) {
@@ -126,7 +208,7 @@ impl Needs {
                 distances.for_each(|distance| lower(&mut met, lane, distance));
             }
         }
-        met
+        (met, results)
     }
 }
 

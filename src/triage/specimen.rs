@@ -1,11 +1,12 @@
 //! What every step of a triage is about: a program with its options, a compiler, and the way in which it fails.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use wavediff_ir::{Dialect, FunctionId, Module, Retarget};
 
-use crate::execute::Entry;
-use crate::search::{Case, Search};
+use super::witness::failing_case;
+use crate::search::Case;
 use crate::{Build, Builtin, Checker, Compiler, Failure, Job, Llc, Options, Report, Source, Verdict};
 
 /// One function of a program, with the options under which it is checked. It prints as a file that `check` replays.
@@ -73,17 +74,33 @@ impl Specimen {
         let options = Options { each_pass: false, ..self.options.clone() };
         let build = self.job(&options).and_then(|job| job.build(compiler)).ok()?;
         let report = Checker::new().judge(&self.module, self.function, Ok(&build), &options);
-        let last = report.runs.checked_sub(1).filter(|_| report.verdict == Verdict::Mismatch)?;
-        let entry = Entry::find(&self.module, self.function, &build).ok()?;
-        let case = Search::for_entry(&self.module, self.function, &entry, &options).ok()?.nth(last as usize)?.ok()?;
+        let case = failing_case(&self.meaning(), self.function, &options, &build, &report)?;
         Some((build, case))
+    }
+
+    /// The program as the interpreter must see it, with the licences that llc's flags give.
+    pub(super) fn meaning(&self) -> Cow<'_, Module> {
+        self.options.as_llc_reads(&self.module)
     }
 }
 
+/// Every line keeps its number: the case line takes the place of the old one or of an empty first line, or comes last.
 impl fmt::Display for Specimen {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.options.case_line(), self.text.strip_prefix('\n').unwrap_or(&self.text))
+        let mut lines: Vec<&str> = self.text.lines().collect();
+        let old = lines.iter().position(|line| Options::from_case_line(line) != Ok(None));
+        let case_line = self.options.case_line();
+        match old.or(lines.first().filter(|line| line.is_empty()).map(|_| 0)) {
+            Some(position) => lines[position] = case_line.trim_end(),
+            None => lines.push(case_line.trim_end()),
+        }
+        lines.iter().try_for_each(|line| writeln!(f, "{line}"))
     }
+}
+
+pub(super) fn interpreter_settings(steps: Option<u64>) -> wavediff_interpreter::Options {
+    let defaults = wavediff_interpreter::Options::default();
+    wavediff_interpreter::Options { steps: steps.unwrap_or(defaults.steps), ..defaults }
 }
 
 pub(super) fn instruction_count(module: &Module, entry: FunctionId) -> usize {
@@ -145,13 +162,16 @@ impl fmt::Display for Subject {
 
 /// The way in which a check fails, without what differs between two programs that show one bug.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Symptom {
     /// A result is wrong.
     WrongResult,
     /// This rule of the hardware, or this check of a pass, is broken.
     Broken(String),
-    /// The compiler crashes or hangs, and says this.
+    /// The compiler crashes, and says this.
     Crash(String),
+    /// The compiler reaches its time limit.
+    Hang,
 }
 
 impl Symptom {
@@ -163,10 +183,15 @@ impl Symptom {
             Verdict::Mismatch if report.difference.is_some() => Some(Self::WrongResult),
             Verdict::Mismatch => Some(Self::Broken(heading())),
             Verdict::Crash if reason.starts_with("internal error") => Some(Self::Crash(heading())),
-            Verdict::Crash if Llc::has_hung(report) => Some(Self::Crash("a hang".into())),
+            Verdict::Crash if Llc::has_hung(report) => Some(Self::Hang),
             Verdict::Crash => Some(Self::Crash(without_numbers(reason.split(" on function").next()?))),
             _ => None,
         }
+    }
+
+    /// Whether the compiler gives no code.
+    pub(super) fn is_crash(&self) -> bool {
+        matches!(self, Self::Crash(_) | Self::Hang)
     }
 
     /// Whether a report has this symptom.
@@ -179,6 +204,7 @@ impl fmt::Display for Symptom {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::WrongResult => "wrong result",
+            Self::Hang => "a hang",
             Self::Broken(words) | Self::Crash(words) => words,
         })
     }

@@ -35,6 +35,7 @@ impl fmt::Display for Lane {
 
 /// An executed instruction, as one lane saw it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct TraceLine {
     /// The function that holds it.
     pub function: String,
@@ -59,6 +60,11 @@ pub(super) fn as_hex<S: serde::Serializer>(mask: &u64, serializer: S) -> Result<
 }
 
 impl TraceLine {
+    /// Whether the lane was active.
+    pub fn is_active(&self) -> bool {
+        self.exec >> self.lane & 1 != 0
+    }
+
     /// What it read and wrote, on one line.
     pub fn values(&self) -> String {
         let arrow = if self.writes.is_empty() { "" } else { " -> " };
@@ -68,7 +74,7 @@ impl TraceLine {
 
 impl fmt::Display for TraceLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let state = if self.exec >> self.lane & 1 != 0 { ' ' } else { '-' };
+        let state = if self.is_active() { ' ' } else { '-' };
         let line = format!("{:#06x} {:016x}{state} {:48} {}", self.offset, self.exec, self.instruction, self.values());
         f.write_str(line.trim_end())
     }

@@ -45,6 +45,25 @@ fn a_divisor_that_may_be_zero_is_at_fault_only_when_it_is() {
 }
 
 #[test]
+fn the_programs_line_is_the_same_in_the_reports_copy() {
+    let desk = Desk::new(&kernel("  %q = udiv i32 %id, %n\n  store i32 %q, ptr addrspace(1) %own"));
+    desk.triage("--arg n=0", 3);
+    std::fs::copy(desk.path("out/reduced.ll"), desk.path("case.ll")).unwrap();
+    assert_eq!(desk.triage("", 3)["undefined"]["line"], 4);
+}
+
+#[test]
+fn a_promise_in_llcs_flags_binds_the_program() {
+    if has("llc-19") {
+        let body = "  %x = bitcast i32 %n to float\n  %less = fcmp olt float %x, 1.0\n  br i1 %less, label %a, label %b\n\
+                    a:\n  br label %b\nb:\n  store i32 1, ptr addrspace(1) %own";
+        let report =
+            Desk::new(&kernel(body)).triage("--llc llc-19 --llc-arg=-enable-no-nans-fp-math --arg n=0x7fc00000", 3);
+        assert_eq!((&report["blame"], &report["undefined"]["line"]), (&"program".into(), &6.into()));
+    }
+}
+
+#[test]
 fn what_wavediff_lacks_is_nobodys_fault() {
     let report = Desk::new(&kernel("  call void asm \"s_nop 0\", \"\"()")).triage("", 3);
     assert_eq!((&report["blame"], &report["verdict"]), (&"unknown".into(), &"unsupported".into()));
@@ -61,5 +80,6 @@ fn other_builds_are_tried() {
             ["match", "match", "mismatch"]
         );
         assert!(report["suspect"]["evidence"].to_string().contains("DAG combine"));
+        assert_eq!(report["cause"]["operations"], serde_json::json!(["fcmp", "select"]));
     }
 }

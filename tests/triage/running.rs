@@ -1,5 +1,7 @@
 //! The command around a triage: folders, predicates, crashes, hangs, interruption and traces.
 
+use std::process::Command;
+
 use crate::blame::kernel;
 use crate::{Desk, has, miscompile};
 
@@ -55,31 +57,95 @@ fn a_crash_is_reduced_and_its_pass_named() {
         let report = desk.triage("--llc ./llc", 1);
         assert_eq!((&report["verdict"], &report["pass"]), (&"crash".into(), &"Remainders".into()));
         assert_eq!(report["instructions"]["reduced"], 3);
+        assert!(report["cause"]["symptom"].as_str().unwrap().ends_with(": Running pass 'Remainders'"));
         assert!(desk.read("out/reduced.ll").contains("urem"));
     }
 }
 
 #[cfg(unix)]
 #[test]
-#[ignore = "waits for many time limits"]
-fn a_hang_is_reduced() {
-    if has("llc-22") {
-        let report = desk_with_llc_that("exec sleep 100").triage("--llc ./llc --timeout 2", 1);
-        assert_eq!((&report["verdict"], &report["instructions"]["reduced"]), (&"crash".into(), &3.into()));
-    }
+fn a_hang_is_reduced_and_its_pass_named() {
+    let desk =
+        Desk::new(&kernel("  %a = mul i32 %id, %n\n  %b = urem i32 %a, 7\n  store i32 %b, ptr addrspace(1) %own"));
+    let hang = "echo '*** IR Dump Before Remainders (remainders) ***' >&2; exec sleep 100";
+    // It refuses whatever it does not hang on, so that no load on the machine makes a hang of that.
+    let cases = format!(
+        "*--version*) echo LLVM version 22.1;; *-global-isel*) exit 1;; *gfx900*-O2*urem*) {hang};; *) exit 1;;"
+    );
+    desk.script("llc", &format!("case \"$* $(cat)\" in {cases} esac"));
+    let report = desk.triage("--llc ./llc --timeout 1", 1);
+    assert_eq!((&report["cause"]["symptom"], &report["pass"]), (&"a hang".into(), &"remainders".into()));
+    assert_eq!(report["instructions"]["reduced"], 3);
+    assert!(report["command"].as_str().unwrap().contains(" --timeout=1 "));
 }
 
 #[cfg(unix)]
 #[test]
 fn an_interrupted_triage_keeps_its_best_case() {
+    use std::os::unix::process::CommandExt;
     if has("llc-22") {
-        // llc's parent is the triage. The signal goes once, as soon as a smaller case is on disk.
-        let interrupt = "[ -e out/reduced.ll ] && mkdir sent 2>/dev/null && kill -INT $PPID; kill -SEGV $$";
+        // As on a terminal, llc gets the signal too. It goes once, as soon as a smaller case is on disk.
+        let interrupt =
+            "! grep -q xor out/reduced.ll && [ -e out ] && mkdir sent 2>/dev/null && kill -INT 0; kill -SEGV $$";
         let desk = desk_with_llc_that(interrupt);
-        let report = desk.triage("--llc ./llc", 1);
+        let output = desk.command("triage case.ll --out out --llc ./llc --json").process_group(0).output().unwrap();
+        let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
         assert!(report["notes"].to_string().contains("interrupted"));
         assert!(report["instructions"]["reduced"].as_u64() < report["instructions"]["original"].as_u64());
         assert_eq!(desk.status("check out/reduced.ll --llc ./llc"), 1);
+    }
+}
+
+#[test]
+fn llvm_reduce_shrinks_a_case_under_the_predicate() {
+    if has("llc-22") && has("llvm-reduce-22") {
+        let body = "  %spare = mul i32 %n, 5\n  %sum = call i32 @llvm.amdgcn.wave.reduce.add.i32(i32 3, i32 0)\n  \
+                    store i32 %sum, ptr addrspace(1) %own";
+        let desk = Desk::new(&(kernel(body) + "declare i32 @llvm.amdgcn.wave.reduce.add.i32(i32, i32)\n"));
+        let mut reduce = Command::new("llvm-reduce-22");
+        reduce.current_dir(desk.path("")).args(["case.ll", "-o", "small.ll", "--test", env!("CARGO_BIN_EXE_wavediff")]);
+        reduce.args(
+            ["triage", "--predicate=reduce", "--llc=llc-22", "--runs=1"].map(|word| format!("--test-arg={word}")),
+        );
+        let output = reduce.args(["--delta-passes=instructions", "--max-pass-iterations=1"]).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        assert!(!desk.read("small.ll").contains("%spare"));
+        assert_eq!(desk.status("check small.ll --llc llc-22"), 1);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn git_bisect_finds_the_first_bad_llc_and_skips_a_broken_one() {
+    if has("llc-19") && has("llc-22") && has("git") {
+        let desk = Desk::new(&miscompile("select-fcmp-one-passes-nan"));
+        let git = |words: &[&str]| {
+            let mut git = Command::new("git");
+            git.current_dir(desk.path("")).env("GIT_CONFIG_GLOBAL", "/dev/null").env_remove("GIT_DIR");
+            let output =
+                git.args(["-c", "user.name=test", "-c", "user.email=test@invalid"]).args(words).output().unwrap();
+            assert!(output.status.success(), "{output:?}");
+            String::from_utf8(output.stdout).unwrap()
+        };
+        git(&["init", "-q"]);
+        for (number, program) in ["llc-19", "false", "false", "false", "llc-19", "llc-22", "llc-22"].iter().enumerate()
+        {
+            desk.script("llc", &format!("exec {program} \"$@\" # {number}"));
+            git(&["add", "llc"]);
+            git(&["commit", "-qm", &number.to_string()]);
+        }
+        git(&["bisect", "start", "HEAD", "HEAD~6"]);
+        git(&[
+            "bisect",
+            "run",
+            env!("CARGO_BIN_EXE_wavediff"),
+            "triage",
+            "case.ll",
+            "--llc=./llc",
+            "--predicate=bisect",
+        ]);
+        assert!(git(&["bisect", "log"]).contains("git bisect skip"));
+        assert_eq!(git(&["log", "-1", "--format=%s", "refs/bisect/bad"]), "5\n");
     }
 }
 

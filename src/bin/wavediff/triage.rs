@@ -1,23 +1,25 @@
-//! `wavediff triage`, and the `--trace` of `wavediff run`.
+//! `wavediff triage`.
+
+mod predicate;
+mod trace;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
-use wavediff::ir::{FunctionId, Module};
-use wavediff::triage::{
-    Blame, Diagnosis, Lane, REDUCED, Ruling, Specimen, Subject, Symptom, Triage, Watcher, write_atomically,
-};
-use wavediff::{Build, Failure, Options, Output, Verdict, check_all, has_visible_result};
+use wavediff::ir::FunctionId;
+use wavediff::triage::{Blame, Diagnosis, Lead, REDUCED, Ruling, Specimen, Subject, Triage, Watcher, write_atomically};
+use wavediff::{Options, check_all, has_visible_result};
 
 use crate::files::{self, Program};
 use crate::output::{self, printable};
 use crate::{CompilerChoice, Status};
+pub(crate) use predicate::predicate;
+pub(crate) use trace::Tracing;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -124,6 +126,7 @@ fn rule(program: &Program, options: &Options, subject: &Subject) -> Result<Rulin
 pub(crate) fn main(arguments: &Arguments) -> Result<Status> {
     let (program, subject) = (arguments.read(&arguments.file)?, arguments.subject()?);
     let good = arguments.against.as_ref().map(|path| arguments.llc(path)).transpose()?;
+    let bar = spinner("checking");
     let ruling = rule(&program, &program.options(&arguments.options), &subject);
     let ruling = ruling.with_context(|| arguments.file.display().to_string())?;
     let folder = make_folder(arguments)?;
@@ -133,7 +136,8 @@ pub(crate) fn main(arguments: &Arguments) -> Result<Status> {
             std::process::exit(130);
         }
     })?;
-    let display = Display::new(folder.join(REDUCED));
+    let display = Display { bar, reduced: folder.join(REDUCED) };
+    display.keep(&ruling.specimen);
     let (good, others) = (good.as_ref(), &arguments.others(&subject, good.as_ref()));
     let diagnosis = Triage { good, others, watcher: &display, ..Triage::new(&subject) }.diagnose(ruling);
     display.bar.finish_and_clear();
@@ -179,16 +183,19 @@ fn summarize(diagnosis: &Diagnosis, folder: &Path) -> io::Result<()> {
             None => ("pass", "none was found".into()),
         });
     }
-    if let Some(location) = &diagnosis.location {
-        let value = location.value.as_ref().map(|value| format!(": `{}` should be {}", value.text, value.expected));
-        rows.push(("where", format!("{}{}", location.lane, value.unwrap_or_default())));
-        rows.extend(
-            diagnosis.leading().iter().map(|it| ("", format!("{:48} {}", it.line.instruction, it.line.values()))),
-        );
+    for (Lead { location, lines, .. }, label) in diagnosis.leading().into_iter().zip(["where", "original"]) {
+        rows.push((label, location.lane.to_string()));
+        rows.extend(location.value.as_ref().map(|value| {
+            let actual = value.actual.as_ref().map_or(String::new(), |actual| format!(" and is {actual}"));
+            ("", format!("line {}: `{}` should be {}{actual}", value.line, value.text, value.expected))
+        }));
+        rows.extend(lines.iter().map(|it| ("", format!("{:48} {}", it.line.instruction, it.line.values()))));
     }
-    for same in diagnosis.variants.chunk_by(|a, b| a.axis == b.axis) {
-        let verdicts: Vec<String> = same.iter().map(|it| format!("{} {}", it.setting, it.verdict)).collect();
-        rows.push((same[0].axis, verdicts.join(", ")));
+    for same in diagnosis.tally().chunk_by(|a, b| a.0 == b.0) {
+        let verdicts = same.iter().map(|(_, verdict, variants)| {
+            format!("{verdict}: {}", variants.iter().map(|it| &*it.setting).collect::<Vec<_>>().join(", "))
+        });
+        rows.push((same[0].0, verdicts.collect::<Vec<_>>().join("; ")));
     }
     rows.extend(diagnosis.notes.iter().map(|note| ("note", note.clone())));
     rows.push(("report", folder.join("report.html").display().to_string()));
@@ -201,12 +208,17 @@ struct Display {
     reduced: PathBuf,
 }
 
+fn spinner(message: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}").expect("a valid template");
+    let bar = ProgressBar::new_spinner().with_style(style).with_message(message);
+    bar.enable_steady_tick(Duration::from_millis(200));
+    bar
+}
+
 impl Display {
-    fn new(reduced: PathBuf) -> Self {
-        let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}").expect("a valid template");
-        let bar = ProgressBar::new_spinner().with_style(style);
-        bar.enable_steady_tick(Duration::from_millis(200));
-        Self { bar, reduced }
+    fn keep(&self, best: &Specimen) {
+        // The report writes the same file again, and says so if it cannot.
+        let _ = write_atomically(&self.reduced, &best.to_string());
     }
 }
 
@@ -217,99 +229,10 @@ impl Watcher for Display {
 
     fn improved(&self, best: &Specimen) {
         self.bar.set_message(format!("reducing: {} instructions; Ctrl-C keeps this case", best.instructions()));
-        // The report writes the same file again, and says so if it cannot.
-        let _ = write_atomically(&self.reduced, &best.to_string());
+        self.keep(best);
     }
 
     fn is_cancelled(&self) -> bool {
         INTERRUPTED.load(Ordering::Relaxed)
-    }
-}
-
-/// Answers `llvm-reduce` or `git bisect run`.
-pub(crate) fn predicate(arguments: &Arguments) -> ExitCode {
-    const SKIP: u8 = 125;
-    const ABORT: u8 = 128;
-    // A commit whose llc does not start is skipped. Any other trouble would be the same at every commit.
-    let answer = match arguments.subject() {
-        Ok(subject) => answer(arguments, &subject).map_err(|error| (error, ABORT)),
-        Err(error) => Err((error, SKIP)),
-    };
-    let code = match answer {
-        Ok(Verdict::Match) => 0,
-        Ok(verdict) if verdict.is_finding() => 1,
-        Ok(_) => SKIP,
-        Err((error, code)) => {
-            output::error(&error);
-            code
-        }
-    };
-    ExitCode::from(if arguments.predicate == Some(Predicate::Reduce) { u8::from(code != 1) } else { code })
-}
-
-/// The file's verdict, in which a finding of the wrong kind counts as inconclusive.
-fn answer(arguments: &Arguments, subject: &Subject) -> Result<Verdict> {
-    let (mut given, mut wanted) = (arguments.options.clone(), None);
-    if let Some(path) = &arguments.like {
-        let model = arguments.read(path)?;
-        let ruling = rule(&model, &model.options(&given), subject)?;
-        (given, wanted) = (ruling.specimen.options, Symptom::of(&ruling.report));
-    }
-    let program = arguments.read(&arguments.file)?;
-    let options = if arguments.like.is_some() { given } else { program.options(&given) };
-    let Ruling { specimen, report, .. } = rule(&program, &options, subject)?;
-    let good = arguments.against.as_ref().map(|path| arguments.llc(path)).transpose()?;
-    let is_other = report.verdict.is_finding()
-        && (wanted.is_some_and(|it| !it.shows_in(&report)) || good.is_some_and(|good| !good.gets_right(&specimen)));
-    writeln!(io::stdout(), "{}", printable(&report.to_string()))?;
-    Ok(if is_other { Verdict::Inconclusive } else { report.verdict })
-}
-
-/// The options of `run` that ask for a trace.
-#[derive(clap::Args)]
-pub(crate) struct Tracing {
-    /// Emulate the machine code, and print each instruction of one wave with EXEC and one lane's values
-    #[arg(long, conflicts_with = "json", help_heading = "Tracing")]
-    pub(crate) trace: bool,
-    /// The work-group to trace
-    #[arg(long, value_name = "X[,Y[,Z]]", value_parser = group_id, default_value = "0")]
-    #[arg(requires = "trace", help_heading = "Tracing")]
-    group: [u32; 3],
-    /// The wave to trace, by its number in the group
-    #[arg(long, value_name = "N", default_value_t = 0, requires = "trace", help_heading = "Tracing")]
-    wave: u32,
-    /// The lane whose values are shown
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u8).range(..64))]
-    #[arg(requires = "trace", help_heading = "Tracing")]
-    lane: u8,
-}
-
-fn group_id(text: &str) -> Result<[u32; 3]> {
-    let ids = text.split(',').map(str::parse).collect::<Result<Vec<u32>, _>>()?;
-    ensure!(ids.len() <= 3, "expected one to three numbers");
-    Ok(std::array::from_fn(|axis| ids.get(axis).copied().unwrap_or(0)))
-}
-
-impl Tracing {
-    /// Runs a function's machine code, and prints its trace if one is asked for.
-    pub(crate) fn run(
-        &self,
-        module: &Module,
-        function: FunctionId,
-        build: &Build,
-        options: &Options,
-    ) -> Result<Vec<Output>, Failure> {
-        if !self.trace {
-            return wavediff::run_build(module, function, build, options);
-        }
-        let lane = Lane { group: self.group, wave: self.wave, lane: self.lane.into() };
-        let (mut out, mut current) = (io::BufWriter::new(io::stdout()), None);
-        let outputs = wavediff::triage::trace(module, function, build, options, lane, |line| {
-            let is_new = current.replace(line.function.clone()).is_none_or(|last| last != line.function);
-            let heading = if is_new { format!("@{}, {lane}:\n", printable(&line.function)) } else { String::new() };
-            // Printing the results meets the same error, and reports it.
-            let _ = writeln!(out, "{heading}{line}");
-        })?;
-        current.map(|_| outputs).ok_or_else(|| Failure::new(Verdict::Inconclusive, format!("there is no {lane}")))
     }
 }

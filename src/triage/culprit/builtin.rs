@@ -37,7 +37,7 @@ fn name(
         return Some((WAITS, "The code lacks a wait, and only this pass inserts them.".into()));
     }
     // An IR pass that the interpreter has cleared can only hide the fault of a later one.
-    let is_crash = matches!(symptom, Symptom::Crash(_));
+    let is_crash = symptom.is_crash();
     let is_cleared = |name: &str| !is_crash && wavediff_compiler::Options::ir_pass_names().any(|pass| pass == name);
     let cures = |name: &&str| {
         let without = Options { disable: vec![(*name).to_owned()], ..Options::default() }.or(options);

@@ -3,6 +3,7 @@
 //! The interpreter speaks first, since it sees a fault where it is made. Bisection only shows which pass is needed,
 //! and an IR pass may be needed merely to give a later one the code that it gets wrong.
 
+use wavediff_emulator::Rule;
 use wavediff_interpreter::{End, Interpreter, Place};
 use wavediff_ir::Module;
 
@@ -12,145 +13,173 @@ use crate::each_pass::refinement;
 use crate::execute::Reference;
 use crate::search::Case;
 use crate::triage::{Specimen, Symptom, Watcher};
-use crate::{Llc, Verdict};
+use crate::{Compiler, Llc, Verdict};
 
 /// How often the search starts again from the output of a pass that only exposes the fault.
 const MAX_RESTARTS: usize = 4;
 /// The passes that end instruction selection: SelectionDAG's, and GlobalISel's.
 const SELECTORS: [&str; 2] = ["amdgpu-isel", "instruction-select"];
 
-pub(super) fn find(specimen: &Specimen, llc: &Llc, symptom: &Symptom, watcher: &dyn Watcher) -> Option<Suspect> {
-    let mut search = Search { llc, symptom, watcher, evidence: Vec::new() };
+/// The passes that answer for a rule of the hardware, whichever earlier pass made the code that needs them.
+const KEEPERS: [(Rule, &str); 2] =
+    [(Rule::MissingWait, "si-insert-waitcnts"), (Rule::MissingWaitState, "post-RA-hazard-rec")];
+
+pub(super) fn find(
+    specimen: &Specimen,
+    llc: &Llc,
+    compiler: &dyn Compiler,
+    symptom: &Symptom,
+    watcher: &dyn Watcher,
+) -> Option<Suspect> {
+    let mut search = Search { llc, compiler, symptom, watcher, evidence: Vec::new() };
     let suspect = search.find(specimen).filter(|_| !watcher.is_cancelled())?;
     Some(Suspect { evidence: search.evidence, ..suspect })
 }
 
 struct Search<'a> {
     llc: &'a Llc,
+    /// The same llc, with a memory of its builds.
+    compiler: &'a dyn Compiler,
     symptom: &'a Symptom,
     watcher: &'a dyn Watcher,
     evidence: Vec<String>,
 }
 
-/// What the interpreter makes of the IR after llc's passes.
-enum Reading {
-    /// The stage with this index is the first whose IR is wrong, for this reason.
-    Wrong(usize, String),
-    /// The IR is right up to and including this stage, if any; and whether that is the last IR.
-    Right(Option<usize>, bool),
+/// What the interpreter makes of the IR after a stage: `None` if it cannot tell, or why it is wrong.
+type Reading = Option<Result<(), String>>;
+
+/// The readings of the IR after each of llc's IR passes, in order.
+fn interpret(specimen: &Specimen, transcript: &Transcript, case: Option<&Case>) -> Vec<Reading> {
+    let mut known = rustc_hash::FxHashMap::default();
+    let stages = transcript.stages.iter().take_while(|stage| !stage.is_machine_code);
+    let read = |code: &str| judge(specimen, &read_lowered(code, false)?, case?);
+    stages.map(|stage| known.entry(&stage.code).or_insert_with(|| read(&stage.code)).clone()).collect()
 }
 
 impl Search<'_> {
     fn find(&mut self, specimen: &Specimen) -> Option<Suspect> {
-        let transcript = Transcript::record(specimen, self.llc);
-        if let Symptom::Crash(message) = self.symptom {
-            return self.crashed(specimen, message, transcript.as_ref());
+        let mut transcript = Transcript::record(specimen, self.llc, self.symptom.is_crash())?;
+        if self.symptom.is_crash() {
+            return self.crashed(specimen, &transcript);
         }
-        let transcript = transcript?;
-        let (cleared, is_all_right) = match self.interpret(specimen, &transcript) {
-            Reading::Wrong(index, reason) => {
-                self.evidence.push(format!("The IR is right before this pass and wrong after it: {reason}."));
+        let case = specimen.failing_run(self.compiler).map(|(_, case)| case);
+        let mut start = specimen.clone();
+        for restart in 0..MAX_RESTARTS {
+            let readings = interpret(specimen, &transcript, case.as_ref());
+            if let Some(index) = self.first_wrong(&readings, &transcript, restart == 0) {
                 return Some(suspect(&transcript, index));
             }
-            Reading::Right(cleared, is_all_right) => (cleared, is_all_right),
-        };
-        self.evidence.push(match (is_all_right, cleared) {
-            (true, _) => "The interpreter finds the IR right after llc's last IR pass.".into(),
-            (false, Some(last)) => {
-                format!("The interpreter can follow the IR only up to {}.", transcript.stages[last].id)
+            let Some(index) = self.bisect_passes(&start, &transcript) else { break };
+            let stage = &transcript.stages[index];
+            if is_selection(&transcript, index) {
+                break;
             }
-            (false, None) => "The interpreter cannot follow the IR between llc's passes.".into(),
-        });
-        self.bisect_passes(specimen.clone(), transcript, is_all_right)
-    }
-
-    fn crashed(&mut self, specimen: &Specimen, message: &str, transcript: Option<&Transcript>) -> Option<Suspect> {
-        let limit = transcript.and_then(|it| self.bisect(specimen, it.last_number, limit_flag));
-        let reason = specimen.check(self.llc).reason.filter(|_| message.contains("Running pass"));
-        let Some(name) = reason.as_deref().and_then(|reason| reason.split('\'').nth(1)) else {
-            let index = transcript?.stages.iter().position(|stage| stage.number.is_some() && stage.number == limit)?;
-            self.evidence.push("llc gets through when bisection stops just before this pass.".into());
-            return Some(suspect(transcript?, index));
-        };
-        self.evidence.push("llc names this pass as it dies.".into());
-        let before =
-            transcript.and_then(|it| it.stages.last()).and_then(|last| last.code.split("PLEASE submit").next());
-        let can_be_skipped = limit.is_some() && limit == transcript.map(|it| it.last_number);
-        Some(Suspect { pass: name.to_owned(), can_be_skipped, before: before.map(essence), ..Suspect::default() })
-    }
-
-    fn interpret(&self, specimen: &Specimen, transcript: &Transcript) -> Reading {
-        let Some((_, case)) = specimen.failing_run(self.llc) else { return Reading::Right(None, false) };
-        let (mut cleared, mut is_right, mut previous) = (None, true, "");
-        for (index, stage) in transcript.stages.iter().enumerate().filter(|(_, stage)| !stage.is_machine_code) {
-            if std::mem::replace(&mut previous, &stage.code) != stage.code {
-                match read_lowered(&stage.code).and_then(|module| judge(specimen, &module, &case)) {
-                    Some(Err(reason)) if is_right => return Reading::Wrong(index, reason),
-                    verdict => is_right = verdict == Some(Ok(())),
-                }
+            if self.keeper(&transcript).is_some_and(|keeper| keeper > index) {
+                break;
             }
-            cleared = if is_right { Some(index) } else { cleared };
+            let with_flags = |code: &str| judge(specimen, &read_lowered(code, true)?, case.as_ref()?);
+            if readings.get(index) != Some(&Some(Ok(()))) {
+                return Some(suspect(&transcript, index));
+            }
+            if let (Some(Ok(())), Some(Err(reason))) =
+                (transcript.before(index).and_then(with_flags), with_flags(&stage.code))
+            {
+                self.evidence.push(format!("A flag that this pass leaves is false: {reason}."));
+                return Some(suspect(&transcript, index));
+            }
+            self.evidence.push(format!("{} leaves right IR, so it only exposes the fault.", stage.id));
+            let later = Specimen::read(stage.code.clone(), specimen.name(), &specimen.options).ok();
+            let Some(later) = later.filter(|it| self.symptom.shows_in(&it.check(self.compiler))) else { break };
+            self.evidence.push("The search goes on from its output.".into());
+            (transcript, start) = (Transcript::record(&later, self.llc, false)?, later);
         }
-        Reading::Right(cleared, is_right && cleared.is_some())
+        let Some(keeper) = self.keeper(&transcript) else { return self.selection(&start, &transcript) };
+        self.evidence.push("This pass must keep the broken rule, whatever code it is given.".into());
+        Some(suspect(&transcript, keeper))
     }
 
-    /// The least count from 1 to `last` whose flag makes the build fail while one less does not, if a count passes.
-    fn bisect(&self, specimen: &Specimen, last: u32, flag: fn(u32) -> String) -> Option<u32> {
-        let verdict = |count| specimen.check_with(self.llc, &with_flags(&specimen.options, &[&flag(count)])).verdict;
-        let passes = |count| match self.symptom {
-            Symptom::Crash(_) => verdict(count) != Verdict::Crash,
-            _ => verdict(count) == Verdict::Match,
+    fn keeper(&self, transcript: &Transcript) -> Option<usize> {
+        let (_, id) = KEEPERS.iter().find(|(rule, _)| *self.symptom == Symptom::Broken(rule.to_string()))?;
+        transcript.stages.iter().rposition(|stage| stage.id == *id)
+    }
+
+    /// The stage that turns right IR into wrong. If there is none and this `is_news`, the evidence says how far all is well.
+    fn first_wrong(&mut self, readings: &[Reading], transcript: &Transcript, is_news: bool) -> Option<usize> {
+        let is_right = |index: &usize| readings[*index] == Some(Ok(()));
+        for (index, reading) in readings.iter().enumerate() {
+            if let Some(Err(reason)) = reading.as_ref().filter(|_| index.checked_sub(1).is_none_or(|it| is_right(&it)))
+            {
+                self.evidence.push(format!("The IR is right before this pass and wrong after it: {reason}."));
+                return Some(index);
+            }
+        }
+        self.evidence.extend(is_news.then(|| match (0..readings.len()).rfind(is_right) {
+            Some(last) if last + 1 == readings.len() => {
+                "The interpreter finds the IR right after llc's last IR pass.".into()
+            }
+            Some(last) => format!("The interpreter can follow the IR only up to {}.", transcript.stages[last].id),
+            None => "The interpreter cannot follow the IR between llc's passes.".into(),
+        }));
+        None
+    }
+
+    fn crashed(&mut self, specimen: &Specimen, transcript: &Transcript) -> Option<Suspect> {
+        let reason = specimen.check(self.compiler).reason.unwrap_or_default();
+        let named = reason.split_once("Running pass '").and_then(|(_, rest)| rest.split('\'').next());
+        let needed = self.bisect_passes(specimen, transcript);
+        let (pass, number, before) = match (&transcript.unfinished, named) {
+            (Some(stage), _) => (&*stage.id, stage.number, Some(stage)),
+            // llc prints nothing around an analysis or the assembly printer, and names them only in prose.
+            (None, Some(name)) => (name, None, transcript.stages.last()),
+            (None, None) => return Some(suspect(transcript, needed?)),
+        };
+        self.evidence.insert(0, "llc starts this pass and never ends it.".into());
+        let can_be_skipped = number.is_some() && !SELECTORS.contains(&pass);
+        let before = before.map(|stage| essence(&stage.code));
+        Some(Suspect { pass: pass.to_owned(), can_be_skipped, before, ..Suspect::default() })
+    }
+
+    /// Two neighbours among rising `counts`: the flag of the first gives right code, and that of the second does not.
+    /// The last count is known to fail.
+    fn bisect(&self, specimen: &Specimen, counts: &[u32], flag: fn(u32) -> String) -> Option<(u32, u32)> {
+        let passes = |index: usize| {
+            let options = with_flags(&specimen.options, &[&flag(counts[index])]);
+            let verdict = || specimen.check_with(self.compiler, &options).verdict;
+            let is_good =
+                |verdict| if self.symptom.is_crash() { verdict != Verdict::Crash } else { verdict == Verdict::Match };
+            !self.watcher.is_cancelled() && is_good(verdict())
         };
         // Leaving passes out can expose the fault in another way, so a build in the middle may pass although none does.
-        let starts = [0, last / 8, last / 4, last / 2].into_iter().take_while(|_| !self.watcher.is_cancelled());
-        let (mut good, mut bad) = (starts.into_iter().find(|&count| passes(count))?, last);
-        while good + 1 < bad && !self.watcher.is_cancelled() {
+        let mut bad = counts.len() - 1;
+        let mut good = [0, bad / 4, bad / 2].into_iter().find(|&index| index < bad && passes(index))?;
+        while good + 1 < bad {
             let middle = good.midpoint(bad);
             *if passes(middle) { &mut good } else { &mut bad } = middle;
         }
-        Some(bad)
+        Some((counts[good], counts[bad]))
     }
 
-    fn bisect_passes(
-        &mut self,
-        mut specimen: Specimen,
-        mut transcript: Transcript,
-        is_ir_right: bool,
-    ) -> Option<Suspect> {
-        for _ in 0..MAX_RESTARTS {
-            let Some(limit) = self.bisect(&specimen, transcript.last_number, limit_flag) else {
-                self.evidence.push("No bisection limit that was tried gives right code, not even 0.".into());
-                break;
-            };
-            let index = transcript.stages.iter().position(|stage| stage.number == Some(limit))?;
-            let stage = &transcript.stages[index];
-            let found =
-                format!("The code is right with {} and wrong with {}", limit_flag(limit - 1), limit_flag(limit));
-            if is_selection(&transcript, index) {
-                self.evidence.push(format!("{found}, which lets instruction selection optimize in {}.", stage.id));
-                break;
-            }
-            if stage.is_machine_code || !is_ir_right {
-                self.evidence.push(format!("{found}, which adds this pass."));
-                return Some(suspect(&transcript, index));
-            }
-            self.evidence.push(format!("{} only exposes the fault; the search goes on from its output.", stage.id));
-            let later = Specimen::read(stage.code.clone(), specimen.name(), &specimen.options).ok();
-            let Some(later) = later.filter(|it| self.symptom.shows_in(&it.check(self.llc))) else { break };
-            (transcript, specimen) = (Transcript::record(&later, self.llc)?, later);
-        }
-        self.selection(&specimen, &transcript)
+    /// The stage with which `-opt-bisect-limit` makes the build fail.
+    fn bisect_passes(&mut self, specimen: &Specimen, transcript: &Transcript) -> Option<usize> {
+        let Some((good, bad)) = self.bisect(specimen, &transcript.limits(), limit_flag) else {
+            self.evidence.push("It fails at each bisection limit that was tried, even 0.".into());
+            return None;
+        };
+        let index = transcript.stages.iter().position(|stage| stage.number == Some(bad))?;
+        let (good, bad, id) = (limit_flag(good), limit_flag(bad), &transcript.stages[index].id);
+        let effect = if is_selection(transcript, index) { "lets instruction selection optimize in" } else { "adds" };
+        self.evidence.push(format!("It works with {good} and fails with {bad}, which {effect} {id}."));
+        Some(index)
     }
 
     fn selection(&mut self, specimen: &Specimen, transcript: &Transcript) -> Option<Suspect> {
         let index = transcript.stages.iter().position(|stage| SELECTORS.contains(&&*stage.id))?;
         let first = transcript.stages.iter().position(|stage| stage.is_machine_code)?;
         match self.combine(specimen) {
-            Some(number) => self.evidence.push(format!(
-                "The code is wrong from DAG combine {} on: compare {} with {}.",
-                number - 1,
-                combine_flag(number - 1),
-                combine_flag(number)
+            Some((good, bad)) => self.evidence.push(format!(
+                "The code is wrong from DAG combine {good} on: compare {} with {}.",
+                combine_flag(good),
+                combine_flag(bad)
             )),
             None => self.evidence.push(
                 "That leaves the passes that cannot be skipped. Instruction selection is the likeliest of them, but \
@@ -166,11 +195,11 @@ impl Search<'_> {
     }
 
     /// How many DAG combines it takes to go wrong, where llc counts them.
-    fn combine(&self, specimen: &Specimen) -> Option<u32> {
+    fn combine(&self, specimen: &Specimen) -> Option<(u32, u32)> {
         let counters = messages(specimen, self.llc, &[&combine_flag(1 << 30), "-print-debug-counter"])?;
         let line = counters.lines().find(|line| line.starts_with("dagcombine "))?;
         let total: u32 = line.split(['{', ',']).nth(1)?.parse().ok().filter(|&total| total > 0)?;
-        self.bisect(specimen, total, combine_flag)
+        self.bisect(specimen, &(0..=total).collect::<Vec<_>>(), combine_flag)
     }
 }
 

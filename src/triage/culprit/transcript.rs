@@ -6,7 +6,9 @@ use crate::triage::Specimen;
 use crate::{Llc, Options};
 
 const LOWERED: &str = include_str!("lowered.ll");
-const HEADING: &str = "*** IR Dump After ";
+const HEADING: &str = "*** IR Dump ";
+/// What llc's last words start with.
+const DEATH: [&str; 2] = ["PLEASE submit a bug report", "Stack dump:"];
 
 /// One run of a pass.
 pub(super) struct Stage {
@@ -19,9 +21,10 @@ pub(super) struct Stage {
 }
 
 pub(super) struct Transcript {
+    /// The passes that ended.
     pub(super) stages: Vec<Stage>,
-    /// The highest number of a pass that started.
-    pub(super) last_number: u32,
+    /// The pass that started and never ended, with the code that it was given.
+    pub(super) unfinished: Option<Stage>,
 }
 
 /// The options with more flags for llc, which replace earlier ones of the same name.
@@ -39,27 +42,41 @@ pub(super) fn messages(specimen: &Specimen, llc: &Llc, flags: &[&str]) -> Option
 }
 
 impl Transcript {
-    pub(super) fn record(specimen: &Specimen, llc: &Llc) -> Option<Self> {
-        let flags = ["-opt-bisect-limit=-1", "-print-after-all", "-print-module-scope"];
-        messages(specimen, llc, &flags).map(|text| Self::parse(&text))
+    /// Only where llc `may_die` is the start of each pass asked for too, which doubles the text.
+    pub(super) fn record(specimen: &Specimen, llc: &Llc, may_die: bool) -> Option<Self> {
+        let flags = ["-opt-bisect-limit=-1", "-print-after-all", "-print-module-scope", "-print-before-all"];
+        messages(specimen, llc, &flags[..flags.len() - usize::from(!may_die)]).map(|text| Self::parse(&text))
     }
 
     fn parse(text: &str) -> Self {
-        let (mut stages, mut number, mut last_number) = (Vec::<Stage>::new(), None, 0);
-        for line in text.lines() {
+        let (mut stages, mut unfinished, mut number) = (Vec::<Stage>::new(), None::<Stage>, None);
+        for line in text.lines().take_while(|line| !DEATH.iter().any(|words| line.starts_with(words))) {
             if let Some(rest) = line.strip_prefix("BISECT: running pass (") {
                 number = rest.split(')').next().and_then(|digits| digits.parse().ok());
-                last_number = number.unwrap_or(last_number);
-            } else if let Some(rest) = line.trim_start_matches("# ").strip_prefix(HEADING) {
-                let title = rest.split(" ***").next().unwrap_or_default();
+            } else if let Some(rest) = line.trim_start_matches(['#', ';', ' ']).strip_prefix(HEADING) {
+                let (time, title) = rest.split(" ***").next().and_then(|it| it.split_once(' ')).unwrap_or_default();
                 let id = title.rsplit_once('(').map_or(title, |(_, id)| id.trim_end_matches(')')).to_owned();
-                let is_machine_code = line.starts_with('#');
-                stages.push(Stage { id, number: number.take(), is_machine_code, code: String::new() });
-            } else if let Some(stage) = stages.last_mut() {
+                let stage =
+                    Stage { id, number: number.take(), is_machine_code: line.starts_with('#'), code: String::new() };
+                unfinished = None;
+                if time == "Before" { unfinished = Some(stage) } else { stages.push(stage) }
+            } else if let Some(stage) = unfinished.as_mut().or(stages.last_mut()) {
                 stage.code.extend([line, "\n"]);
             }
         }
-        Self { stages, last_number }
+        Self { stages, unfinished: unfinished.map(|stage| Stage { number, ..stage }) }
+    }
+
+    /// The limits at which bisection can give other code: 0, and the number of each pass that changed something.
+    pub(super) fn limits(&self) -> Vec<u32> {
+        let changes = |&(index, stage): &(usize, &Stage)| self.before(index) != Some(&stage.code);
+        let changing = self.stages.iter().enumerate().filter(changes).map(|(_, stage)| stage);
+        // The last limit runs everything, so it is known to fail.
+        let last = self.stages.iter().chain(&self.unfinished).rfind(|stage| stage.number.is_some());
+        let mut limits: Vec<u32> = changing.chain(last).filter_map(|stage| stage.number).collect();
+        limits.insert(0, 0);
+        limits.dedup();
+        limits
     }
 
     /// The code that a stage was given: that of the same function, where it is machine code.
@@ -73,8 +90,8 @@ impl Transcript {
 
 /// A module from between llc's passes, in a form that the interpreter runs.
 ///
-/// Flags are dropped. That picks one of the behaviours that they allow, so a wrong result is still the pass's fault.
-pub(super) fn read_lowered(code: &str) -> Option<Module> {
+/// Dropping the flags picks one of the behaviours that they allow, so a wrong result is still the pass's fault.
+pub(super) fn read_lowered(code: &str, keeps_flags: bool) -> Option<Module> {
     let names = LOWERED.lines().filter(|line| line.starts_with("define"));
     // llc marks every kernel as having no use for its first work-item id, which the reader takes for a false promise.
     // Its marks on uniform values, which the reader refuses from users, change nothing about what the IR means.
@@ -85,7 +102,7 @@ pub(super) fn read_lowered(code: &str) -> Option<Module> {
         text = kept.collect::<Vec<_>>().join("\n").replace(&intrinsic, &format!("@wavediff.{name}("));
     }
     let mut module = wavediff_ir::read(&(text + LOWERED)).ok()?;
-    for function in module.functions.values_mut() {
+    for function in module.functions.values_mut().filter(|_| !keeps_flags) {
         for value in function.insts().map(|(_, value)| value).collect::<Vec<_>>() {
             function[value].flags = Flags::empty();
         }

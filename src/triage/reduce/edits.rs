@@ -8,9 +8,12 @@ use wavediff_ir::{
 use super::{retype, tidy};
 use crate::Options;
 use crate::triage::history::History;
+use crate::triage::values::{Outlet, ancestors};
 
 /// How many earlier values are tried in place of one value.
 const NEIGHBOURS: usize = 3;
+/// How far back they are looked for.
+const MAX_ANCESTORS: usize = 64;
 
 /// A change to one function.
 #[derive(Clone, Debug)]
@@ -64,13 +67,8 @@ impl Kind {
     /// Those that remove the most come first.
     pub(super) const ALL: [Self; 10] = {
         use Kind::*;
-        [Effects, Twins, Branches, Results, Zeros, Bypasses, StandIns, Flags, Types, Operands]
+        [Effects, Twins, Branches, Zeros, Results, Bypasses, StandIns, Flags, Types, Operands]
     };
-
-    /// Whether it pays to try many of its edits as one.
-    pub(super) fn combines(self) -> bool {
-        matches!(self, Self::Effects | Self::Twins | Self::Zeros | Self::Flags)
-    }
 
     pub(super) fn edits(self, module: &Module, entry: FunctionId, options: &Options) -> Vec<Edit> {
         let needs_history = matches!(self, Self::Twins | Self::StandIns);
@@ -111,7 +109,7 @@ fn is_data(ty: Type) -> bool {
     ty != Type::Void && !ty.is_pointer()
 }
 
-fn is_whole_bytes(ty: Type) -> bool {
+pub(super) fn is_whole_bytes(ty: Type) -> bool {
     is_data(ty) && ty.element().is_some() && ty.bits().is_multiple_of(8)
 }
 
@@ -134,17 +132,6 @@ fn shortcuts(function: &Function, block: Block) -> Vec<Change> {
     jumps.map(|&target| Change::Jump(block, target)).chain(targets.first().map(|_| Change::Leave(block))).collect()
 }
 
-/// The parameters and instructions that a value rests on, nearest first.
-fn ancestors(function: &Function, value: Value) -> Vec<Value> {
-    let (mut found, mut known, mut next) = (vec![value], FxHashSet::from_iter([value]), 0);
-    while let Some(&user) = found.get(next) {
-        let args = function[user].args.iter();
-        found.extend(args.filter(|&&arg| function.as_constant(arg).is_none() && known.insert(arg)));
-        next += 1;
-    }
-    found.split_off(1)
-}
-
 /// Whether every load that is left, and whose address rested on a work-item's id, still has such an address.
 ///
 /// Otherwise all that follows would move to the scalar unit, and what fails there is other code.
@@ -164,22 +151,36 @@ pub(super) fn keeps_loads_divergent(before: &Function, after: &Function) -> bool
     after.insts().all(|(_, it)| !matches!(after[it].op, Op::Load(_)) || !old.contains(&it) || new.contains(&it))
 }
 
-/// The furthest ancestors come first: their programs are the smallest, and the quickest to compile.
-fn earlier_results(function: &Function, is_entry: bool) -> Vec<Change> {
-    let earlier = |value: Value| {
-        let mut found = ancestors(function, value);
-        found.retain(|&ancestor| is_whole_bytes(function[ancestor].ty));
-        found.into_iter().rev()
-    };
+/// The stores and, of an entry, the returns, each with the value that it gives.
+pub(super) fn outlets(function: &Function, is_entry: bool) -> Vec<(Outlet, Value)> {
     let stores = function.insts().map(|(_, value)| value).filter(|&value| matches!(function[value].op, Op::Store(_)));
-    let mut changes: Vec<Change> =
-        stores.flat_map(|store| earlier(function[store].args[1]).map(move |it| Change::Store(store, it))).collect();
-    for &block in function.layout.iter().filter(|_| is_entry) {
-        if let Terminator::Return(Some(value)) = function[block].terminator {
-            changes.extend(earlier(value).map(|it| Change::Return(block, it)));
+    let returns = function.layout.iter().filter(|_| is_entry).filter_map(|&block| match function[block].terminator {
+        Terminator::Return(value) => Some((Outlet::Return(block), value?)),
+        _ => None,
+    });
+    stores.map(|store| (Outlet::Store(store), function[store].args[1])).chain(returns).collect()
+}
+
+impl Outlet {
+    /// The edit with which it gives another value.
+    pub(super) fn edit(self, function: FunctionId, value: Value) -> Edit {
+        Edit(function, self.change(value))
+    }
+
+    fn change(self, value: Value) -> Change {
+        match self {
+            Self::Store(store) => Change::Store(store, value),
+            Self::Return(block) => Change::Return(block, value),
         }
     }
-    changes
+}
+
+fn earlier_results(function: &Function, is_entry: bool) -> Vec<Change> {
+    let earlier = |(outlet, value): (Outlet, Value)| {
+        let near = ancestors(function, value).take(MAX_ANCESTORS);
+        near.filter(|&it| is_whole_bytes(function[it].ty)).map(move |it| outlet.change(it))
+    };
+    outlets(function, is_entry).into_iter().flat_map(earlier).collect()
 }
 
 fn bypasses(function: &Function, value: Value) -> impl Iterator<Item = Change> {
@@ -189,7 +190,7 @@ fn bypasses(function: &Function, value: Value) -> impl Iterator<Item = Change> {
 
 fn stand_ins(function: &Function, value: Value, seen: &Seen) -> Vec<Change> {
     let ty = function[value].ty;
-    let mut alike = ancestors(function, value);
+    let mut alike: Vec<Value> = ancestors(function, value).take(MAX_ANCESTORS).collect();
     alike.retain(|&it| function[it].ty == ty && !function[value].args.contains(&it));
     let far = alike.iter().skip(NEIGHBOURS).filter(|&&it| matches!(function[it].op, Op::Param(_) | Op::Load(_)));
     let others = far.take(NEIGHBOURS).chain(alike.iter().take(NEIGHBOURS));

@@ -23,8 +23,8 @@ impl State<'_> {
     }
 
     fn build(&self) -> Option<Build> {
-        let job = self.best.job(&self.best.options).ok().filter(|_| self.must_run)?;
-        job.build(self.reducer.subject.compiler()).ok()
+        let job = self.best.job(&self.best.options).ok().filter(|_| !self.symptom.is_crash())?;
+        job.build(self.reducer.compiler).ok()
     }
 
     /// Adopts the first of some inputs on which the code that is already built fails.
@@ -39,7 +39,8 @@ impl State<'_> {
 
     /// Invented inputs follow from the program, so they would change with every edit.
     pub(super) fn pin_input(&mut self) {
-        let Some((build, case)) = self.best.failing_run(self.reducer.subject.compiler()) else { return };
+        let run = (!self.symptom.is_crash()).then(|| self.best.failing_run(self.reducer.compiler));
+        let Some((build, case)) = run.flatten() else { return };
         let limits = PINNED_BYTES.map(Some).into_iter().chain([None]);
         let pinned: Vec<Options> = limits.map(|limit| self.pinned(&case.input, limit)).collect();
         let runs = [Some(1), Some(2), self.best.options.runs];
@@ -84,15 +85,15 @@ impl State<'_> {
         }
     }
 
-    /// Finds the fewest lanes that fail. The lists may start later, so that an early lane gets the failing input.
-    pub(super) fn shrink_launch(&mut self) -> bool {
+    /// Finds the fewest lanes, from `least` on, that fail. The lists may start later, so that an early lane gets the failing input.
+    pub(super) fn shrink_launch(&mut self, least: u32) -> bool {
         let Some(build) = self.build() else { return false };
         let options = self.best.options.clone();
         let block = options.block.unwrap_or(Extent([LANES as u32, 1, 1]));
         let items = options.grid.unwrap_or(block).items();
         let longest = options.arguments.iter().filter_map(list).map(|bytes| bytes.len() / 4).max().unwrap_or(0);
         let few = [1, 2, 4, 8, 16, 32, 64].map(|lanes| Extent([lanes, 1, 1]));
-        let sizes = few.into_iter().chain([block]).filter(|size| size.items() < items);
+        let sizes = few.into_iter().chain([block]).filter(|size| (least.into()..items).contains(&size.items()));
         let launches = |size: Extent| {
             let launch = Options { grid: Some(size), block: Some(size), ..options.clone() };
             let shifts = if size.items() <= 2 { longest.clamp(1, MAX_SHIFT) } else { 1 };
