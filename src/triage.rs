@@ -40,7 +40,8 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 pub use blame::{Blame, ProgramFault, Ruling, Variant};
-pub use cause::{Cause, signature};
+pub use cause::Cause;
+pub(crate) use cause::signature;
 pub use culprit::Suspect;
 pub use locate::{IrValue, Location, SliceLine};
 pub use render::Lead;
@@ -148,6 +149,9 @@ impl<'a> Triage<'a> {
             let locate = |specimen| locate::locate(specimen, compiler, self.watcher);
             let original = || diagnosis.is_reduced().then(|| locate(&diagnosis.ruling.specimen)).flatten();
             (diagnosis.location, diagnosis.original_location) = rayon::join(|| locate(&diagnosis.reduced), original);
+        }
+        if diagnosis.location.as_ref().is_some_and(|location| location.slice.is_empty()) {
+            diagnosis.notes.push("No instruction writes the place in which the result is expected.".into());
         }
         if diagnosis.ruling.blame != Blame::Program {
             self.watcher.stage("trying other builds");

@@ -115,8 +115,7 @@ impl Worker<'_> {
             triaged,
         };
         if report.verdict.is_finding() {
-            let signature = Specimen::print(module, entry, options, self.plan.subject.dialect())
-                .map_or_else(|it| it.reason, |it| signature(&it, &self.plan.subject, report));
+            let signature = signature(module, entry, options, build, report);
             results.add_failing(signature, example(report.verdict, None), self.plan.examples);
         } else if checked.is_finding() && report.verdict != Verdict::Undefined {
             let trouble = Some("Not reduced: the fault is in wavediff, and not in the compiler.".to_owned());

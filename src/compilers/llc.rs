@@ -85,13 +85,17 @@ impl Llc {
     /// What it writes to standard error for a job, until it ends or is stopped.
     pub(crate) fn messages(&self, job: &Job<'_>) -> Option<String> {
         let (text, mut file, mut bytes) = (self.text(job).ok()?, tempfile::tempfile().ok()?, Vec::new());
-        self.run(&mut self.command(job, &text), &text, file.try_clone().ok()?.into()).ok()?;
+        self.run_into(&mut self.command(job, &text), &text, file.try_clone().ok()?.into()).ok()?;
         file.rewind().and_then(|()| file.read_to_end(&mut bytes)).ok()?;
         Some(String::from_utf8_lossy(&bytes).into_owned())
     }
 
     /// Runs to the end, or gives `None` at the time limit.
-    fn run(&self, command: &mut Command, input: &str, errors: Stdio) -> io::Result<Option<Output>> {
+    fn run(&self, command: &mut Command, input: &str) -> io::Result<Option<Output>> {
+        self.run_into(command, input, Stdio::piped())
+    }
+
+    fn run_into(&self, command: &mut Command, input: &str, errors: Stdio) -> io::Result<Option<Output>> {
         // A file, unlike a pipe, cannot block us if llc stops reading.
         let mut file = tempfile::tempfile()?;
         file.write_all(input.as_bytes())?;

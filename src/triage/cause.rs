@@ -51,8 +51,7 @@ impl Diagnosis {
 ///
 /// It compiles nothing. For a wrong result it names the operation from which on the machine's registers no longer hold
 /// the IR's values. `report` must be that of `build`, which a crash lacks.
-#[doc(hidden)]
-pub fn signature(
+pub(crate) fn signature(
     module: &Module,
     entry: FunctionId,
     options: &Options,

@@ -1,6 +1,6 @@
 //! Where a run goes wrong: the lane, the first wrong IR value, and the instructions that made it.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use wavediff_ir::{Function, Value};
 
@@ -134,7 +134,7 @@ pub(super) fn locate(specimen: &Specimen, compiler: &dyn Compiler, watcher: &dyn
     }
 
     let mut members = ranked_slice(steps, &root, lane, &witness.right_words(lane.lane));
-    let done: FxHashSet<Deed> = members.iter().map(|member| deed(&steps[member.index], member.lane)).collect();
+    let done: Vec<Deed> = members.iter().map(|member| Deed::of(member, steps)).collect();
     let deeds = first_wrong.map_or(Vec::new(), |(prober, function, first)| find_makers(prober, function, first, &done));
     let makers = promote(&mut members, steps, &deeds);
     let near = makers + members[makers..].iter().take_while(|member| member.is_near()).count();
@@ -162,16 +162,32 @@ pub(super) fn locate(specimen: &Specimen, compiler: &dyn Compiler, watcher: &dyn
 }
 
 /// What an instruction did in one lane, whichever registers it did it in.
-type Deed = (wavediff_isa::Opcode, Vec<u32>);
+struct Deed {
+    op: wavediff_isa::Opcode,
+    sources: Vec<u64>,
+    results: Vec<u32>,
+}
 
-fn deed(step: &Step, lane: usize) -> Deed {
-    (step.inst.op, step.writes.iter().flat_map(|register| &register.words).map(|word| word[lane]).collect())
+impl Deed {
+    fn of(member: &Member, steps: &[Step]) -> Self {
+        let (step, lane) = (&steps[member.index], member.lane);
+        let mut sources: Vec<u64> = (0..step.inst.srcs.len()).map(|index| step.source(index, lane)).collect();
+        sources.sort_unstable();
+        let results = step.writes.iter().flat_map(|register| &register.words).map(|word| word[lane]).collect();
+        Self { op: step.inst.op, sources, results }
+    }
+
+    /// Either side may differ in bits that nothing reads.
+    fn is_like(&self, other: &Self) -> bool {
+        self.op == other.op
+            && (self.sources == other.sources || !self.results.is_empty() && self.results == other.results)
+    }
 }
 
 /// What the instructions did that make a value in a probe, the likeliest to be at fault first.
 ///
 /// If the likeliest is not among those `done` in the program's own slice, the compiler folded the value into its user, whose turn it then is.
-fn find_makers(prober: &Prober<'_>, function: &Function, first: Value, done: &FxHashSet<Deed>) -> Vec<Deed> {
+fn find_makers(prober: &Prober<'_>, function: &Function, first: Value, done: &[Deed]) -> Vec<Deed> {
     let root = prober.sink.value;
     let user = |&value: &Value| {
         let behind = std::iter::once(root).chain(ancestors(function, root));
@@ -181,8 +197,9 @@ fn find_makers(prober: &Prober<'_>, function: &Function, first: Value, done: &Fx
         let (steps, (lane, root)) = (&probe.recording.steps, probe.root()?);
         let members = ranked_slice(steps, &root, lane, &probe.right_words(lane.lane));
         let suspects = members.iter().take(MAX_MAKERS).filter(|member| member.is_suspect);
-        let deeds: Vec<Deed> = suspects.map(|member| deed(&steps[member.index], member.lane)).collect();
-        done.contains(deeds.first()?).then_some(deeds)
+        let deeds: Vec<Deed> = suspects.map(|member| Deed::of(member, steps)).collect();
+        let likeliest = deeds.first()?;
+        done.iter().any(|deed| deed.is_like(likeliest)).then_some(deeds)
     };
     let mut values = std::iter::successors(Some(first), user).take(MAX_FOLDS + 1).take_while(|&value| value != root);
     values.find_map(|value| prober.with_witness(value, makers)).unwrap_or_default()
@@ -192,7 +209,7 @@ fn find_makers(prober: &Prober<'_>, function: &Function, first: Value, done: &Fx
 fn promote(members: &mut Vec<Member>, steps: &[Step], deeds: &[Deed]) -> usize {
     let mut front = Vec::new();
     for wanted in deeds {
-        let position = members.iter().position(|member| deed(&steps[member.index], member.lane) == *wanted);
+        let position = members.iter().position(|member| Deed::of(member, steps).is_like(wanted));
         front.extend(position.map(|position| Member { is_in_ir: false, ..members.remove(position) }));
     }
     let own = members.iter().take(MAX_MAKERS).take_while(|member| member.is_suspect).count();

@@ -114,7 +114,10 @@ impl Prober<'_> {
         };
         let mut builder = Builder::new(function, block);
         let value = value.unwrap_or_else(|| builder.splat(Type::I64, CONTROL_BITS));
-        let given = piece_of(&mut builder, value, piece, result);
+        // A store can be narrower, which spares the instructions that would widen the value.
+        let bits = builder.ty(value).bits();
+        let fits = matches!(self.sink.outlet, Outlet::Store(_)) && bits.is_multiple_of(8) && bits <= result.bits();
+        let given = if fits { value } else { piece_of(&mut builder, value, piece, result) };
         function[block].insts.extend(later);
         function.result_attributes.ranges.clear();
         match self.sink.outlet {

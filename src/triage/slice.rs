@@ -15,10 +15,12 @@ use super::trace::{Lane, Memory, Register, Step};
 const PAST_RIGHT_VALUE: u32 = 16;
 const INTO_CONTROL: u32 = 24;
 const INTO_ADDRESS: u32 = 64;
-/// The rank of a step that turns right values into one that the IR lacks, however long the way from there.
+/// The rank of a step that is approximate, or turns right values into one that the IR lacks, however far off it is.
 const DEPARTURE: u32 = 4;
 /// What the rank of a step falls by if the IR has its result, or a likelier step has its opcode.
 const DULL: u32 = 6;
+/// The same if it gives only 0, 1 or -1, as the glue of an expansion does.
+const FLAG: u32 = 3;
 /// The same if it only moves bits, which its reader shows anyway.
 const MOVE: u32 = 23;
 
@@ -91,6 +93,7 @@ pub(super) fn ranked_slice(steps: &[Step], root: &Root, focus: Lane, right: &FxH
 
 fn slice(steps: &[Step], root: &Root, focus: Lane, right: &FxHashSet<u32>) -> Vec<Member> {
     let (mut needs, mut members) = (Needs::at(root, steps, focus), Vec::new());
+    let mut deepest: Option<(u32, usize)> = None;
     members.extend(root.step().map(|index| {
         let is_suspect = matches!(root, Root::Step(_));
         Member { index, lane: focus.lane, is_in_ir: false, is_suspect, rank: if is_suspect { 0 } else { MOVE } }
@@ -106,7 +109,12 @@ fn slice(steps: &[Step], root: &Root, focus: Lane, right: &FxHashSet<u32>) -> Ve
         let is_in_ir = distance > 0 && !results.is_empty() && results.iter().all(|word| right.contains(&word[lane]));
         let is_suspect = distance == 0 || distance < PAST_RIGHT_VALUE && !is_in_ir && !only_moves(step);
         let departs = is_suspect && !step.reads.is_empty() && step.reads.iter().all(is_right);
-        let rank = if departs { distance.min(DEPARTURE) } else { distance };
+        let is_inexact = is_suspect && step.has(Flags::TRANSCENDENTAL);
+        let is_flag = distance > 0 && results.iter().all(|word| matches!(word[lane], 0 | 1 | u32::MAX));
+        let rank = if departs || is_inexact { distance.min(DEPARTURE) } else { distance } + FLAG * u32::from(is_flag);
+        if departs && !only_moves(step) && distance > deepest.map_or(1, |(distance, _)| distance) {
+            deepest = Some((distance, members.len()));
+        }
         let rank = rank + if distance > 0 && only_moves(step) { MOVE } else { DULL * u32::from(is_in_ir) };
         members.push(Member { index, lane, is_in_ir, is_suspect, rank });
         // What a copy passes on is as near as the copy.
@@ -114,6 +122,10 @@ fn slice(steps: &[Step], root: &Root, focus: Lane, right: &FxHashSet<u32>) -> Ve
         for (lane, distance) in met {
             needs.add_inputs(step, lane, distance + length, true);
         }
+    }
+    // In a long expansion, the likeliest places are its end and its start.
+    if let Some((_, position)) = deepest {
+        members[position].rank = 1;
     }
     members
 }

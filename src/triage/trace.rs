@@ -129,8 +129,11 @@ pub(super) struct Step {
 }
 
 impl Step {
-    fn start(event: &Event<'_>, chip: Chip) -> Self {
-        let (inst, flags) = (event.inst, event.inst.op.flags_on(chip));
+    fn start(event: &Event<'_>, chip: Chip, is_indexing: bool) -> Self {
+        let (inst, mut flags) = (event.inst, event.inst.op.flags_on(chip));
+        if is_indexing && inst.op.format().is_vector_alu() {
+            flags |= Flags::READS_M0;
+        }
         let old_results = inst.defs.iter().filter(|_| inst.reads_dst(chip));
         let unnamed = [(Flags::READS_VCC, Reg::VCC), (Flags::READS_M0, Reg::M0)];
         let unnamed = unnamed.into_iter().filter(|(flag, _)| flags.contains(*flag)).map(|(_, reg)| reg);
@@ -252,13 +255,20 @@ struct Recorder<F: FnMut(Step)> {
     chip: Chip,
     only: Option<Lane>,
     open: Option<Step>,
+    /// Whether `s_set_gpr_idx_on` is in force. No wave waits for another in that mode.
+    is_indexing: bool,
     take: F,
 }
 
 impl<F: FnMut(Step)> Observer for Recorder<F> {
     fn before(&mut self, event: &Event<'_>) {
         let is_wanted = self.only.is_none_or(|only| (only.group, only.wave) == (event.group, event.wave));
-        let next = is_wanted.then(|| Step::start(event, self.chip));
+        let next = is_wanted.then(|| Step::start(event, self.chip, self.is_indexing));
+        self.is_indexing = match event.inst.op {
+            Opcode::SSetGprIdxOn => true,
+            Opcode::SSetGprIdxOff | Opcode::SEndpgm => false,
+            _ => self.is_indexing,
+        };
         std::mem::replace(&mut self.open, next).map(&mut self.take);
     }
 
@@ -268,7 +278,7 @@ impl<F: FnMut(Step)> Observer for Recorder<F> {
 }
 
 fn record<T>(chip: Chip, only: Option<Lane>, take: impl FnMut(Step), run: impl FnOnce(&mut dyn Observer) -> T) -> T {
-    let mut recorder = Recorder { chip, only, open: None, take };
+    let mut recorder = Recorder { chip, only, open: None, is_indexing: false, take };
     let result = run(&mut recorder);
     recorder.open.map(recorder.take);
     result

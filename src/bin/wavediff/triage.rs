@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use wavediff::ir::FunctionId;
@@ -95,10 +95,7 @@ impl Arguments {
 /// The functions to look at, of which there is at least one.
 fn functions(program: &Program, options: &Options) -> Result<Vec<FunctionId>> {
     let module = &program.module;
-    let known: Vec<&str> = module.functions.values().filter(|it| files::is_defined(it)).map(|it| &*it.name).collect();
-    if let Some(error) = files::missing(&options.functions, &known).pop() {
-        bail!(error);
-    }
+    files::require_named(module, options, files::is_defined)?;
     let ids = files::select(module, options, has_visible_result);
     ensure!(!ids.is_empty(), "no function has a body and a visible result");
     let functions: Vec<_> = ids.iter().map(|&id| &module.functions[id]).collect();

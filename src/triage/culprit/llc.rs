@@ -181,11 +181,17 @@ impl Search<'_> {
                 combine_flag(good),
                 combine_flag(bad)
             )),
-            None => self.evidence.push(
-                "That leaves the passes that cannot be skipped. Instruction selection is the likeliest of them, but \
-                 no run can clear the later ones."
-                    .into(),
-            ),
+            None => {
+                let mut later: Vec<&str> = Vec::new();
+                for stage in transcript.changing(index + 1).filter(|stage| stage.number.is_none()) {
+                    later.extend((!later.contains(&&*stage.id)).then_some(&*stage.id));
+                }
+                self.evidence.push(format!(
+                    "That leaves the passes that cannot be skipped. Instruction selection is the likeliest, but no run \
+                     can clear the later ones that change this code: {}.",
+                    later.join(", ")
+                ));
+            }
         }
         Some(Suspect {
             can_be_skipped: false,

@@ -67,13 +67,17 @@ impl Transcript {
         Self { stages, unfinished: unfinished.map(|stage| Stage { number, ..stage }) }
     }
 
+    /// The stages from `first` on that changed the code.
+    pub(super) fn changing(&self, first: usize) -> impl Iterator<Item = &Stage> {
+        let changes = |&(index, stage): &(usize, &Stage)| self.before(index) != Some(&stage.code);
+        self.stages.iter().enumerate().skip(first).filter(changes).map(|(_, stage)| stage)
+    }
+
     /// The limits at which bisection can give other code: 0, and the number of each pass that changed something.
     pub(super) fn limits(&self) -> Vec<u32> {
-        let changes = |&(index, stage): &(usize, &Stage)| self.before(index) != Some(&stage.code);
-        let changing = self.stages.iter().enumerate().filter(changes).map(|(_, stage)| stage);
         // The last limit runs everything, so it is known to fail.
         let last = self.stages.iter().chain(&self.unfinished).rfind(|stage| stage.number.is_some());
-        let mut limits: Vec<u32> = changing.chain(last).filter_map(|stage| stage.number).collect();
+        let mut limits: Vec<u32> = self.changing(0).chain(last).filter_map(|stage| stage.number).collect();
         limits.insert(0, 0);
         limits.dedup();
         limits
