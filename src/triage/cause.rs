@@ -66,7 +66,9 @@ pub(crate) fn signature(
         Some(witness.first_unseen(|function, value| !is_plumbing(&function[value]))?.op.mnemonic())
     };
     let operation = build.filter(|_| symptom == Symptom::WrongResult).and_then(operation);
-    operation.map_or(symptom.to_string(), |operation| format!("{symptom} from {operation}"))
+    let operation = operation.map_or(String::new(), |operation| format!(" from {operation}"));
+    let selector = if build.is_some_and(|build| build.abi.global_isel) { " with GlobalISel" } else { "" };
+    format!("{symptom}{operation}{selector}")
 }
 
 fn operations(specimen: &Specimen) -> Vec<String> {

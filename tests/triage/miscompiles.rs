@@ -91,8 +91,8 @@ fn dig(name: &str) -> Option<Dug> {
     Some(dug)
 }
 
-/// Digs out a case, and expects its answers and the first wrong value of the buried program.
-fn expect(name: &str, can_be_skipped: bool, [value, expected, actual]: [&str; 3]) {
+/// Digs out a case, and expects its answers and the first wrong value of the buried program with its maker.
+fn expect(name: &str, can_be_skipped: bool, [value, expected, actual, maker]: [&str; 4]) {
     let Some(dug) = dig(name) else { return };
     let (report, &(_, instruction, pass)) = (&dug.report, ANSWERS.iter().find(|it| it.0 == name).unwrap());
     assert!(dug.size("reduced") <= dug.before && dug.still_passes, "{report:#}");
@@ -103,23 +103,24 @@ fn expect(name: &str, can_be_skipped: bool, [value, expected, actual]: [&str; 3]
     let first = &report["original_location"]["value"];
     assert!(first["text"].as_str().unwrap().starts_with(value), "{first}");
     assert_eq!([&first["expected"], &first["actual"]], [expected, actual]);
-    let maker = report["original_location"]["slice"][0]["instruction"].as_str().unwrap();
-    assert!(maker.starts_with(instruction), "{maker}");
+    let first = report["original_location"]["slice"][0]["instruction"].as_str().unwrap();
+    assert!(first.starts_with(maker), "{first}");
 }
 
 #[test]
 fn an_ir_pass_is_found_by_the_interpreter() {
-    expect("sdiv-narrow-result-resigned", true, ["%r = sdiv", "0x8000", "0xffff8000"]);
+    // In the buried program, the false sign extension is folded into the multiplication that follows.
+    expect("sdiv-narrow-result-resigned", true, ["%r = sdiv", "0x8000", "0xffff8000", "v_mul_i32_i24_sdwa"]);
 }
 
 #[test]
 fn a_machine_pass_is_found_by_bisection() {
-    expect("machine-sink-out-of-divergent-loop", true, ["%sum = add", "0x3", "0x51"]);
+    expect("machine-sink-out-of-divergent-loop", true, ["%sum = add", "0x3", "0x51", "v_add_u32"]);
 }
 
 #[test]
 fn selection_is_said_to_be_unskippable() {
-    expect("fptrunc-fmul-mix-loses-negative-zero", false, ["%h = fptrunc", "0x8000", "0x0"]);
+    expect("fptrunc-fmul-mix-loses-negative-zero", false, ["%h = fptrunc", "0x8000", "0x0", "v_fma_mixlo_f16"]);
 }
 
 #[test]

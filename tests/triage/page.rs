@@ -47,7 +47,7 @@ fn the_report_is_whole_and_names_stay_text() {
         let sections = ["slice", "code", "lanes", "flow", "pass", "variants"];
         assert!(sections.iter().all(|id| page.contains(&format!("<section id=\"{id}\">"))));
         // Of every four lanes of the original, only the one that leaves the loop last is right.
-        let grid = page.split("<ol class=\"grid\">").nth(1).unwrap().split("</ol>").next().unwrap();
+        let grid = page.split("<ol class=\"grid\">").nth(2).unwrap().split("</ol>").next().unwrap();
         assert_eq!(["wrong", "right"].map(|state| grid.matches(&format!("class=\"{state}\"")).count()), [48, 16]);
         assert!(page.contains("divergent%3C"));
     }
