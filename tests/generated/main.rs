@@ -1,6 +1,8 @@
 //! The properties of the fuzz targets on seeded inputs, and the generator's own promises.
 
 mod host;
+mod llc;
+mod mutants;
 mod programs;
 mod targets;
 
