@@ -18,9 +18,10 @@ pub(crate) fn first_sign_change(value: i64, width: u32) -> u32 {
 }
 
 /// The lanes whose bit is set, lowest first.
+#[inline]
 pub(crate) fn lanes(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % crate::LANES);
         mask &= mask.wrapping_sub(1);
         lane
     })

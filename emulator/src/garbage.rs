@@ -3,6 +3,7 @@
 //! Correct code reads garbage and then discards it, so a read alone is no fault. Garbage is a function of a seed and
 //! a place. If results change with the seed, [`blame_garbage`] bisects over the reads to find one that matters.
 
+use multiversion::multiversion;
 use wavediff_isa::Reg;
 
 use crate::bits::lanes_where;
@@ -49,7 +50,7 @@ impl Garbage {
     }
 
     pub(crate) fn row(self, row: usize) -> Lanes {
-        std::array::from_fn(|lane| self.at(Place::lane(row, lane)))
+        dwords(self, Place::lane(row, 0))
     }
 
     pub(crate) fn is_probing(self) -> bool {
@@ -60,6 +61,16 @@ impl Garbage {
     pub(crate) fn replacement(self) -> Self {
         Self::seeded(self.probe.map_or(self.seed, |probe| probe.other_seed))
     }
+}
+
+/// Garbage for 64 places in a row. Before AVX2, x86-64 has no good vector multiplication.
+#[multiversion(targets("x86_64+avx2"))]
+fn dwords(garbage: Garbage, first: Place) -> Lanes {
+    let mut row = [0; LANES];
+    for (lane, value) in row.iter_mut().enumerate() {
+        *value = garbage.at(first.plus(lane));
+    }
+    row
 }
 
 /// A dword of registers, LDS or scratch. Each has a number of its own.

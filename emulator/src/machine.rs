@@ -8,7 +8,8 @@ use crate::observer::{Event, Observer};
 use crate::program::{Action, Position, Program, Routine, Step};
 use crate::rules::LdsRaces;
 use crate::scalar::indexing;
-use crate::vector::{Staging, matrix};
+use crate::sprint::sprint;
+use crate::vector::matrix;
 use crate::wave::{Status, Wave};
 use crate::{End, Fault, Memory, Options, Outcome, Rule};
 
@@ -54,7 +55,6 @@ pub(crate) enum Flow {
 pub(crate) struct Shared {
     pub(crate) lds: Local,
     pub(crate) races: LdsRaces,
-    staging: Staging,
 }
 
 /// One launch or call in progress.
@@ -139,6 +139,12 @@ impl<'a> Machine<'a> {
         let steps = routine.steps();
         let watched = self.observer.is_some() || self.options.garbage.is_probing();
         while wave.executed < until {
+            if !watched {
+                self.approximate |= sprint(wave, steps, until, self.chip, self.options.approximation);
+                if wave.executed == until {
+                    break;
+                }
+            }
             let step = &steps[wave.position.step];
             self.check(wave, routine, step)?;
             let flow = if watched { self.execute_watched(wave, routine, step)? } else { self.execute(wave, step)? };
@@ -182,7 +188,7 @@ impl<'a> Machine<'a> {
             Action::Vector(_) if wave.indexing => self.execute_indexed(wave, step)?,
             Action::Vector(vector) => {
                 self.approximate |= vector.is_approximate();
-                vector.run(wave, &mut self.shared.staging, self.options.approximation)?;
+                vector.run(wave, self.options.approximation)?;
             }
             Action::Control(control) => return control.run(wave, step, self.chip),
             Action::Relative => self.execute_indexed(wave, step)?,
@@ -206,7 +212,7 @@ impl<'a> Machine<'a> {
         wave.provide(wave.declared)?;
         match indexing::resolve(&step.inst, wave).and_then(|inst| Action::of(&inst, self.chip)) {
             Some(Action::Scalar(arithmetic)) => arithmetic.run(wave),
-            Some(Action::Vector(vector)) => vector.run(wave, &mut self.shared.staging, self.options.approximation)?,
+            Some(Action::Vector(vector)) => vector.run(wave, self.options.approximation)?,
             _ => {}
         }
         Ok(())

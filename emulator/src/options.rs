@@ -176,6 +176,7 @@ pub struct FloatMode {
 }
 
 impl Default for FloatMode {
+    #[inline]
     fn default() -> Self {
         Self::from_bits(0x3f0)
     }
@@ -183,6 +184,7 @@ impl Default for FloatMode {
 
 impl FloatMode {
     /// Reads bits 0 to 9 of the MODE register.
+    #[inline]
     pub(crate) fn from_bits(bits: u32) -> Self {
         const ROUNDINGS: [Rounding; 4] = [Rounding::NearestEven, Rounding::Up, Rounding::Down, Rounding::TowardZero];
         let bit = |index: u32| bits >> index & 1 != 0;
@@ -194,6 +196,12 @@ impl FloatMode {
             dx10_clamp: bit(8),
             ieee: bit(9),
         }
+    }
+
+    /// Whether it leaves floats as the host computes them: rounded to nearest, and with denormals kept.
+    #[inline]
+    pub(crate) fn is_neutral(self) -> bool {
+        Self { dx10_clamp: true, ieee: true, ..self } == Self::default()
     }
 
     /// Bits 0 to 9 of the MODE register.

@@ -11,6 +11,7 @@ use wavediff_isa::{Chip, File, Flags, Format, Inst, Kind, Matrix, Opcode, Reg, d
 use crate::loader::Segment;
 use crate::machine::Stop;
 use crate::scalar::{Arithmetic, Control};
+use crate::sprint::{Stretch, mark_stretches};
 use crate::vector::{self, Vector};
 use crate::wave::{Counts, Wave};
 use crate::{Rule, Site, Symbol, access, rules};
@@ -22,7 +23,8 @@ pub(crate) struct Position {
     pub(crate) step: usize,
 }
 
-/// What running an instruction takes.
+/// What running an instruction takes. A tag of its own is quicker to branch on than one hidden in a field.
+#[repr(u8)]
 pub(crate) enum Action {
     Scalar(Arithmetic),
     Control(Control),
@@ -64,6 +66,7 @@ pub(crate) struct Step {
     pub(crate) registers: Counts,
     /// Some path reaches an instruction that needs more wait states after this one.
     pub(crate) hazardous: bool,
+    pub(crate) stretch: Stretch,
     /// For a branch that stays in the routine, the step that it goes to.
     pub(crate) target: Option<usize>,
     pub(crate) address: u64,
@@ -91,7 +94,17 @@ impl Step {
             vgprs: count(File::Vgpr, chip.vgprs),
             agprs: count(File::Agpr, chip.agprs),
         };
-        Self { action, registers, hazardous: false, target: None, address, inst, reads, writes }
+        Self {
+            action,
+            registers,
+            hazardous: false,
+            stretch: Stretch::default(),
+            target: None,
+            address,
+            inst,
+            reads,
+            writes,
+        }
     }
 
     /// A step that is no instruction, and touches nothing.
@@ -153,6 +166,7 @@ impl Routine {
                 }
             }
             rules::mark_hazards(&mut steps, self.chip);
+            mark_stretches(&mut steps);
             steps
         })
     }

@@ -11,11 +11,11 @@ use crate::garbage::Place;
 use crate::machine::{Run, fault};
 use crate::memory::Local;
 use crate::program::Position;
+pub(crate) use crate::rows::FILE_ROWS;
+use crate::rows::{Rows, blend};
 use crate::rules::{Outstanding, Producers};
 use crate::{FloatMode, Garbage, LANES, Lanes, Rule};
 
-/// The registers in each vector file.
-pub(crate) const FILE_ROWS: usize = 256;
 /// The scalar registers, special ones included.
 pub(crate) const SCALARS: usize = 128;
 
@@ -24,6 +24,7 @@ pub(crate) const M0: Scalar = Scalar::Dword(Reg::M0.first as usize);
 const EXEC: usize = Reg::EXEC.first as usize;
 
 /// Where a vector register is in [`Wave::rows`].
+#[inline]
 pub(crate) fn row_of(reg: Reg) -> Option<usize> {
     match reg.file {
         File::Sgpr => None,
@@ -35,13 +36,6 @@ pub(crate) fn row_of(reg: Reg) -> Option<usize> {
 /// The row of an operand that validation has shown to be a vector register.
 pub(crate) fn row_at(operand: Operand) -> usize {
     operand.reg().and_then(row_of).expect("a valid instruction has a vector register here")
-}
-
-/// All ones in the lanes whose bit is set, and zeros in the others.
-#[inline]
-pub(crate) fn spread(mask: u64) -> Lanes {
-    let halves = [mask as u32, (mask >> 32) as u32];
-    std::array::from_fn(|lane| (halves[lane / 32] >> (lane % 32) & 1).wrapping_neg())
 }
 
 /// A value that is the same in all lanes.
@@ -78,6 +72,14 @@ impl Counts {
     pub(crate) fn exceeds(self, other: Self) -> bool {
         (self.sgprs > other.sgprs) | (self.vgprs > other.vgprs) | (self.agprs > other.agprs)
     }
+
+    pub(crate) fn max(self, other: Self) -> Self {
+        Self {
+            sgprs: self.sgprs.max(other.sgprs),
+            vgprs: self.vgprs.max(other.vgprs),
+            agprs: self.agprs.max(other.agprs),
+        }
+    }
 }
 
 /// Why a wave is not running.
@@ -97,8 +99,7 @@ pub(crate) struct Wave {
     /// By hardware number, so VCC, M0 and EXEC are here too.
     pub(crate) sgprs: [u32; SCALARS],
     pub(crate) scc: bool,
-    /// The VGPRs, the AGPRs, and a spare row so that every register has one after it.
-    pub(crate) rows: Vec<Lanes>,
+    pub(crate) rows: Box<Rows>,
     /// The registers that the wave may use.
     pub(crate) declared: Counts,
     /// Those of them that hold a value, if only garbage.
@@ -122,7 +123,7 @@ impl Default for Wave {
             executed: 0,
             sgprs: [0; SCALARS],
             scc: false,
-            rows: vec![[0; LANES]; 2 * FILE_ROWS + 1],
+            rows: Box::default(),
             declared: Counts::default(),
             filled: Counts::default(),
             mode: FloatMode::default(),
@@ -167,7 +168,7 @@ impl Wave {
         }
         self.fill(have.vgprs.into()..needed.vgprs.into());
         self.fill(FILE_ROWS + usize::from(have.agprs)..FILE_ROWS + usize::from(needed.agprs));
-        (self.filled.vgprs, self.filled.agprs) = (have.vgprs.max(needed.vgprs), have.agprs.max(needed.agprs));
+        self.filled = have.max(needed);
         Ok(())
     }
 
@@ -194,18 +195,26 @@ impl Wave {
         self.read(Scalar::Pair(EXEC))
     }
 
+    #[inline(always)]
+    pub(crate) fn is_all_active(&self) -> bool {
+        self.sgprs[EXEC] & self.sgprs[EXEC + 1] == u32::MAX
+    }
+
     #[inline]
     pub(crate) fn set_exec(&mut self, mask: u64) {
         self.write(Scalar::Pair(EXEC), mask);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(&self, scalar: Scalar) -> u64 {
         match scalar {
             Scalar::Dword(index) => self.sgprs[index].into(),
             Scalar::Pair(first) => u64::from(self.sgprs[first]) | u64::from(self.sgprs[first + 1]) << 32,
             Scalar::Constant(bits) => bits,
-            Scalar::State(state) => self.state(state),
+            Scalar::State(state) => {
+                std::hint::cold_path();
+                self.state(state)
+            }
         }
     }
 
@@ -223,7 +232,7 @@ impl Wave {
     }
 
     /// Writes scalar registers. Anything else discards the value.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write(&mut self, scalar: Scalar, value: u64) {
         match scalar {
             Scalar::Dword(index) => self.sgprs[index] = value as u32,
@@ -234,13 +243,6 @@ impl Wave {
 
     #[inline]
     pub(crate) fn write_row(&mut self, row: usize, values: &Lanes, mask: u64) {
-        let row = &mut self.rows[row];
-        if mask == u64::MAX {
-            *row = *values;
-            return;
-        }
-        for ((old, new), written) in row.iter_mut().zip(values).zip(spread(mask)) {
-            *old = new & written | *old & !written;
-        }
+        blend(&mut self.rows[row], values, mask);
     }
 }

@@ -68,11 +68,15 @@ impl Resource {
     }
 }
 
-/// A lane's vector address: 0, 32 or 64 bits.
+/// Each lane's vector address: 0, 32 or 64 bits.
 #[inline]
-fn vector_address(wave: &Wave, operand: Operand, lane: usize) -> u64 {
-    let Some((first, count)) = operand.reg().and_then(|reg| Some((row_of(reg)?, reg.count))) else { return 0 };
-    u64::from(wave.rows[first][lane]) | if count > 1 { u64::from(wave.rows[first + 1][lane]) << 32 } else { 0 }
+fn vector_addresses(wave: &Wave, operand: Operand) -> impl Fn(usize) -> u64 {
+    let row = |dword: u8| {
+        let first = operand.reg().filter(|reg| dword < reg.count).and_then(row_of);
+        first.map_or(&[0; LANES], |first| &wave.rows[first + usize::from(dword)])
+    };
+    let (low, high) = (row(0), row(1));
+    move |lane| u64::from(low[lane]) | u64::from(high[lane]) << 32
 }
 
 /// The private address at which a wave-level address in the scratch memory starts.
@@ -98,8 +102,9 @@ impl Machine<'_> {
             Format::Scratch => (Space::Private, self.flat_scratch_base(wave)?.wrapping_add(scalar())),
             _ => (Space::Global, scalar()),
         };
+        let addresses = vector_addresses(wave, inst.srcs[0]);
         for lane in lanes(wave.exec()) {
-            let address = vector_address(wave, inst.srcs[0], lane);
+            let address = addresses(lane);
             // The aperture is chosen before the offset is added.
             let (space, base) = match address & !u64::from(u32::MAX) {
                 LDS_APERTURE if format == Format::Flat => (Space::Lds, 0),
@@ -133,8 +138,7 @@ impl Machine<'_> {
                 format!("the chip checks the LDS base {base:#x} without its offset"),
             );
         }
-        if !has(Features::UNALIGNED_LDS) && !location.address.is_multiple_of(location.bytes.next_power_of_two().into())
-        {
+        if !has(Features::UNALIGNED_LDS) && location.address & u64::from(location.bytes.next_power_of_two() - 1) != 0 {
             return lane_fault(Rule::Misaligned, lane, format!("{} bytes at {location}", location.bytes));
         }
         Ok(())
@@ -161,8 +165,9 @@ impl Machine<'_> {
         if !is_scratch && !mods.addr64 && (resource.swizzled || resource.adds_lane) {
             return unsupported("swizzled buffers other than scratch");
         }
+        let addresses = vector_addresses(wave, inst.srcs[0]);
         for lane in lanes(wave.exec()) {
-            let address = vector_address(wave, inst.srcs[0], lane);
+            let address = addresses(lane);
             let (index, offset) =
                 if mods.idxen { (address as u32, (address >> 32) as u32) } else { (0, address as u32) };
             let offset = offset.wrapping_add_signed(mods.offset);

@@ -35,12 +35,14 @@ fn data_operands(inst: &Inst) -> &[wavediff_isa::Operand] {
 }
 
 /// A lane's value in `dwords` registers from `first`.
+#[inline(always)]
 fn gather(wave: &Wave, first: usize, dwords: usize, lane: usize) -> Data {
     let mut data = Data::default();
     data.iter_mut().zip(&wave.rows[first..first + dwords]).for_each(|(bytes, row)| *bytes = row[lane].to_le_bytes());
     data
 }
 
+#[inline(always)]
 fn scatter(wave: &mut Wave, first: usize, dwords: usize, lane: usize, data: Data) {
     wave.rows[first..first + dwords]
         .iter_mut()
@@ -53,6 +55,7 @@ fn as_number(data: Data) -> u64 {
 }
 
 impl Machine<'_> {
+    #[inline(never)]
     pub(crate) fn vector_memory(&mut self, wave: &mut Wave, step: &Step) -> Run {
         let inst = &step.inst;
         let pair = |stride: u16| [inst.mods.offset, inst.mods.offset1.into()].map(|offset| offset * i32::from(stride));
@@ -78,7 +81,7 @@ impl Machine<'_> {
             }
         }
         self.count_operation(wave, inst, &parts[0]);
-        Ok(())
+        self.memory.shortage().map_or(Ok(()), unsupported)
     }
 
     fn count_operation(&self, wave: &mut Wave, inst: &Inst, locations: &Locations) {
@@ -163,7 +166,7 @@ impl Machine<'_> {
     }
 
     /// Bytes that a buffer's range check turns away read as 0.
-    #[inline]
+    #[inline(always)]
     fn load(&mut self, wave: &mut Wave, lane: usize, location: Location, kind: Use) -> Run<Data> {
         let mut data = Data::default();
         let bytes = &mut data.as_flattened_mut()[..location.bytes.into()];
@@ -183,7 +186,7 @@ impl Machine<'_> {
     }
 
     /// Says whether LDS or scratch changed.
-    #[inline]
+    #[inline(always)]
     fn store(&mut self, wave: &mut Wave, lane: usize, location: Location, data: &[u8]) -> Run<bool> {
         let bytes = &data[..location.bytes.into()];
         let result = match location.space {
@@ -194,9 +197,9 @@ impl Machine<'_> {
         result.or_else(|rule| self.refuse(wave, lane, location, rule))
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_race(&mut self, wave: &Wave, lane: usize, location: Location, kind: Use) -> Run {
-        if location.space != Space::Lds {
+        if location.space != Space::Lds || !self.shared.races.enabled {
             return Ok(());
         }
         match self.shared.races.rival(wave.number, location.address as u32, location.bytes.into(), kind) {

@@ -5,10 +5,14 @@
 
 use rustc_hash::FxHashMap;
 
+use super::copy_few;
 use crate::{CodeObject, Rule};
 
 /// The size and alignment of the pieces in which memory is filled.
 pub const PAGE_BYTES: usize = 256;
+
+/// The most that one run may touch. It is more than the interpreter allows, since machine code widens accesses.
+const MAX_TOUCHED_BYTES: usize = 256 << 20;
 
 /// A range of addresses that the code may use. Regions may overlap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,20 +39,14 @@ impl ByteSet {
 
     /// The bytes of the page at `page` that lie in `region`.
     fn within(page: u64, region: Region) -> Self {
-        let clip = |address: u128| address.saturating_sub(page.into()).min(PAGE_BYTES as u128) as usize;
-        let end =
-            if region.bytes == u64::MAX { u128::MAX } else { u128::from(region.start) + u128::from(region.bytes) };
-        Self::span(clip(region.start.into()), clip(end))
+        let clip = |address: u64| address.saturating_sub(page).min(PAGE_BYTES as u64) as usize;
+        let end = region.start.checked_add(region.bytes).filter(|_| region.bytes != u64::MAX).map_or(PAGE_BYTES, clip);
+        if clip(region.start) < end { Self::span(clip(region.start), end) } else { Self::default() }
     }
 
     #[inline]
     fn add(&mut self, other: Self) {
         self.0 = std::array::from_fn(|word| self.0[word] | other.0[word]);
-    }
-
-    #[inline]
-    fn covers(self, other: Self) -> bool {
-        self.0.iter().zip(other.0).fold(0, |missing, (have, want)| missing | want & !have) == 0
     }
 
     #[inline]
@@ -97,14 +95,6 @@ impl Memory {
         Self { code: code.clone(), regions, fill: Box::new(fill), pages, index, recent: 0 }
     }
 
-    /// Does what [`Memory::new`] does, and keeps the allocations.
-    pub fn reset(&mut self, code: &CodeObject, fill: impl Fn(u64, &mut [u8]) + Send + 'static) {
-        (self.code, self.fill) = (code.clone(), Box::new(fill));
-        self.regions.clear();
-        self.pages.clear();
-        self.index.clear();
-    }
-
     /// Makes a region valid. Call this before anything touches its pages.
     pub fn map(&mut self, region: Region) {
         self.regions.push(region);
@@ -112,14 +102,14 @@ impl Memory {
 
     /// Sets bytes before a run, whatever their protection. They do not count as written.
     pub fn write(&mut self, address: u64, bytes: &[u8]) {
-        for (at, part) in split_at_pages(address, bytes.len()) {
+        for (at, part) in split_at::<PAGE_BYTES>(address, bytes.len()) {
             self.page(at).bytes[at as usize % PAGE_BYTES..][..part.len()].copy_from_slice(&bytes[part]);
         }
     }
 
     /// Reads the present contents, filling pages as needed. Bytes outside every region have no meaning.
     pub fn read(&mut self, address: u64, bytes: &mut [u8]) {
-        for (at, part) in split_at_pages(address, bytes.len()) {
+        for (at, part) in split_at::<PAGE_BYTES>(address, bytes.len()) {
             bytes[part.clone()].copy_from_slice(&self.page(at).bytes[at as usize % PAGE_BYTES..][..part.len()]);
         }
     }
@@ -138,13 +128,17 @@ impl Memory {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn page(&mut self, address: u64) -> &mut Page {
         let address = address & !(PAGE_BYTES as u64 - 1);
         if self.pages.get(self.recent).is_none_or(|page| page.address != address) {
-            self.recent = self.index.get(&address).copied().unwrap_or_else(|| self.add_page(address));
+            self.recent = self.find_page(address);
         }
         &mut self.pages[self.recent]
+    }
+
+    fn find_page(&mut self, address: u64) -> usize {
+        self.index.get(&address).copied().unwrap_or_else(|| self.add_page(address))
     }
 
     #[cold]
@@ -175,48 +169,56 @@ impl Memory {
         &self.code
     }
 
+    /// Says what the emulator lacks, if the run has touched too much.
+    #[inline]
+    pub(crate) fn shortage(&self) -> Option<String> {
+        let is_full = self.pages.len() > MAX_TOUCHED_BYTES / PAGE_BYTES;
+        is_full.then(|| format!("room for more than {} MiB of touched memory", MAX_TOUCHED_BYTES >> 20))
+    }
+
     /// Puts read-only data of the runtime's in place.
     pub(crate) fn provide(&mut self, address: u64, bytes: &[u8]) {
         self.write(address, bytes);
-        for (at, part) in split_at_pages(address, bytes.len()) {
+        for (at, part) in split_at::<PAGE_BYTES>(address, bytes.len()) {
             let start = at as usize % PAGE_BYTES;
             self.page(at).readable.add(ByteSet::span(start, start + part.len()));
         }
     }
 
     /// A load by the code. It may run past an allocation's end inside a naturally aligned block, as widened loads do.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn load(&mut self, address: u64, bytes: &mut [u8]) -> Result<(), Rule> {
         let block = bytes.len().next_power_of_two();
-        for (at, part) in split_at_pages(address, bytes.len()) {
+        for (at, part) in split_at::<PAGE_BYTES>(address, bytes.len()) {
             let (page, start) = (self.page(at), at as usize % PAGE_BYTES);
             let end = start + part.len();
             let last_block = ((end - 1) & !(block - 1)).max(start);
             if !(page.readable.has(start) && page.readable.has(last_block)) {
                 return Err(Rule::OutOfBounds);
             }
-            bytes[part].copy_from_slice(&page.bytes[start..end]);
+            copy_few(&mut bytes[part], &page.bytes[start..end]);
         }
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn store(&mut self, address: u64, bytes: &[u8]) -> Result<(), Rule> {
-        for (at, part) in split_at_pages(address, bytes.len()) {
+        // Each part has its bits in one word of a `ByteSet`.
+        for (at, part) in split_at::<64>(address, bytes.len()) {
             let (page, start) = (self.page(at), at as usize % PAGE_BYTES);
-            let span = ByteSet::span(start, start + part.len());
-            if !page.writable.covers(span) {
-                return Err(if page.readable.covers(span) { Rule::ReadOnly } else { Rule::OutOfBounds });
+            let (word, bits) = (start / 64, u64::MAX >> (64 - part.len()) << (start % 64));
+            if bits & !page.writable.0[word] != 0 {
+                return Err(if bits & !page.readable.0[word] == 0 { Rule::ReadOnly } else { Rule::OutOfBounds });
             }
-            page.written.add(span);
-            page.bytes[start..][..part.len()].copy_from_slice(&bytes[part]);
+            page.written.0[word] |= bits;
+            copy_few(&mut page.bytes[start..][..part.len()], &bytes[part]);
         }
         Ok(())
     }
 
     /// A bit for each of up to 64 bytes, set if the code has stored to it.
     pub(crate) fn stored(&mut self, address: u64, length: usize) -> u64 {
-        split_at_pages(address, length).fold(0, |mask, (at, part)| {
+        split_at::<PAGE_BYTES>(address, length).fold(0, |mask, (at, part)| {
             let (written, start) = (self.page(at).written, at as usize % PAGE_BYTES);
             let bytes = part.enumerate().take_while(|_| written != ByteSet::default());
             bytes.fold(mask, |mask, (offset, index)| mask | u64::from(written.has(start + offset)) << index)
@@ -224,13 +226,13 @@ impl Memory {
     }
 }
 
-/// Cuts an access at page boundaries: the address of each part, and its place among the access's bytes.
+/// Cuts an access at multiples of `BLOCK`: the address of each part, and its place among the access's bytes.
 #[inline]
-fn split_at_pages(address: u64, length: usize) -> impl Iterator<Item = (u64, std::ops::Range<usize>)> {
+fn split_at<const BLOCK: usize>(address: u64, length: usize) -> impl Iterator<Item = (u64, std::ops::Range<usize>)> {
     let mut done = 0;
     std::iter::from_fn(move || {
         let (at, start) = (address.wrapping_add(done as u64), done);
-        done = length.min(done + PAGE_BYTES - at as usize % PAGE_BYTES);
+        done = length.min(done + BLOCK - at as usize % BLOCK);
         (start < length).then_some((at, start..done))
     })
 }

@@ -1,11 +1,15 @@
 //! Memory that starts as garbage and has a 32-bit address: a group's LDS, or a lane's scratch.
 //!
-//! Bytes exist only up to the highest address used so far.
+//! Bytes exist only up to about the highest address used so far.
 
 use std::ops::Range;
 
+use super::copy_few;
 use crate::garbage::{Place, Reads};
 use crate::{Garbage, Rule};
+
+/// A stack is mostly touched a dword at a time, so growing by no more would be slow.
+const GROWTH: usize = 64;
 
 pub(crate) struct Local {
     size: u32,
@@ -42,39 +46,45 @@ impl Local {
         garbage.at(self.place.plus(address / 4)).to_le_bytes()[address % 4]
     }
 
-    #[inline]
+    #[inline(always)]
     fn reach(&mut self, address: u32, length: usize) -> Range<usize> {
         let range = address as usize..address as usize + length;
         if range.end > self.bytes.len() {
-            let (garbage, place) = (self.garbage, self.place);
-            let dwords = self.bytes.len() / 4..range.end.div_ceil(4);
-            self.bytes.extend(dwords.flat_map(|dword| garbage.at(place.plus(dword)).to_le_bytes()));
-            self.written.resize(if garbage.is_probing() { self.bytes.len() } else { 0 }, false);
+            self.grow(range.end);
         }
         range
     }
 
+    fn grow(&mut self, end: usize) {
+        let (garbage, place, start) = (self.garbage, self.place, self.bytes.len());
+        self.bytes.resize(end.next_multiple_of(GROWTH), 0);
+        for (dword, bytes) in (start / 4..).zip(self.bytes[start..].as_chunks_mut().0) {
+            *bytes = garbage.at(place.plus(dword)).to_le_bytes();
+        }
+        self.written.resize(if garbage.is_probing() { self.bytes.len() } else { 0 }, false);
+    }
+
     /// A load by the code. It may run past the end inside a naturally aligned block, as widened loads do.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn load(&mut self, address: u32, bytes: &mut [u8]) -> Result<(), Rule> {
-        let padded_size = (self.size as usize).next_multiple_of(bytes.len().next_power_of_two());
-        if address >= self.size || address as usize + bytes.len() > padded_size {
+        let last_block = (address as usize + bytes.len()).saturating_sub(1) & !(bytes.len().next_power_of_two() - 1);
+        if address >= self.size || last_block >= self.size as usize {
             return Err(Rule::OutOfBounds);
         }
         let range = self.reach(address, bytes.len());
-        bytes.copy_from_slice(&self.bytes[range]);
+        copy_few(bytes, &self.bytes[range]);
         Ok(())
     }
 
     /// Says whether the store changed anything.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn store(&mut self, address: u32, bytes: &[u8]) -> Result<bool, Rule> {
         if address as usize + bytes.len() > self.size as usize {
             return Err(Rule::OutOfBounds);
         }
         let range = self.reach(address, bytes.len());
-        let changed = self.bytes[range.clone()] != *bytes;
-        self.bytes[range.clone()].copy_from_slice(bytes);
+        let changed = self.bytes[range.clone()].iter().zip(bytes).any(|(old, new)| old != new);
+        copy_few(&mut self.bytes[range.clone()], bytes);
         if let Some(written) = self.written.get_mut(range) {
             written.fill(true);
         }
@@ -91,8 +101,11 @@ impl Local {
 
     /// Reads any address without a change.
     pub(crate) fn peek(&self, address: u32, bytes: &mut [u8]) {
-        for (byte, address) in bytes.iter_mut().zip(address as usize..) {
-            *byte = self.bytes.get(address).copied().unwrap_or_else(|| self.garbage_byte(self.garbage, address));
+        let touched = self.bytes.get(address as usize..).unwrap_or_default();
+        let (near, far) = bytes.split_at_mut(touched.len().min(bytes.len()));
+        near.copy_from_slice(&touched[..near.len()]);
+        for (byte, address) in far.iter_mut().zip(address as usize + near.len()..) {
+            *byte = self.garbage_byte(self.garbage, address);
         }
     }
 

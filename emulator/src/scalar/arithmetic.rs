@@ -3,10 +3,12 @@
 //! Operands arrive in 64 bits, sign-extended if their type is signed and zero-extended if not, so most opcodes of
 //! both widths share an arm. The result is cut to its width before SCC tests it.
 
-use wavediff_isa::{Condition, Flags, Format, Inst, Kind, Opcode, Reg, Type};
+use std::cmp::Ordering::{Equal, Greater, Less};
+
+use wavediff_isa::{Flags, Format, Inst, Kind, Opcode, Reg, State, Type};
 
 use crate::bits::{first_bit_from_top, first_sign_change, lowest_bit};
-use crate::wave::{Scalar, Wave};
+use crate::wave::{SCALARS, Scalar, Wave};
 
 #[derive(Clone, Copy)]
 enum Function {
@@ -14,34 +16,51 @@ enum Function {
     Value(fn(u64, u64) -> u64),
     /// Takes SCC and gives it.
     WithScc(fn(u64, u64, bool) -> (u64, bool)),
-    Compare(Condition),
+    /// SCC when the first source is less, equal and greater.
+    Compare([bool; 3]),
 }
 
+/// A register or a constant, in a form that is read without a branch.
 #[derive(Clone, Copy)]
 struct Source {
-    scalar: Scalar,
-    /// The high bits that are not part of the value.
-    unused: u32,
-    signed: bool,
+    first: u8,
+    /// Hardware state, which stands in for the register.
+    state: Option<State>,
+    /// The bits that are taken from the pair of registers at `first`.
+    taken: u64,
+    /// The constant, flipped by `sign`, which is the sign bit of a signed type.
+    flip: u64,
+    sign: u64,
 }
 
 impl Source {
     fn new(scalar: Scalar, ty: Type) -> Self {
-        Self { scalar, unused: 64 - ty.bits(), signed: ty.is_signed() }
+        let (width, sign) = (u64::MAX >> (64 - ty.bits()), u64::from(ty.is_signed()) << (ty.bits() - 1));
+        let blank = Self { first: 0, state: None, taken: 0, flip: sign, sign };
+        match scalar {
+            Scalar::Dword(first) => Self { first: first as u8, taken: width & u64::from(u32::MAX), ..blank },
+            Scalar::Pair(first) => Self { first: first as u8, taken: width, ..blank },
+            Scalar::Constant(bits) => Self { flip: bits & width ^ sign, ..blank },
+            Scalar::State(state) => Self { state: Some(state), taken: width, ..blank },
+        }
     }
 
-    #[inline]
-    fn read(self, wave: &Wave) -> u64 {
-        let top = wave.read(self.scalar) << self.unused;
-        if self.signed { (top as i64 >> self.unused) as u64 } else { top >> self.unused }
+    #[inline(always)]
+    fn read(&self, wave: &Wave) -> u64 {
+        let dword = |offset: usize| u64::from(wave.sgprs[(usize::from(self.first) + offset) % SCALARS]);
+        let bits = self.state.map_or(dword(0) | dword(1) << 32, |state| wave.read(Scalar::State(state)));
+        (bits & self.taken ^ self.flip).wrapping_sub(self.sign)
     }
 }
 
 pub(crate) struct Arithmetic {
     function: Function,
     sources: [Source; 2],
-    result: Scalar,
+    /// The first register of the result, and how many it fills.
+    result: (u8, u8),
     result_mask: u64,
+    /// The result is the first source, and nothing else happens.
+    is_move: bool,
     writes_scc: bool,
     /// The result goes to EXEC, whose old value is the second source.
     writes_exec: bool,
@@ -53,7 +72,9 @@ impl Arithmetic {
     pub(crate) fn of(inst: &Inst) -> Option<Self> {
         let (op, flags) = (inst.op, inst.op.flags());
         let function = match op.kind() {
-            Kind::Compare { condition, .. } => Function::Compare(condition),
+            Kind::Compare { condition, .. } => {
+                Function::Compare([Less, Equal, Greater].map(|order| condition.holds(Some(order))))
+            }
             _ => value(op).map(Function::Value).or_else(|| with_scc(op).map(Function::WithScc))?,
         };
         let ty = op.defs().first().or(op.srcs().first()).copied()?;
@@ -70,7 +91,8 @@ impl Arithmetic {
         Some(Self {
             function,
             sources: std::array::from_fn(|_| sources.next().unwrap_or(Source::new(Scalar::Constant(0), ty))),
-            result,
+            result: inst.defs.first().and_then(|def| def.reg()).map_or((0, 0), |reg| (reg.first as u8, reg.count)),
+            is_move: matches!(op, Opcode::SMovB32 | Opcode::SMovB64 | Opcode::SMovkI32),
             result_mask: u64::MAX >> (64 - ty.bits()),
             writes_scc: flags.contains(Flags::WRITES_SCC),
             writes_exec,
@@ -78,9 +100,24 @@ impl Arithmetic {
         })
     }
 
-    #[inline]
+    #[inline(always)]
+    fn write(&self, wave: &mut Wave, value: u64) {
+        let (first, count) = (usize::from(self.result.0), self.result.1);
+        if count > 0 {
+            wave.sgprs[first % SCALARS] = value as u32;
+        }
+        if count > 1 {
+            wave.sgprs[(first + 1) % SCALARS] = (value >> 32) as u32;
+        }
+    }
+
+    #[inline(always)]
     pub(crate) fn run(&self, wave: &mut Wave) {
-        let (a, b) = (self.sources[0].read(wave), self.sources[1].read(wave));
+        let a = self.sources[0].read(wave);
+        if self.is_move {
+            return self.write(wave, a);
+        }
+        let b = self.sources[1].read(wave);
         let (result, scc) = match self.function {
             Function::Value(function) => {
                 let result = function(a, b) & self.result_mask;
@@ -88,9 +125,11 @@ impl Arithmetic {
             }
             Function::WithScc(function) => function(a, b, wave.scc),
             // The only 64-bit compares are for equality, so signed order serves all.
-            Function::Compare(condition) => (0, condition.holds(Some((a as i64).cmp(&(b as i64))))),
+            Function::Compare(answers) => {
+                (0, answers[usize::from(a as i64 >= b as i64) + usize::from(a as i64 > b as i64)])
+            }
         };
-        wave.write(self.result, if self.saves_exec { b } else { result });
+        self.write(wave, if self.saves_exec { b } else { result });
         if self.writes_exec {
             wave.set_exec(result);
         }

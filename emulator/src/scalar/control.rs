@@ -61,21 +61,25 @@ impl Control {
 
     #[inline]
     pub(crate) fn run(self, wave: &mut Wave, step: &Step, chip: Chip) -> Run<Flow> {
-        let taken = match self {
-            Self::Other(handler) => return handler(wave, step, chip),
-            Self::Branch(Branch::Always) => true,
-            Self::Branch(Branch::SccZero) => !wave.scc,
-            Self::Branch(Branch::SccNonZero) => wave.scc,
-            Self::Branch(Branch::VccZero) => wave.read(VCC) == 0,
-            Self::Branch(Branch::VccNonZero) => wave.read(VCC) != 0,
-            Self::Branch(Branch::ExecZero) => wave.exec() == 0,
-            Self::Branch(Branch::ExecNonZero) => wave.exec() != 0,
-        };
-        Ok(match step.target {
-            _ if !taken => Flow::Next,
-            Some(target) => Flow::Branch(target),
-            None => Flow::Jump(step.branch_address()),
+        Ok(match (self, step.target) {
+            (Self::Other(handler), _) => return handler(wave, step, chip),
+            (Self::Branch(when), _) if !is_taken(when, wave) => Flow::Next,
+            (_, Some(target)) => Flow::Branch(target),
+            (_, None) => Flow::Jump(step.branch_address()),
         })
+    }
+}
+
+#[inline(always)]
+pub(crate) fn is_taken(when: Branch, wave: &Wave) -> bool {
+    match when {
+        Branch::Always => true,
+        Branch::SccZero => !wave.scc,
+        Branch::SccNonZero => wave.scc,
+        Branch::VccZero => wave.read(VCC) == 0,
+        Branch::VccNonZero => wave.read(VCC) != 0,
+        Branch::ExecZero => wave.exec() == 0,
+        Branch::ExecNonZero => wave.exec() != 0,
     }
 }
 

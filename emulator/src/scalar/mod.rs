@@ -5,4 +5,4 @@ mod control;
 pub(crate) mod indexing;
 
 pub(crate) use arithmetic::Arithmetic;
-pub(crate) use control::Control;
+pub(crate) use control::{Control, is_taken};

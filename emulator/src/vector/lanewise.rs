@@ -8,12 +8,12 @@ use std::marker::PhantomData;
 
 use half::f16;
 
+use super::simd::Path;
 use crate::float::exact::Formula;
 use crate::float::{Float, Format};
+use crate::rows::{RESULT, SOURCES, has_lane};
+use crate::wave::{Scalar, Wave};
 use crate::{Approximation, LANES, Lanes};
-
-/// The most sources that an operation has.
-pub(super) const SOURCES: usize = 4;
 
 /// How an operation reads or writes a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +28,8 @@ pub(super) enum Shape {
 }
 
 impl Shape {
-    pub(super) fn bits(self) -> u32 {
+    #[inline(always)]
+    pub(super) const fn bits(self) -> u32 {
         match self {
             Self::Integer { bits, .. } => bits,
             Self::Float(format) => format.bits(),
@@ -49,23 +50,72 @@ pub(super) struct Context {
     pub(super) approximation: Approximation,
 }
 
-/// The low and high dwords of each source.
-pub(super) struct Inputs<'a> {
-    pub(super) rows: [[&'a Lanes; 2]; SOURCES],
-    pub(super) context: Context,
+/// Where a lane loop finds its operands.
+#[derive(Clone, Copy)]
+pub(super) struct Ports {
+    /// The first row of each source.
+    pub(super) rows: [u16; SOURCES],
+    /// The source that gives each lane a bit, if there is one.
+    pub(super) mask: Scalar,
+    pub(super) clamp: bool,
 }
 
-impl Inputs<'_> {
+/// What a lane loop gives besides the rows that it writes.
+#[derive(Clone, Copy)]
+pub(super) struct Computed {
+    /// The bit that each lane gives to a mask.
+    pub(super) flags: u64,
+    /// Whether a lane's result is a NaN. If so, the results are in the rows at [`RESULT`] and the sources are intact.
+    pub(super) has_nan: bool,
+}
+
+/// A lane loop. It is given the first row for its results, which may be that of a source.
+pub(super) type Kernel = Box<dyn Fn(&mut Wave, &Ports, usize, Approximation) -> Computed + Send + Sync>;
+
+/// The low and high dwords of each source.
+pub(super) struct Inputs<'a> {
+    rows: [[&'a Lanes; 2]; SOURCES],
+    mask: u64,
+    context: Context,
+}
+
+impl<'a> Inputs<'a> {
+    /// `shapes` is a constant, so each loop looks up only the operands that it has.
     #[inline(always)]
-    pub(super) fn bits(&self, slot: usize, lane: usize) -> u64 {
+    fn new(wave: &'a Wave, ports: &Ports, shapes: &[Option<Shape>], approximation: Approximation) -> Self {
+        let context = Context { ieee: wave.mode.ieee, clamp: ports.clamp, approximation };
+        let mut inputs = Self { rows: [[&wave.rows[0]; 2]; SOURCES], mask: 0, context };
+        for (slot, shape) in shapes.iter().enumerate() {
+            let first = usize::from(ports.rows[slot]);
+            match shape {
+                Some(Shape::Bit) => inputs.mask = wave.read(ports.mask),
+                Some(shape) => inputs.rows[slot] = [&wave.rows[first], &wave.rows[first + shape.bits() as usize / 64]],
+                None => {}
+            }
+        }
+        inputs
+    }
+
+    #[inline(always)]
+    fn bits(&self, slot: usize, lane: usize) -> u64 {
         u64::from(self.rows[slot][0][lane]) | u64::from(self.rows[slot][1][lane]) << 32
     }
 }
 
-/// The low and high dwords of the result, and the bit that each lane gives to a mask.
-pub(super) struct Outputs {
-    pub(super) rows: [Lanes; 2],
-    pub(super) flags: [u8; LANES],
+/// What one lane gives.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Given {
+    bits: u64,
+    is_nan: bool,
+    /// Its bit of a mask.
+    flag: bool,
+}
+
+/// Packs flags that are 0 or 1 into a mask. The product moves each byte's bit into the top byte.
+#[inline(always)]
+fn gather(flags: &[u8; LANES]) -> u64 {
+    let byte = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rev().fold(0, |mask, eight| mask << 8 | byte(eight))
 }
 
 /// A type that a closure can take.
@@ -77,11 +127,12 @@ pub(super) trait Input {
 /// A type that a closure can return.
 pub(super) trait Output {
     const SHAPE: Option<Shape>;
-    fn put(self, outputs: &mut Outputs, lane: usize, context: Context);
+    const HAS_FLAG: bool = false;
+    fn give(self, context: Context) -> Given;
 }
 
 macro_rules! element {
-    ($type:ty, $shape:expr, $from_bits:expr, $to_bits:expr) => {
+    ($type:ty, $shape:expr, $from_bits:expr, $to_bits:expr, $is_nan:expr) => {
         impl Input for $type {
             const SHAPE: Option<Shape> = Some($shape);
 
@@ -95,12 +146,8 @@ macro_rules! element {
             const SHAPE: Option<Shape> = Some($shape);
 
             #[inline(always)]
-            fn put(self, outputs: &mut Outputs, lane: usize, _: Context) {
-                let bits: u64 = $to_bits(self);
-                outputs.rows[0][lane] = bits as u32;
-                if size_of::<Self>() == 8 {
-                    outputs.rows[1][lane] = (bits >> 32) as u32;
-                }
+            fn give(self, _: Context) -> Given {
+                Given { bits: $to_bits(self), is_nan: $is_nan(self), flag: false }
             }
         }
     };
@@ -112,26 +159,27 @@ macro_rules! integers {
             $type,
             Shape::Integer { bits: <$type>::BITS, signed: <$type>::MIN != 0 },
             |bits| bits as $type,
-            |value| u64::from(value as $unsigned)
+            |value| u64::from(value as $unsigned),
+            |_| false
         );
 
         impl Output for Saturating<$type> {
             const SHAPE: Option<Shape> = <$type as Output>::SHAPE;
 
             #[inline(always)]
-            fn put(self, outputs: &mut Outputs, lane: usize, context: Context) {
+            fn give(self, context: Context) -> Given {
                 let (least, greatest) = (<$type>::MIN as i64, i64::try_from(<$type>::MAX).unwrap_or(i64::MAX));
                 let value = if context.clamp { self.0.clamp(least, greatest) } else { self.0 };
-                (value as $type).put(outputs, lane, context);
+                (value as $type).give(context)
             }
         }
     )*};
 }
 
 integers!(u16 as u16, i16 as u16, u32 as u32, i32 as u32, u64 as u64, i64 as u64);
-element!(f16, Shape::Float(Format::Half), f16::of, Float::bits);
-element!(f32, Shape::Float(Format::Single), f32::of, Float::bits);
-element!(f64, Shape::Float(Format::Double), f64::of, Float::bits);
+element!(f16, Shape::Float(Format::Half), f16::of, Float::bits, f16::is_nan);
+element!(f32, Shape::Float(Format::Single), f32::of, Float::bits, f32::is_nan);
+element!(f64, Shape::Float(Format::Double), f64::of, Float::bits, f64::is_nan);
 
 /// An exact integer result, which saturates to `T` under the clamp modifier and wraps without it.
 pub(super) struct Saturating<T>(i64, PhantomData<T>);
@@ -145,8 +193,8 @@ impl Input for bool {
     const SHAPE: Option<Shape> = Some(Shape::Bit);
 
     #[inline(always)]
-    fn get(inputs: &Inputs<'_>, slot: usize, lane: usize) -> Self {
-        inputs.rows[slot][0][lane] != 0
+    fn get(inputs: &Inputs<'_>, _: usize, lane: usize) -> Self {
+        has_lane(inputs.mask, lane)
     }
 }
 
@@ -161,20 +209,21 @@ impl Input for Context {
 
 impl Output for bool {
     const SHAPE: Option<Shape> = None;
+    const HAS_FLAG: bool = true;
 
     #[inline(always)]
-    fn put(self, outputs: &mut Outputs, lane: usize, _: Context) {
-        outputs.flags[lane] = self.into();
+    fn give(self, _: Context) -> Given {
+        Given { flag: self, ..Given::default() }
     }
 }
 
 impl<T: Output> Output for (T, bool) {
     const SHAPE: Option<Shape> = T::SHAPE;
+    const HAS_FLAG: bool = true;
 
     #[inline(always)]
-    fn put(self, outputs: &mut Outputs, lane: usize, context: Context) {
-        self.0.put(outputs, lane, context);
-        self.1.put(outputs, lane, context);
+    fn give(self, context: Context) -> Given {
+        Given { flag: self.1, ..self.0.give(context) }
     }
 }
 
@@ -182,7 +231,32 @@ impl<T: Output> Output for (T, bool) {
 pub(super) trait Lanewise<Parameters>: Send + Sync + 'static {
     const SOURCES: &'static [Option<Shape>];
     const RESULT: Option<Shape>;
-    fn run(&self, inputs: &Inputs<'_>, outputs: &mut Outputs);
+    const HAS_FLAG: bool;
+    fn apply(&self, inputs: &Inputs<'_>, lane: usize) -> Given;
+
+    /// The body of a [`Kernel`]. Its arrays are separate locals, which lets them stay in the host's registers.
+    #[inline(always)]
+    fn run(&self, wave: &mut Wave, ports: &Ports, target: usize, approximation: Approximation) -> Computed {
+        let bits = const { if let Some(shape) = Self::RESULT { shape.bits() } else { 0 } };
+        let inputs = &Inputs::new(wave, ports, Self::SOURCES, approximation);
+        let mut lows = [0; LANES];
+        let mut highs = [0; LANES];
+        let mut flags = [0; LANES];
+        let mut nans = 0;
+        for lane in 0..LANES {
+            let given = self.apply(inputs, lane);
+            (lows[lane], highs[lane], flags[lane]) = (given.bits as u32, (given.bits >> 32) as u32, given.flag.into());
+            nans |= u32::from(given.is_nan).wrapping_neg();
+        }
+        let target = if nans == 0 { target } else { RESULT };
+        if bits > 0 {
+            wave.rows[target] = lows;
+        }
+        if bits > 32 {
+            wave.rows[target + 1] = highs;
+        }
+        Computed { flags: if Self::HAS_FLAG { gather(&flags) } else { 0 }, has_nan: nans != 0 }
+    }
 }
 
 macro_rules! lanewise {
@@ -193,12 +267,11 @@ macro_rules! lanewise {
         {
             const SOURCES: &'static [Option<Shape>] = &[$($parameter::SHAPE),*];
             const RESULT: Option<Shape> = R::SHAPE;
+            const HAS_FLAG: bool = R::HAS_FLAG;
 
             #[inline(always)]
-            fn run(&self, inputs: &Inputs<'_>, outputs: &mut Outputs) {
-                for lane in 0..LANES {
-                    self($($parameter::get(inputs, $slot, lane)),*).put(outputs, lane, inputs.context);
-                }
+            fn apply(&self, inputs: &Inputs<'_>, lane: usize) -> Given {
+                self($($parameter::get(inputs, $slot, lane)),*).give(inputs.context)
             }
         }
     };
@@ -227,11 +300,16 @@ pub(super) enum Rounds {
     NearestOnly,
 }
 
-type Kernel = Box<dyn Fn(&Inputs<'_>, &mut Outputs) + Send + Sync>;
-
 /// What an opcode computes, apart from where its operands are and from their modifiers.
 pub(super) struct Operation {
-    pub(super) kernel: Kernel,
+    /// Gives the lane loop for a path that the host has.
+    pub(super) kernel: Box<dyn FnOnce(Path) -> Option<Kernel>>,
+    pub(super) traits: Traits,
+}
+
+/// What the stages around a lane loop need to know of it.
+#[derive(Clone, Copy)]
+pub(super) struct Traits {
     pub(super) sources: &'static [Option<Shape>],
     pub(super) result: Option<Shape>,
     pub(super) flush: Flush,
@@ -242,30 +320,27 @@ pub(super) struct Operation {
 
 /// The operation that applies `function` in each lane.
 pub(super) fn each<Parameters, F: Lanewise<Parameters>>(function: F) -> Operation {
+    let (flush, rounds) = (Flush::ByMode, Rounds::Regardless);
     Operation {
-        kernel: Box::new(move |inputs, outputs| function.run(inputs, outputs)),
-        sources: F::SOURCES,
-        result: F::RESULT,
-        flush: Flush::ByMode,
-        rounds: Rounds::Regardless,
-        picks_nans: false,
+        kernel: Box::new(move |path| path.kernel(function)),
+        traits: Traits { sources: F::SOURCES, result: F::RESULT, flush, rounds, picks_nans: false },
     }
 }
 
 impl Operation {
     pub(super) fn flushing(self, flush: Flush) -> Self {
-        Self { flush, ..self }
+        Self { traits: Traits { flush, ..self.traits }, ..self }
     }
 
     pub(super) fn rounding_as(self, formula: Formula) -> Self {
-        Self { rounds: Rounds::As(formula), ..self }
+        Self { traits: Traits { rounds: Rounds::As(formula), ..self.traits }, ..self }
     }
 
     pub(super) fn nearest_only(self) -> Self {
-        Self { rounds: Rounds::NearestOnly, ..self }
+        Self { traits: Traits { rounds: Rounds::NearestOnly, ..self.traits }, ..self }
     }
 
     pub(super) fn picking_nans(self) -> Self {
-        Self { picks_nans: true, ..self }
+        Self { traits: Traits { picks_nans: true, ..self.traits }, ..self }
     }
 }

@@ -39,18 +39,38 @@ impl Place {
     }
 }
 
-/// What is taken from a source's dword.
+/// How a source's dword is rearranged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Part {
     Whole,
-    Field {
-        select: Select,
-        signed: bool,
-    },
     /// The half-precision number at this bit, converted to single precision.
-    Half(u32),
+    Half(u8),
     /// The halves at these two bits, side by side.
-    Halves([u32; 2]),
+    Halves([u8; 2]),
+}
+
+/// A selection of a field, then `abs` and `neg`, in the value's highest dword.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Adjustment {
+    /// A shift to the left, and then one to the right that extends the sign.
+    left: u8,
+    right: u8,
+    clear: u32,
+    flip: u32,
+}
+
+impl Adjustment {
+    fn select(&mut self, select: Select, signed: bool) {
+        let (shift, width) = select.field();
+        (self.left, self.right) = ((32 - shift - width) as u8, (32 - width) as u8);
+        self.clear |= if signed { 0 } else { u32::MAX.unbounded_shl(width) };
+    }
+
+    #[inline(always)]
+    pub(super) fn apply(self, mut row: Lanes) -> Lanes {
+        update(&mut row, |value| ((value << self.left) as i32 >> self.right) as u32 & !self.clear ^ self.flip);
+        row
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,14 +78,12 @@ pub(super) struct Source {
     place: Place,
     pub(super) shape: Shape,
     part: Part,
-    /// The sign bits that `abs` clears, then those that `neg` flips, in the value's highest dword.
-    clear: u32,
-    flip: u32,
+    adjustment: Adjustment,
 }
 
 impl Source {
     pub(super) fn plain(place: Place, shape: Shape) -> Self {
-        Self { place, shape, part: Part::Whole, clear: 0, flip: 0 }
+        Self { place, shape, part: Part::Whole, adjustment: Adjustment::default() }
     }
 
     /// Source `index` of `inst`. A packed instruction has one for its low result and one for its `high` result.
@@ -76,73 +94,78 @@ impl Source {
         let (half, negate) =
             if high { (bit(mods.op_sel_hi), bit(mods.neg_hi)) } else { (bit(mods.op_sel), bit(mods.neg)) };
         let mut source = Self::plain(Place::of(inst.srcs[index], ty), shape);
-        (source.clear, source.flip) = (bit(mods.abs) << sign, negate << sign);
+        (source.adjustment.clear, source.adjustment.flip) = (bit(mods.abs) << sign, negate << sign);
         let is_pair_of_halves = matches!(ty, Type::V2B16 | Type::V2F16 | Type::V2Bf16);
         if inst.encoding == Encoding::Sdwa && index < 2 {
-            source.part = Part::Field { select: mods.sdwa.src[index], signed: bit(mods.sext) != 0 };
+            source.adjustment.select(mods.sdwa.src[index], bit(mods.sext) != 0);
         } else if inst.op.flags().contains(Flags::MIX) {
             match bit(mods.op_sel_hi) {
                 0 => source.place = Place::of(inst.srcs[index], Type::F32),
-                _ => source.part = Part::Half(16 * half),
+                _ => source.part = Part::Half(16 * half as u8),
             }
         } else if is_pair_of_halves && shape.bits() == 32 && inst.op.format() == InstFormat::Vop3p {
-            source.part = Part::Halves([16 * half, 16 * bit(mods.op_sel_hi)]);
-            source.flip = negate << 15 | bit(mods.neg_hi) << 31;
+            source.part = Part::Halves([16 * half as u8, 16 * bit(mods.op_sel_hi) as u8]);
+            source.adjustment.flip = negate << 15 | bit(mods.neg_hi) << 31;
         } else if half != 0 && shape.bits() == 16 {
-            source.part = Part::Field { select: Select::Word1, signed: false };
+            source.adjustment.select(Select::Word1, false);
         } else if half != 0 && matches!(ty, Type::V2B32 | Type::V2F32) {
             source.place = source.place.high_dword();
         }
         source
     }
 
-    /// The register that holds the source just as the operation reads it, if one does.
+    /// Where the source is and the adjustment that it needs, if it needs nothing else.
     #[inline]
-    pub(super) fn unmodified_row(&self) -> Option<usize> {
-        match self.place {
-            Place::Row(row) if self.part == Part::Whole && self.clear | self.flip == 0 => Some(row),
-            _ => None,
-        }
+    pub(super) fn simple(&self) -> Option<(Place, Option<Adjustment>)> {
+        let adjustment = Some(self.adjustment).filter(|&adjustment| adjustment != Adjustment::default());
+        (self.part == Part::Whole).then_some((self.place, adjustment))
     }
 
-    /// Copies the value into `rows`, before any modifier.
-    pub(super) fn fetch(&self, wave: &Wave, rows: &mut [Lanes; 2]) {
-        let dwords = self.shape.bits().div_ceil(32) as usize;
-        for (index, row) in rows.iter_mut().enumerate().take(dwords) {
+    /// The scalar that gives each lane a bit, if this is such a source.
+    pub(super) fn mask(&self) -> Option<Scalar> {
+        if let Place::Mask(scalar) = self.place { Some(scalar) } else { None }
+    }
+
+    pub(super) fn dwords(&self) -> usize {
+        self.shape.bits().div_ceil(32) as usize
+    }
+
+    /// Copies the value to the rows from `to`, before any modifier. A lane loop reads a mask for itself.
+    #[inline(always)]
+    pub(super) fn fetch(&self, wave: &mut Wave, to: usize) {
+        for index in 0..self.dwords() {
             match self.place {
-                Place::Row(first) => *row = wave.rows[first + index],
-                Place::Uniform(scalar) => row.fill((wave.read(scalar) >> (32 * index)) as u32),
-                Place::Mask(scalar) => *row = crate::wave::spread(wave.read(scalar)),
-                Place::LanesBelow => *row = std::array::from_fn(|lane| (((1_u64 << lane) - 1) >> (32 * index)) as u32),
+                Place::Row(first) => wave.rows.copy_lanes(to + index, first + index, u64::MAX),
+                Place::Uniform(scalar) => wave.rows[to + index] = [(wave.read(scalar) >> (32 * index)) as u32; _],
+                Place::Mask(_) => {}
+                Place::LanesBelow => {
+                    wave.rows[to + index] = std::array::from_fn(|lane| (((1_u64 << lane) - 1) >> (32 * index)) as u32);
+                }
             }
         }
     }
 
     /// Applies the selection, `abs` and `neg` to a fetched value.
+    #[inline(always)]
     pub(super) fn modify(&self, rows: &mut [Lanes; 2]) {
         let low = &mut rows[0];
         match self.part {
-            Part::Whole | Part::Field { select: Select::Dword, .. } => {}
-            Part::Field { select, signed } => {
-                let (shift, width) = select.field();
-                let (left, right) = (32 - shift - width, 32 - width);
-                update(
-                    low,
-                    |value| if signed { ((value << left) as i32 >> right) as u32 } else { value << left >> right },
-                );
-            }
+            Part::Whole => {}
             Part::Half(shift) => update(low, |value| f16::of((value >> shift).into()).to_f32().to_bits()),
             Part::Halves([first, second]) => update(low, |value| value >> first & 0xffff | value >> second << 16),
         }
-        if self.clear | self.flip != 0 {
-            update(&mut rows[usize::from(self.shape.bits() == 64)], |value| value & !self.clear ^ self.flip);
+        if self.adjustment != Adjustment::default() {
+            let top = &mut rows[usize::from(self.shape.bits() == 64)];
+            *top = self.adjustment.apply(*top);
         }
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn update(row: &mut Lanes, function: impl Fn(u32) -> u32) {
-    row.iter_mut().for_each(|value| *value = function(*value));
+    for value in row {
+        *value = function(*value);
+    }
 }
 
 /// Replaces the float in each lane. `function` also receives the lane.

@@ -1,0 +1,91 @@
+//! A wave's vector registers, and after them the rows in which the vector ALU keeps values on their way.
+
+use std::ops::{Deref, DerefMut};
+
+use crate::{LANES, Lanes};
+
+/// The registers in each vector file.
+pub(crate) const FILE_ROWS: usize = 256;
+/// The most sources that an operation has.
+pub(crate) const SOURCES: usize = 4;
+/// The pairs of rows that each source has for values that are the same in all lanes.
+pub(crate) const BROADCASTS: usize = 16;
+
+/// After the VGPRs and the AGPRs, rows whose lanes are always all equal.
+pub(crate) const BROADCAST: usize = 2 * FILE_ROWS;
+/// A pair of rows for each source, once it has been modified.
+pub(crate) const STAGED: usize = BROADCAST + 2 * SOURCES * BROADCASTS;
+/// A pair of rows for a result that cannot go straight to its register.
+pub(crate) const RESULT: usize = STAGED + 2 * SOURCES;
+
+type All = [Lanes; RESULT + 2];
+
+/// Aligned, so that no load of the host's straddles two cache lines.
+#[derive(Clone, PartialEq, Eq)]
+#[repr(align(64))]
+pub(crate) struct Rows(All);
+
+impl Default for Rows {
+    fn default() -> Self {
+        Self([[0; LANES]; _])
+    }
+}
+
+impl Deref for Rows {
+    type Target = All;
+
+    #[inline(always)]
+    fn deref(&self) -> &All {
+        &self.0
+    }
+}
+
+impl DerefMut for Rows {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut All {
+        &mut self.0
+    }
+}
+
+impl Rows {
+    /// A row and the next.
+    #[inline]
+    pub(crate) fn pair(&mut self, first: usize) -> &mut [Lanes; 2] {
+        self[first..].first_chunk_mut().expect("every row that starts a value has one after it")
+    }
+
+    /// Copies the lanes of `mask` from one row to another.
+    #[inline(always)]
+    pub(crate) fn copy_lanes(&mut self, to: usize, from: usize, mask: u64) {
+        if let Ok([to, from]) = self.get_disjoint_mut([to, from]) {
+            blend(to, from, mask);
+        }
+    }
+}
+
+/// A lane's bit of a mask. Testing its halves against a table is what every host's vector unit does well.
+#[inline(always)]
+pub(crate) fn has_lane(mask: u64, lane: usize) -> bool {
+    const BITS: [Lanes; 2] = {
+        let (mut bits, mut lane) = ([[0; LANES]; 2], 0);
+        while lane < LANES {
+            bits[lane / 32][lane] = 1 << (lane % 32);
+            lane += 1;
+        }
+        bits
+    };
+    mask as u32 & BITS[0][lane] | (mask >> 32) as u32 & BITS[1][lane] != 0
+}
+
+/// Replaces the lanes of `mask`.
+#[inline(always)]
+pub(crate) fn blend(row: &mut Lanes, values: &Lanes, mask: u64) {
+    if mask == u64::MAX {
+        *row = *values;
+        return;
+    }
+    for lane in 0..LANES {
+        let taken = u32::from(has_lane(mask, lane)).wrapping_neg();
+        row[lane] = values[lane] & taken | row[lane] & !taken;
+    }
+}

@@ -1,0 +1,81 @@
+//! The fast part of the machine's loop: arithmetic and branches, for as long as no rule can object.
+//!
+//! None of these instructions changes what the rules look at, so the checks are made once for a whole stretch of them.
+//! A sprint reports nothing. It stops before a step that is in any doubt, and the full loop takes that one.
+
+use multiversion::multiversion;
+use wavediff_isa::Chip;
+
+use crate::Approximation;
+use crate::program::{Action, Step};
+use crate::scalar::{Control, is_taken};
+use crate::wave::{Counts, Wave};
+
+/// The steps from some step on that a sprint may take in a row. Only the last may be a branch.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Stretch {
+    length: u8,
+    is_approximate: bool,
+    registers: Counts,
+}
+
+/// Gives each step its stretch, once branch targets and hazards are known.
+pub(crate) fn mark_stretches(steps: &mut [Step]) {
+    let mut rest = Stretch::default();
+    for step in steps.iter_mut().rev() {
+        let before = |rest: Stretch, is_approximate: bool| Stretch {
+            length: rest.length.saturating_add(1),
+            is_approximate: rest.is_approximate || is_approximate,
+            registers: rest.registers.max(step.registers),
+        };
+        rest = match &step.action {
+            _ if step.hazardous => Stretch::default(),
+            Action::Scalar(_) => before(rest, false),
+            Action::Vector(vector) => before(rest, vector.is_approximate()),
+            Action::Control(Control::Branch(_)) if step.target.is_some() => before(Stretch::default(), false),
+            _ => Stretch::default(),
+        };
+        step.stretch = rest;
+    }
+}
+
+/// Runs a wave until it has `executed` so many instructions at most, and says whether any may be approximate.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+pub(crate) fn sprint(wave: &mut Wave, steps: &[Step], until: u64, chip: Chip, approximation: Approximation) -> bool {
+    let (is_neutral, mut approximate) = (wave.mode.is_neutral(), false);
+    while let run @ [first, ..] = cleared(wave, steps, until, chip) {
+        approximate |= first.stretch.is_approximate;
+        let mut next = wave.position.step + run.len();
+        for step in run {
+            match &step.action {
+                Action::Vector(vector) if vector.try_run(wave, is_neutral, approximation) => {}
+                Action::Scalar(arithmetic) => arithmetic.run(wave),
+                Action::Control(Control::Branch(when)) => {
+                    next = step.target.filter(|_| is_taken(*when, wave)).unwrap_or(next);
+                }
+                _ => {
+                    let done = run.partition_point(|earlier| earlier.address < step.address);
+                    (wave.position.step, wave.executed) = (wave.position.step + done, wave.executed + done as u64);
+                    return approximate;
+                }
+            }
+        }
+        (wave.position.step, wave.executed) = (next, wave.executed + run.len() as u64);
+    }
+    approximate
+}
+
+/// The next steps, as far as they are known to break no rule.
+#[inline(always)]
+fn cleared<'a>(wave: &mut Wave, steps: &'a [Step], until: u64, chip: Chip) -> &'a [Step] {
+    let Stretch { length, registers, .. } = steps[wave.position.step].stretch;
+    let run = &steps[wave.position.step..][..u64::from(length).min(until - wave.executed) as usize];
+    if wave.indexing || !wave.producers.is_empty() || registers.exceeds(wave.filled) && wave.provide(registers).is_err()
+    {
+        return &[];
+    }
+    if wave.outstanding.blocks_registers() {
+        return &run[..run.iter().take_while(|step| wave.outstanding.check(step, chip).is_ok()).count()];
+    }
+    run
+}

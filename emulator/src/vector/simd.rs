@@ -1,0 +1,62 @@
+//! Builds a lane loop for each kind of vector register that a host may have, and picks one at run time.
+
+use std::sync::LazyLock;
+
+use multiversion::multiversion;
+use multiversion::target::match_target;
+
+use super::lanewise::{Kernel, Lanewise};
+
+/// A build of the lane loops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Path {
+    Avx512,
+    Avx2,
+    /// What every host of the architecture has: SSE2 on x86-64, NEON on AArch64.
+    Plain,
+}
+
+impl Path {
+    /// The paths that this host can take, the widest first.
+    pub(super) fn available() -> impl Iterator<Item = Self> {
+        [Self::Avx512, Self::Avx2, Self::Plain].into_iter().filter(|path| path.kernel(|a: u32| a).is_some())
+    }
+
+    pub(super) fn widest() -> Self {
+        static WIDEST: LazyLock<Path> = LazyLock::new(|| Path::available().next().unwrap_or(Path::Plain));
+        *WIDEST
+    }
+
+    /// The loop that applies `function` in each lane, if the host can take this path.
+    pub(super) fn kernel<P, F: Lanewise<P>>(self, function: F) -> Option<Kernel> {
+        match self {
+            Self::Avx512 => avx512(function),
+            Self::Avx2 => avx2(function),
+            Self::Plain => Some(kernel!(function)),
+        }
+    }
+}
+
+/// A closure takes on the target features of the function that it is written in, so each path needs its own.
+macro_rules! kernel {
+    ($function:ident) => {
+        Box::new(move |wave, ports, target, approximation| $function.run(wave, ports, target, approximation))
+    };
+}
+use kernel;
+
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512cd+avx512dq+avx512vl+fma+f16c+bmi1+bmi2+lzcnt+popcnt"))]
+fn avx512<P, F: Lanewise<P>>(function: F) -> Option<Kernel> {
+    match_target! {
+        "x86_64+avx512vl" => Some(kernel!(function)),
+        _ => { drop(function); None }
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+fma+f16c+bmi1+bmi2+lzcnt+popcnt"))]
+fn avx2<P, F: Lanewise<P>>(function: F) -> Option<Kernel> {
+    match_target! {
+        "x86_64+avx2" => Some(kernel!(function)),
+        _ => { drop(function); None }
+    }
+}

@@ -1,0 +1,198 @@
+//! The stages around a lane loop: source modifiers and DPP before it, the float mode and output modifiers after it.
+//! A stage that an instruction does not need costs one test.
+
+use multiversion::multiversion;
+use wavediff_isa::{Omod, Select, Unused};
+
+use super::lanewise::{Flush, Ports, Rounds, Shape};
+use super::source::{Place, Source, update, update_floats};
+use super::{Vector, cross_lane};
+use crate::float::Format;
+use crate::float::exact::Exact;
+use crate::machine::{Run, unsupported};
+use crate::rows::{RESULT, STAGED};
+use crate::wave::Wave;
+use crate::{Approximation, FloatMode, Lanes, Rounding};
+
+/// The sources that a lane loop has read.
+#[derive(Clone, Copy)]
+struct Operands<'a> {
+    sources: &'a [Source],
+    ports: &'a Ports,
+    rows: &'a [Lanes],
+}
+
+/// Builds the stages for the host's vector unit.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+#[inline(never)]
+pub(super) fn run(vector: &Vector, wave: &mut Wave, approximation: Approximation) -> Run {
+    vector.run_in_stages(wave, approximation)
+}
+
+impl Vector {
+    #[inline(always)]
+    pub(super) fn run_in_stages(&self, wave: &mut Wave, approximation: Approximation) -> Run {
+        // A packed instruction computes its high half first.
+        let high = match &self.high_sources {
+            Some(sources) => Some(self.compute(sources, wave, approximation).map(|_| wave.rows[RESULT])?),
+            None => None,
+        };
+        let (active, flags) = self.compute(&self.sources, wave, approximation)?;
+        if let Some(high) = &high {
+            let rows = wave.rows.pair(RESULT);
+            match self.traits.result.map(Shape::bits) {
+                Some(16) => rows[0].iter_mut().zip(high).for_each(|(low, high)| *low |= high << 16),
+                _ => rows[1] = *high,
+            }
+        }
+        if let (Some((first, _)), Some((select, unused))) = (self.result, self.part) {
+            let (registers, results) = wave.rows.split_at_mut(RESULT);
+            place_in_part(&mut results[0], &registers[first], select, unused);
+        }
+        self.write_results(wave, active, flags);
+        Ok(())
+    }
+
+    /// Leaves the results at [`RESULT`], and gives the lanes that are to receive them and each lane's flag.
+    #[inline(always)]
+    fn compute(&self, sources: &[Source], wave: &mut Wave, approximation: Approximation) -> Run<(u64, u64)> {
+        let (mut active, mut ports) = (wave.exec(), self.ports());
+        for (slot, source) in sources.iter().enumerate() {
+            let flush = source.shape.format().filter(|&format| self.flushes_source(format, &wave.mode));
+            let dpp = self.dpp.as_ref().filter(|_| slot == 0);
+            if let (Some((Place::Row(row), None)), None, None) = (source.simple(), flush, dpp) {
+                ports.rows[slot] = row as u16;
+                continue;
+            }
+            let first = STAGED + 2 * slot;
+            source.fetch(wave, first);
+            let staged = wave.rows.pair(first);
+            if let Some(dpp) = dpp {
+                active = cross_lane::apply_dpp(dpp, active, staged);
+            }
+            source.modify(staged);
+            if let Some(format) = flush {
+                flush_floats(staged, format);
+            }
+            ports.rows[slot] = first as u16;
+        }
+        let computed = (self.kernel)(wave, &ports, RESULT, approximation);
+        self.finish_float(wave, &ports, computed.has_nan)?;
+        Ok((active, computed.flags))
+    }
+
+    fn flushes_source(&self, format: Format, mode: &FloatMode) -> bool {
+        match self.traits.flush {
+            Flush::ByMode => !format.denormals(mode).inputs,
+            Flush::Always => true,
+            Flush::ResultByMode | Flush::Never => false,
+        }
+    }
+
+    /// Applies the rounding direction, the hardware's choice of NaN, the denormal mode and the output modifiers to
+    /// what lies at [`RESULT`], if that is a float.
+    #[inline(always)]
+    fn finish_float(&self, wave: &mut Wave, ports: &Ports, mut has_nan: bool) -> Run {
+        let (mode, traits) = (wave.mode, &self.traits);
+        let Some(Shape::Float(format)) = traits.result else { return Ok(()) };
+        match (format.rounding(&mode), traits.rounds) {
+            (Rounding::NearestEven, _) | (_, Rounds::Regardless) => {}
+            (_, Rounds::NearestOnly) => return unsupported("directed rounding"),
+            (rounding, Rounds::As(formula)) => {
+                let (operands, results) = self.split(wave, ports);
+                update_floats(results, format, |_, lane| formula.round(operands.exact(lane), format, rounding));
+                has_nan = true;
+            }
+        }
+        if has_nan {
+            self.pick_nans(wave, ports);
+        }
+        let results = wave.rows.pair(RESULT);
+        let keeps_denormals = format.denormals(&mode).outputs;
+        // The hardware ignores the output multiplier unless it may flush.
+        if self.omod != Omod::None && !mode.ieee && !keeps_denormals {
+            let power = if self.omod == Omod::Div2 { -1 } else { self.omod as i32 };
+            let scale = |bits| Some(format.flush(format.scale(bits, power))).filter(|&bits| bits != format.sign());
+            update_floats(results, format, |bits, _| if format.is_nan(bits) { bits } else { scale(bits).unwrap_or(0) });
+        }
+        if traits.flush == Flush::Always || traits.flush != Flush::Never && !keeps_denormals {
+            flush_floats(results, format);
+        }
+        if self.clamp {
+            update_floats(results, format, |bits, _| format.clamp(bits, mode.dx10_clamp));
+        }
+        Ok(())
+    }
+
+    /// Replaces the host's NaNs at [`RESULT`], which differ from machine to machine, by the hardware's.
+    #[inline(never)]
+    pub(super) fn pick_nans(&self, wave: &mut Wave, ports: &Ports) {
+        if let (Some(Shape::Float(format)), false) = (self.traits.result, self.traits.picks_nans) {
+            let ieee = wave.mode.ieee;
+            let (operands, results) = self.split(wave, ports);
+            update_floats(
+                results,
+                format,
+                |bits, lane| if format.is_nan(bits) { operands.nan(format, lane, ieee) } else { bits },
+            );
+        }
+    }
+
+    fn split<'a>(&'a self, wave: &'a mut Wave, ports: &'a Ports) -> (Operands<'a>, &'a mut [Lanes; 2]) {
+        let (rows, results) = wave.rows.split_last_chunk_mut().expect("the results come last");
+        (Operands { sources: &self.sources, ports, rows }, results)
+    }
+}
+
+impl Operands<'_> {
+    /// A source in a lane, with anything above its width.
+    fn bits(self, slot: usize, lane: usize) -> u64 {
+        let first = usize::from(self.ports.rows[slot]);
+        u64::from(self.rows[first][lane]) | u64::from(self.rows[first + 1][lane]) << 32
+    }
+
+    fn exact(self, lane: usize) -> [Exact; 3] {
+        std::array::from_fn(|slot| {
+            let Some(source) = self.sources.get(slot) else { return Exact::integer(0) };
+            let unused = 64 - source.shape.bits();
+            let top = self.bits(slot, lane) << unused;
+            match source.shape {
+                Shape::Float(format) => Exact::float(format, top >> unused),
+                Shape::Integer { signed: true, .. } => Exact::integer(top as i64 >> unused),
+                _ => Exact::integer((top >> unused) as i64),
+            }
+        })
+    }
+
+    /// A NaN result is the first NaN source, or else the default NaN.
+    fn nan(self, format: Format, lane: usize, ieee: bool) -> u64 {
+        let propagated = self.sources.iter().enumerate().find_map(|(slot, source)| {
+            let (from, bits) = (source.shape.format()?, self.bits(slot, lane));
+            from.is_nan(bits).then(|| format.nan_from(from, bits, ieee))
+        });
+        propagated.unwrap_or(format.default_nan())
+    }
+}
+
+#[inline(always)]
+fn flush_floats(rows: &mut [Lanes; 2], format: Format) {
+    match format {
+        // With the format as a constant, the usual case stays in 32-bit lanes.
+        Format::Single => update(&mut rows[0], |bits| Format::Single.flush(bits.into()) as u32),
+        _ => update_floats(rows, format, |bits, _| format.flush(bits)),
+    }
+}
+
+/// Moves each result to its part of the register, and fills the rest.
+#[inline(always)]
+fn place_in_part(results: &mut Lanes, old: &Lanes, select: Select, unused: Unused) {
+    let (shift, width) = select.field();
+    let (spare, part) = (32 - width, u32::MAX >> (32 - width) << shift);
+    for (result, old) in results.iter_mut().zip(old) {
+        *result = match unused {
+            Unused::Pad => *result << shift & part,
+            Unused::SignExtend => (((*result << spare) as i32 >> spare) << shift) as u32,
+            Unused::Preserve => *result << shift & part | old & !part,
+        };
+    }
+}

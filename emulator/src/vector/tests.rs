@@ -1,0 +1,107 @@
+//! Holds every faster way of running an opcode to the plainest one, bit for bit.
+
+use wavediff_isa::{Chip, Inst, Opcode, Operand, Reg, Type};
+
+use super::simd::Path;
+use super::{Vector, is_lanewise};
+use crate::wave::Wave;
+use crate::{Approximation, FloatMode, Garbage, Lanes};
+
+const SOURCE_ROWS: usize = 8;
+
+/// Edges of the integers, and zeros, denormals, ones, infinities and both kinds of NaN in each float format.
+const EDGES: [u32; 22] = [
+    0,
+    1,
+    2,
+    31,
+    32,
+    0xffff_ffff,
+    0x8000_0000,
+    0x7fff_ffff,
+    0x00ff_ffff,
+    0x007f_ffff,
+    0x3f80_0000,
+    0x7f80_0000,
+    0xff80_0000,
+    0x7fc0_1234,
+    0xff80_0001,
+    0x4f00_0000,
+    0x3ff0_0000,
+    0x7ff0_0000,
+    0xfff8_0000,
+    0x3c00_7c00,
+    0xfe01_7c01,
+    0x8000_83ff,
+];
+
+/// The opcode on VGPRs, or with an SGPR as its first source. Its result overwrites its second source.
+fn instruction(op: Opcode, has_scalar: bool, clamp: bool) -> Inst {
+    let operand = |ty: Type, first: u16, is_scalar: bool| -> Operand {
+        if is_scalar || ty == Type::Mask { Reg::sgpr(first, ty.dwords()) } else { Reg::vgpr(first, ty.dwords()) }.into()
+    };
+    let defs: Vec<Operand> = op.defs().iter().map(|&ty| operand(ty, 2, false)).collect();
+    let sources = (0..).zip(op.srcs()).map(|(index, &ty)| operand(ty, 2 * index, has_scalar && index == 0));
+    let mut inst = Inst::new(op, &defs, &sources.collect::<Vec<_>>());
+    (inst.mods.clamp, inst.mods.simm16) = (clamp, 0x9a);
+    inst
+}
+
+/// The opcode with `abs`, `neg` and the high half of its first source, as far as it reads them.
+fn modified(op: Opcode) -> Inst {
+    let mut inst = instruction(op, false, false);
+    (inst.mods.abs, inst.mods.neg, inst.mods.op_sel) = (0b011, 0b010, 0b001);
+    inst
+}
+
+/// The registers after one run.
+fn after(wave: &mut Wave, seed: u64, run: impl Fn(&mut Wave) -> bool) -> (Vec<Lanes>, Vec<u32>) {
+    let garbage = Garbage::seeded(seed);
+    wave.reset(0, Default::default(), 0, garbage);
+    // Every other seed has no NaN among its edges, since one NaN sends all lanes the long way.
+    let edges = if seed.is_multiple_of(2) { &EDGES[..] } else { &EDGES[..5] };
+    let value = |word: u32| match word % 3 {
+        0 => word & if seed.is_multiple_of(2) { u32::MAX } else { 0xbfff_bfff },
+        _ => edges[(word >> 8) as usize % edges.len()],
+    };
+    (0..SOURCE_ROWS).for_each(|row| wave.rows[row] = garbage.row(row).map(value));
+    wave.set_exec(if seed % 4 < 2 { u64::MAX } else { 0x0ff0_1234_8765_fffe });
+    wave.mode = FloatMode::from_bits([0x3f0, 0x3f0, 0x0f0, 0x300][seed as usize / 4 % 4]);
+    assert!(run(wave));
+    (wave.rows[..SOURCE_ROWS].to_vec(), wave.sgprs.to_vec())
+}
+
+#[test]
+fn each_path_and_the_direct_way_give_the_bits_of_the_plain_stages() {
+    let (chip, wave, mut direct_ones) = (Chip::default(), &mut Wave::default(), 0);
+    for &op in Opcode::ALL.iter().filter(|&&op| is_lanewise(op)) {
+        for inst in
+            [instruction(op, false, false), instruction(op, true, false), instruction(op, false, true), modified(op)]
+        {
+            let plain = Vector::on_path(&inst, chip, Path::Plain).unwrap();
+            let others: Vec<_> = Path::available().map(|path| (path, Vector::on_path(&inst, chip, path))).collect();
+            for seed in 0..16 {
+                let expected = after(wave, seed, |wave| plain.run_in_stages(wave, Approximation::Nearest).is_ok());
+                for (path, vector) in &others {
+                    let vector = vector.as_ref().unwrap();
+                    direct_ones += usize::from(vector.direct.is_some());
+                    let actual =
+                        after(wave, seed, |wave| vector.try_run(wave, wave.mode.is_neutral(), Approximation::Nearest));
+                    assert!(actual == expected, "{inst:?} differs on {path:?} with seed {seed}");
+                }
+            }
+        }
+    }
+    assert!(direct_ones > 10_000);
+}
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn the_widest_path_of_the_host_is_taken() {
+    let expected = match (is_x86_feature_detected!("avx512vl"), is_x86_feature_detected!("avx2")) {
+        (true, _) => Path::Avx512,
+        (_, true) => Path::Avx2,
+        _ => Path::Plain,
+    };
+    assert_eq!(Path::widest(), expected);
+}
