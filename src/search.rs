@@ -138,7 +138,7 @@ impl<'a> Search<'a> {
         if self.inventor.is_all_given() {
             return last.partial.then_some(Attempt { partial: false, ..plain });
         }
-        if *end == End::StepLimit {
+        if matches!(end, End::StepLimit | End::MemoryLimit) {
             self.wildest = self.wildest.max(Mood::Small);
             let mood = if last.mood < Mood::Small { Mood::Small } else { last.mood.tamer()?.max(Mood::Tiny) };
             return Some(Attempt { mood, ..plain });
@@ -163,7 +163,7 @@ impl<'a> Search<'a> {
             End::Unsupported(_) => return Err(Failure::new(Verdict::Unsupported, end)),
             End::Undefined(_) => Failure::new(Verdict::Undefined, end),
             End::Finished => Failure::new(Verdict::Inconclusive, "nothing to compare: the IR defines no result"),
-            End::Trap(_) | End::StepLimit | End::CannotJudge(..) => Failure::new(Verdict::Inconclusive, end),
+            _ => Failure::new(Verdict::Inconclusive, end),
         };
         if self
             .failure

@@ -106,7 +106,7 @@ impl Judge {
                         refinement::compare(step.module, entry, case, &after).map_err(blame)?;
                 }
                 end @ (End::Undefined(_) | End::Trap(_)) => return Err(blame(format!("it brings in {end}"))),
-                end @ (End::Unsupported(_) | End::StepLimit | End::CannotJudge(..)) => {
+                end @ (End::Unsupported(_) | End::StepLimit | End::MemoryLimit | End::CannotJudge(..)) => {
                     if self.report.unjudged.last().is_none_or(|(pass, _)| *pass != step.pass) {
                         self.report.unjudged.push((step.pass, end.to_string()));
                     }

@@ -126,6 +126,7 @@ fn compute_intrinsic(intrinsic: Intrinsic, ty: Type, args: &[Operand], context: 
     }
 }
 
+#[inline]
 fn each_element(op: &Op, ty: Type, args: &[Operand<'_>], context: Context, out: &mut [Column]) -> Result {
     let result = Operand { ty, parts: &[] }.scalar();
     let (mut operands, mut words) = ([result; 4], [&[][..]; 4]);
@@ -139,6 +140,7 @@ fn each_element(op: &Op, ty: Type, args: &[Operand<'_>], context: Context, out: 
 }
 
 impl Operation<'_> {
+    #[inline(always)]
     fn apply(&self, args: &[&[Column]], out: &mut [Column]) -> Result {
         let any = |test: fn(&Scalar) -> bool| test(&self.result) || self.operands.iter().any(test);
         if let Op::Binary(op @ (BinaryOp::UDiv | BinaryOp::URem | BinaryOp::SDiv | BinaryOp::SRem)) = self.op {

@@ -83,6 +83,14 @@ pub struct Comparison {
 impl Expected {
     /// Judges an answer of the same length.
     pub fn compare(&self, actual: &[u8]) -> Comparison {
+        if self.allowances.is_empty() && self.bytes == actual {
+            let left_out_bytes = self.known.iter().filter(|&&known| known == 0).count() as u64;
+            return Comparison {
+                compared_bytes: actual.len() as u64 - left_out_bytes,
+                left_out_bytes,
+                difference: None,
+            };
+        }
         self.judge(actual, |_| (u8::MAX, 0))
     }
 

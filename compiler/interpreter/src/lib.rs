@@ -23,7 +23,7 @@ mod value;
 pub use expected::{Allowance, Comparison, Expected};
 pub use fidelity::{Fidelity, fidelity};
 pub use interpreter::Interpreter;
-pub use memory::{LDS_APERTURE, Memory, PAGE_BYTES, PRIVATE_APERTURE, Place, Region, Written};
+pub use memory::{LDS_APERTURE, MAX_TOUCHED_BYTES, Memory, PAGE_BYTES, PRIVATE_APERTURE, Place, Region, Written};
 pub use observer::{Computed, Observer};
 pub use options::{Call, Launch, Options};
 pub use outcome::{Counts, End, Outcome, Site, Undefined, UndefinedKind};

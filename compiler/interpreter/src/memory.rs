@@ -21,6 +21,9 @@ use crate::{Expected, LANES, UndefinedKind};
 /// The size and alignment of the pieces in which memory is filled.
 pub const PAGE_BYTES: usize = 256;
 
+/// The most memory that one run may touch. The interpreter needs about 25 bytes of its own for each.
+pub const MAX_TOUCHED_BYTES: usize = 64 << 20;
+
 /// The flat address of LDS byte 0. The aperture is 4 GiB long.
 pub const LDS_APERTURE: u64 = 0x0001_0000_0000_0000;
 
@@ -64,9 +67,16 @@ pub struct Written {
 
 type Fill = Box<dyn Fn(Place, u64, &mut [u8]) + Send>;
 
+/// Where new pages come from.
+struct Supply {
+    fill: Fill,
+    /// The pages that exist now.
+    pages: usize,
+}
+
 /// The memory of one run. Each launch or call starts from the fill function again.
 pub struct Memory {
-    fill: Fill,
+    supply: Supply,
     /// By [`Segment`].
     regions: [Vec<Region>; 3],
     filled_variables: FxHashSet<GlobalId>,
@@ -123,33 +133,41 @@ impl Object {
         Self { segment, place, background, writable: true, size, lane_sizes, dead: 0, pages, index, last_page: 0 }
     }
 
+    #[inline]
     fn size(&self, lane: usize) -> u64 {
         self.lane_sizes.as_ref().map_or(self.size, |sizes| sizes[lane])
     }
 
     /// Where a lane's copy starts.
+    #[inline]
     fn start(&self, lane: usize) -> u64 {
         if self.segment == Segment::Private { self.size.next_multiple_of(16) * lane as u64 } else { 0 }
     }
 
-    fn forget_contents(&mut self) {
+    fn forget_contents(&mut self, supply: &mut Supply) {
+        supply.pages -= self.pages.len();
         (self.pages, self.index) = Default::default();
     }
 
-    #[inline]
-    fn page(&mut self, offset: u64, fill: &Fill) -> &mut Page {
+    #[inline(always)]
+    fn page(&mut self, offset: u64, supply: &mut Supply) -> &mut Page {
         let address = offset & !(PAGE_BYTES as u64 - 1);
         if self.pages.get(self.last_page).is_none_or(|page| page.address != address) {
-            self.last_page = self.index.get(&address).copied().unwrap_or_else(|| self.add_page(address, fill));
+            self.last_page = self.find_page(address, supply);
         }
         &mut self.pages[self.last_page]
     }
 
+    fn find_page(&mut self, address: u64, supply: &mut Supply) -> usize {
+        self.index.get(&address).copied().unwrap_or_else(|| self.add_page(address, supply))
+    }
+
     #[cold]
-    fn add_page(&mut self, address: u64, fill: &Fill) -> usize {
+    fn add_page(&mut self, address: u64, supply: &mut Supply) -> usize {
+        supply.pages += 1;
         let mut bytes = [0; PAGE_BYTES];
         if let (Background::Filled, Some((place, address))) = (self.background, self.locate(address)) {
-            fill(place, address, &mut bytes);
+            (supply.fill)(place, address, &mut bytes);
         }
         let contents =
             if self.background == Background::Undef { Bytes::undef(PAGE_BYTES) } else { Bytes::fixed(&bytes) };
@@ -183,15 +201,7 @@ impl Memory {
     /// also supplies the variables in global or constant memory that the module declares but does not define.
     pub fn new(fill: impl Fn(Place, u64, &mut [u8]) + Send + 'static) -> Self {
         let (regions, filled_variables, objects, contended) = Default::default();
-        Self { fill: Box::new(fill), regions, filled_variables, objects, contended }
-    }
-
-    /// Does what [`Memory::new`] does, and keeps some allocations.
-    pub fn reset(&mut self, fill: impl Fn(Place, u64, &mut [u8]) + Send + 'static) {
-        self.fill = Box::new(fill);
-        self.regions.iter_mut().for_each(Vec::clear);
-        self.filled_variables.clear();
-        self.objects.clear();
+        Self { supply: Supply { fill: Box::new(fill), pages: 0 }, regions, filled_variables, objects, contended }
     }
 
     /// Makes a region of global memory valid.
@@ -252,6 +262,7 @@ impl Memory {
         let user =
             [(Segment::Global, Place::Global), (Segment::Lds, Place::Lds), (Segment::Private, Place::Private(0))];
         self.objects.clear();
+        self.supply.pages = 0;
         self.objects.extend(
             user.map(|(segment, place)| Object { place: Some(place), ..Object::new(segment, 0, Background::Filled) }),
         );
@@ -259,10 +270,17 @@ impl Memory {
 
     /// Starts LDS and private memory afresh.
     pub(crate) fn begin_group(&mut self) {
+        for object in self.objects.iter_mut().filter(|object| object.segment != Segment::Global) {
+            object.forget_contents(&mut self.supply);
+        }
         while self.objects.last().is_some_and(|object| object.segment == Segment::Private && object.place.is_none()) {
             self.objects.pop();
         }
-        self.objects.iter_mut().filter(|object| object.segment != Segment::Global).for_each(Object::forget_contents);
+    }
+
+    #[inline]
+    pub(crate) fn check_room(&self) -> Result {
+        if self.supply.pages > MAX_TOUCHED_BYTES / PAGE_BYTES { Err(Stop::MemoryLimit) } else { Ok(()) }
     }
 
     pub(crate) fn is_filled(&self, variable: GlobalId) -> bool {
@@ -284,16 +302,17 @@ impl Memory {
 
     pub(crate) fn free(&mut self, address: Address) {
         self.object(address).dead = u64::MAX;
-        self.object(address).forget_contents();
+        self.objects[address.object()].forget_contents(&mut self.supply);
     }
 
     /// The size of a lane's copy of an object. An address that outlived its group has none.
+    #[inline]
     pub(crate) fn size(&self, address: Address, lane: usize) -> Option<u64> {
         self.objects.get(address.object()).map(|object| object.size(lane))
     }
 
     /// Where so many bytes at a placed address lie for a lane, if they are in bounds.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find_placed(&self, address: Address, bytes: u64, lane: usize) -> Option<Location> {
         let (object, offset) = (self.objects.get(address.object())?, u64::try_from(address.offset()).ok()?);
         (offset.checked_add(bytes)? <= object.size(lane) && object.dead >> lane & 1 == 0).then(|| Location {
@@ -304,25 +323,26 @@ impl Memory {
     }
 
     /// Where so many bytes at a fixed address lie for a work-item of the group, if they are in bounds.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find_fixed(&self, segment: Segment, address: u64, bytes: u64, item: u32) -> Option<Location> {
-        let regions = self.regions[segment as usize].iter().filter(|region| region.holds(address, bytes));
+        let mut regions = self.regions[segment as usize].iter().filter(|region| region.holds(address, bytes));
+        let writable = regions.next()?.writable || regions.any(|region| region.writable);
         let offset = if segment == Segment::Private { u64::from(item) << 32 | address } else { address };
-        Some(Location { object: segment as usize, offset, writable: regions.map(|region| region.writable).max()? })
+        Some(Location { object: segment as usize, offset, writable })
     }
 
     /// Whether a step from one fixed address to another leaves all regions that hold the first.
     #[inline]
     pub(crate) fn leaves_region(&self, segment: Segment, from: u64, to: u64) -> bool {
-        let regions = self.regions[segment as usize].iter().filter(|region| region.holds(from, 0));
-        regions.map(|region| region.holds(to, 0)).max() == Some(false)
+        let mut regions = self.regions[segment as usize].iter().filter(|region| region.holds(from, 0));
+        regions.next().is_some_and(|first| !first.holds(to, 0)) && regions.all(|region| !region.holds(to, 0))
     }
 
     /// Gives part of a lane's copy of an object contents that no work-item has stored.
     pub(crate) fn initialize(&mut self, address: Address, lane: usize, bytes: &Bytes) {
         let object = &mut self.objects[address.object()];
         for (offset, range) in split_at_pages(object.start(lane) + address.offset() as u64, bytes.len()) {
-            object.page(offset, &self.fill).contents.copy(offset as usize % PAGE_BYTES, bytes, range);
+            object.page(offset, &mut self.supply).contents.copy(offset as usize % PAGE_BYTES, bytes, range);
         }
     }
 
@@ -347,7 +367,7 @@ impl Memory {
         let is_shared = object.segment != Segment::Private && at.writable;
         let mut contention = Contention::None;
         for (offset, range) in split_at_pages(at.offset, bytes.len()) {
-            let (page, start) = (object.page(offset, &self.fill), offset as usize % PAGE_BYTES);
+            let (page, start) = (object.page(offset, &mut self.supply), offset as usize % PAGE_BYTES);
             contention = page.note_read(start..start + range.len(), accessor, is_shared)?;
             bytes.copy(range.start, &page.contents, start..start + range.len());
         }
@@ -364,7 +384,7 @@ impl Memory {
         let segment = object.segment;
         let mut contention = Contention::None;
         for (offset, range) in split_at_pages(at.offset, bytes.len()) {
-            let (page, start) = (object.page(offset, &self.fill), offset as usize % PAGE_BYTES);
+            let (page, start) = (object.page(offset, &mut self.supply), offset as usize % PAGE_BYTES);
             contention = page.write(start, accessor, segment, bytes, range)?;
         }
         if contention != Contention::None {
@@ -375,7 +395,7 @@ impl Memory {
 
     /// Reads or replaces the bytes of an aligned atomic without counting as an access.
     pub(crate) fn contents(&mut self, at: Location) -> (&mut Bytes, usize) {
-        (&mut self.objects[at.object].page(at.offset, &self.fill).contents, at.offset as usize % PAGE_BYTES)
+        (&mut self.objects[at.object].page(at.offset, &mut self.supply).contents, at.offset as usize % PAGE_BYTES)
     }
 
     /// Tells whether any of these words is known to be contended, now or in an earlier attempt at this run.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Expected;
+use crate::{Expected, MAX_TOUCHED_BYTES};
 
 /// The result of a launch or a call. What it stored is in [`Memory::written`](crate::Memory::written).
 #[derive(Clone, Debug)]
@@ -29,6 +29,8 @@ pub enum End {
     Unsupported(String),
     /// A wave ran more instructions than [`Options::steps`](crate::Options::steps).
     StepLimit,
+    /// The run touched more than [`MAX_TOUCHED_BYTES`] of memory, counted in whole pages.
+    MemoryLimit,
     /// What the text names, such as a branch or an address, depends on a choice that the IR leaves open.
     CannotJudge(&'static str, Site),
 }
@@ -155,6 +157,9 @@ impl fmt::Display for End {
             Self::Trap(site) => write!(f, "trap at {site}"),
             Self::Unsupported(what) => write!(f, "the interpreter lacks {what}"),
             Self::StepLimit => f.write_str("the interpreter reached its step limit"),
+            Self::MemoryLimit => {
+                write!(f, "the interpreter reached its limit of {} MiB of touched memory", MAX_TOUCHED_BYTES >> 20)
+            }
             Self::CannotJudge(what, site) => write!(f, "{what} depends on an open choice at {site}"),
         }
     }

@@ -53,6 +53,8 @@ pub(crate) struct Step<'m> {
     pub(crate) result: Slots,
     pub(crate) args: SmallVec<[Slots; 3]>,
     pub(crate) is_used: bool,
+    /// Whether it is in a loop. If not, a frame runs it at most once.
+    pub(crate) repeats: bool,
     pub(crate) facts: Option<&'m ValueAttributes>,
     /// The arguments that the call makes promises of, as (to, from): `args` names checked copies of them.
     pub(crate) promised: Vec<(Slots, Slots, &'m ValueAttributes)>,
@@ -206,6 +208,7 @@ impl<'m> Planner<'_, 'm> {
             }
             planned.phis = data.phis.iter().map(|&value| self.step(value)).collect::<Result<_>>()?;
             planned.steps = data.insts.iter().map(|&value| self.step(value)).collect::<Result<_>>()?;
+            planned.steps.iter_mut().for_each(|step| step.repeats = loops.innermost(block).is_some());
             planned.operand = data.terminator.operand().map(|value| self.slots(value)).transpose()?;
             planned.edges = std::mem::take(&mut edges[block]);
             Ok(PlannedBlock { source: Some(block), site: self.site(data.terminator_line), ..planned })
@@ -271,6 +274,7 @@ impl<'m> Planner<'_, 'm> {
             result,
             args,
             is_used: true,
+            repeats: true,
             facts,
             promised,
             layout,

@@ -14,7 +14,7 @@ use self::control::Frame;
 use self::dispatch::Segments;
 use crate::memory::Clock;
 use crate::stop::{Result, Stop, WAVES_PER_GROUP, Witness};
-use crate::value::{Bytes, Cell, Column, lanes_of, mask, parts_of};
+use crate::value::{Bytes, Cell, Column, mask, parts_of};
 use crate::{
     Counts, End, Expected, Interpreter, LANES, Memory, Observer, Options, Outcome, Site, Undefined, UndefinedKind,
 };
@@ -135,6 +135,7 @@ impl<'r, 'm> Run<'r, 'm> {
             Stop::Trap(lane) => End::Trap(here(lane)),
             Stop::Unsupported(what) => End::Unsupported(what),
             Stop::StepLimit => End::StepLimit,
+            Stop::MemoryLimit => End::MemoryLimit,
             Stop::CannotJudge(what, lane) => End::CannotJudge(what, here(lane)),
         }
     }
@@ -219,11 +220,12 @@ impl<'r, 'm> Run<'r, 'm> {
         let (result, size) = (frame.plan.result, frame.plan.result.ty.store_size() as usize);
         if size != 0 {
             let parts = parts_of(result.ty);
-            self.returned = vec![Bytes::undef(size).expected(0..size); LANES];
-            for lane in lanes_of(self.wave.lanes) {
-                access::encode(&mut self.bytes, size, &parts, &frame.columns[result.range()], lane);
-                self.returned[lane] = self.bytes.expected(0..size);
-            }
+            let value = |lane: usize| {
+                let columns = if self.wave.lanes >> lane & 1 == 0 { &[] } else { &frame.columns[result.range()] };
+                access::encode(&mut self.bytes, size, &parts, columns, lane);
+                self.bytes.expected(0..size)
+            };
+            self.returned = (0..LANES).map(value).collect();
         }
         self.end_frame(frame);
     }

@@ -23,6 +23,7 @@ pub(crate) enum Stop {
     Trap(usize),
     Unsupported(String),
     StepLimit,
+    MemoryLimit,
     CannotJudge(&'static str, usize),
 }
 

@@ -5,6 +5,7 @@
 
 use std::cmp::Ordering;
 
+use multiversion::multiversion;
 use wavediff_ir::{BinaryOp, CastOp, Flags, IntPredicate, Intrinsic, Op};
 
 use super::{Flow, Operation, Rule};
@@ -21,6 +22,7 @@ struct Lanes<'a> {
     flags: Flags,
 }
 
+#[multiversion(targets("x86_64+avx2+bmi2"))]
 pub(super) fn apply(operation: &Operation<'_>, args: &[&[Column]], out: &mut Column) -> Result {
     let lanes = Lanes { operation, args, out, width: operation.operands[0].bits(), flags: operation.context.flags };
     match *operation.op {
@@ -52,9 +54,8 @@ pub(super) fn check_division(op: BinaryOp, width: u32, args: &[&[Column]], activ
     let (dividend, divisor) = (args[0], args[1]);
     let word_width = |word: usize| (width - word as u32 * 64).min(64);
     let least = |word: usize| u64::from(word + 1 == divisor.len()) << (word_width(word) - 1);
-    let ordinary = |bits: u64| bits != 0 && bits != mask(word_width(0));
     let loose = divisor.iter().fold(0, |loose, word| loose | word.loose());
-    for lane in lanes_of(active & (loose | !lanes_where(|lane| ordinary(divisor[0].bits[lane])))) {
+    for lane in lanes_of(active & (loose | divisor[0].lanes_with(0) | divisor[0].lanes_with(mask(word_width(0))))) {
         let may_be = |value: &[Column], bits: &dyn Fn(usize) -> u64| {
             value.iter().enumerate().all(|(word, column)| column.get(lane).may_be(bits(word), word_width(word)))
         };
@@ -75,13 +76,13 @@ pub(super) fn check_division(op: BinaryOp, width: u32, args: &[&[Column]], activ
 }
 
 impl Lanes<'_> {
-    #[inline]
+    #[inline(always)]
     fn map<const N: usize>(self, flow: Flow, value: impl Fn([u64; N]) -> u64) {
         self.map_or_poison(flow, value, false, |_| false);
     }
 
     /// `is_poison` counts only if `checked`.
-    #[inline]
+    #[inline(always)]
     fn map_or_poison<const N: usize>(
         self,
         flow: Flow,
@@ -104,6 +105,7 @@ impl Lanes<'_> {
         }
     }
 
+    #[inline(never)]
     fn loose_lanes(self, columns: &[&Column], flow: Flow, checked: bool, function: &dyn Fn(&[u64]) -> Option<u64>) {
         let fragile = checked && (!self.flags.is_empty() || *self.operation.op == Op::Intrinsic(Intrinsic::Abs));
         let rule = Rule { flow, operands: self.operation.operands, width: self.operation.result.bits(), fragile };
@@ -115,16 +117,26 @@ impl Lanes<'_> {
     }
 
     /// Addition, subtraction or multiplication, where `exact` computes without wrapping.
-    #[inline]
+    #[inline(always)]
     fn wrapping(self, flow: Flow, value: impl Fn(u64, u64) -> u64, exact: impl Fn(i128, i128) -> i128) {
         let (width, nuw, nsw) = (self.width, self.flags.contains(Flags::NUW), self.flags.contains(Flags::NSW));
+        if width > 32 {
+            let wraps = |[a, b]: [u64; 2]| {
+                nuw && overflows(false, a, b, width, &exact) || nsw && overflows(true, a, b, width, &exact)
+            };
+            return self.map_or_poison(flow, |[a, b]| value(a, b), nuw || nsw, wraps);
+        }
+        // Up to 32 bits, `value` is exact too. Flipping the sign bit and taking it away extends the sign.
+        let sign = 1 << (width - 1);
+        let extended = move |bits: u64| (bits ^ sign).wrapping_sub(sign);
         let wraps = |[a, b]: [u64; 2]| {
-            nuw && overflows(false, a, b, width, &exact) || nsw && overflows(true, a, b, width, &exact)
+            nuw & (value(a, b) >> width != 0) | nsw & (value(extended(a), extended(b)).wrapping_add(sign) >> width != 0)
         };
-        self.map_or_poison(flow, |[a, b]| value(a, b), nuw || nsw, wraps);
+        self.map_or_poison(flow, |[a, b]| value(a & mask(32), b & mask(32)), nuw || nsw, wraps);
     }
 
     /// The count of a shift that cannot give poison and is the same in all lanes, which the host does much faster.
+    #[inline(always)]
     fn plain_shift(&self) -> Option<u64> {
         let (column, count) = (&self.args[1][0], self.args[1][0].bits[0]);
         let is_uniform =
@@ -132,6 +144,7 @@ impl Lanes<'_> {
         (is_uniform && self.flags.is_empty() && count < self.width.into()).then_some(count)
     }
 
+    #[inline(always)]
     fn binary(self, op: BinaryOp) {
         let (width, flags) = (self.width, self.flags);
         let s = move |bits| signed(bits, width);
@@ -177,6 +190,7 @@ impl Lanes<'_> {
         }
     }
 
+    #[inline(always)]
     fn compare(self, predicate: IntPredicate) {
         let (sign, same_sign) = (1 << (self.width - 1), self.flags.contains(Flags::SAME_SIGN));
         let bias = if predicate.is_signed() { sign } else { 0 };
@@ -190,6 +204,7 @@ impl Lanes<'_> {
         self.map_or_poison(flow, |[a, b]| ((a ^ flip < b ^ flip) != equal).into(), same_sign, signs_differ);
     }
 
+    #[inline(always)]
     fn cast(self, op: CastOp) {
         let (from, to, flags) = (self.width, self.operation.result.bits(), self.flags);
         if from == to {
@@ -210,6 +225,7 @@ impl Lanes<'_> {
         );
     }
 
+    #[inline(never)]
     fn intrinsic(self, intrinsic: Intrinsic) -> Result {
         use Intrinsic::*;
         let width = self.width;

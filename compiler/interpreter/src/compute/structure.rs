@@ -1,5 +1,6 @@
 //! Operations that move elements about without looking at them.
 
+use multiversion::multiversion;
 use wavediff_ir::{Scalar, Shape, Type};
 
 use super::Operand;
@@ -16,6 +17,7 @@ fn chosen(choice: Cell, cells: impl IntoIterator<Item = Cell>, part: &Part) -> C
     Cell::poison_of(&[choice]).unwrap_or_else(|| Cell::join_all(cells, ty).computed_from(&[choice], part.width))
 }
 
+#[multiversion(targets("x86_64+avx2"))]
 pub(super) fn select(ty: Type, args: &[Operand<'_>], active: u64, out: &mut [Column]) {
     let parts_per_condition = (out.len() / args[0].parts.len()).max(1);
     let mut parts = None;
@@ -26,7 +28,12 @@ pub(super) fn select(ty: Type, args: &[Operand<'_>], active: u64, out: &mut [Col
             let taken = condition.bits[lane].wrapping_neg();
             a.bits[lane] & taken | b.bits[lane] & !taken
         });
-        for lane in lanes_of(active & (condition.loose() | a.loose() | b.loose())) {
+        // What the masks alone describe goes with the bits.
+        if a.poison | a.address | b.poison | b.address != 0 {
+            let taken = condition.nonzero();
+            (out.poison, out.address) = (a.poison & taken | b.poison & !taken, a.address & taken | b.address & !taken);
+        }
+        for lane in lanes_of(active & (condition.loose() | a.open | b.open)) {
             let cell = match condition.get(lane) {
                 Cell::Fixed(0) => b.get(lane),
                 Cell::Fixed(_) => a.get(lane),
@@ -52,30 +59,27 @@ struct Index<'a> {
     width: u32,
     length: usize,
     active: u64,
+    /// The lanes whose result is poison.
+    outside: u64,
 }
 
 impl<'a> Index<'a> {
     fn new(vector: &Operand<'_>, index: &Operand<'a>, active: u64) -> Result<Self> {
         let [column] = index.parts else { return Err(Stop::Unsupported("a vector index of over 64 bits".into())) };
-        Ok(Self { column, width: index.scalar().bits(), length: vector.ty.element_count() as usize, active })
+        let length = vector.ty.element_count() as usize;
+        let outside = active & (column.poison | lanes_from(column, length as u64) & !column.loose());
+        Ok(Self { column, width: index.scalar().bits(), length, active, outside })
     }
 
     /// Each element that fixed lanes select, with those lanes.
     fn groups(&self) -> impl Iterator<Item = (usize, u64)> {
-        let bits = &self.column.bits;
-        let mut pending = self.active & !self.column.loose() & !self.outside();
+        let mut pending = self.active & !self.column.loose() & !self.outside;
         std::iter::from_fn(move || {
-            let element = bits[lanes_of(pending).next()?];
-            let lanes = pending & lanes_where(|lane| bits[lane] == element);
+            let element = self.column.bits[lanes_of(pending).next()?];
+            let lanes = pending & self.column.lanes_with(element);
             pending &= !lanes;
             Some((element as usize, lanes))
         })
-    }
-
-    /// The lanes whose result is poison.
-    fn outside(&self) -> u64 {
-        let beyond = lanes_where(|lane| self.column.bits[lane] >= self.length as u64);
-        self.active & (self.column.poison | beyond & !self.column.loose())
     }
 
     fn open(&self) -> impl Iterator<Item = (usize, Cell)> {
@@ -84,6 +88,11 @@ impl<'a> Index<'a> {
             _ => (lane, Cell::Doubtful),
         })
     }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn lanes_from(column: &Column, least: u64) -> u64 {
+    lanes_where(|lane| column.bits[lane] >= least)
 }
 
 fn make_poison(out: &mut [Column], lanes: u64) {
@@ -100,7 +109,7 @@ pub(super) fn extract_element(args: &[Operand<'_>], active: u64, out: &mut [Colu
         copy_all(out, vector.element(element), lanes, done);
         done |= lanes;
     }
-    make_poison(out, index.outside());
+    make_poison(out, index.outside);
     for (lane, choice) in index.open() {
         for (out, part) in out.iter_mut().zip(parts_of(Type::Scalar(vector.scalar()))) {
             let cells = (0..index.length).map(|element| vector.element(element)[part.word].get(lane));
@@ -116,7 +125,7 @@ pub(super) fn insert_element(args: &[Operand<'_>], active: u64, out: &mut [Colum
     for (element, lanes) in index.groups() {
         copy_all(&mut out[element * new.len()..], new, lanes, active & !lanes);
     }
-    make_poison(out, index.outside());
+    make_poison(out, index.outside);
     for (lane, choice) in index.open() {
         for (out, part) in out.iter_mut().zip(parts_of(vector.ty)) {
             out.set(lane, chosen(choice, [out.get(lane), new[part.word].get(lane)], &part));
@@ -159,6 +168,7 @@ pub(super) fn insert_value(path: &[u32], args: &[Operand<'_>], active: u64, out:
 }
 
 /// `bitcast`: an element is poison if any bit that it takes is.
+#[multiversion(targets("x86_64+avx2"))]
 pub(crate) fn repack(from: Operand<'_>, to: Type, active: u64, out: &mut [Column]) {
     if from.ty.element_bits() == to.element_bits() {
         return copy_all(out, from.parts, active, 0);

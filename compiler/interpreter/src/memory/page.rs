@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::PAGE_BYTES;
 use super::race::{Accessor, Contention, Shadow};
 use crate::UndefinedKind;
@@ -16,37 +18,37 @@ pub(crate) enum Origin {
     /// The one at this position; positions from 255 count as unknown.
     NoAlias(u8),
     Other,
-    /// Of a byte: it has been reached in two ways.
-    Mixed,
 }
 
-#[derive(Clone, Copy)]
-struct Mark {
-    written: bool,
-    /// It has been read as memory that does not change.
-    constant: bool,
-    origin: Origin,
-}
+/// A bit for each byte of a page.
+type Marks = [u64; PAGE_BYTES / 64];
 
 pub(super) struct Page {
     pub(super) address: u64,
     pub(super) contents: Bytes,
-    marks: Box<[Mark; PAGE_BYTES]>,
+    written: Marks,
+    /// The bytes that have been read as memory that does not change.
+    constant: Marks,
+    /// The bytes that have been reached from each known origin, and those that have been from two.
+    reached: SmallVec<[(Origin, Marks); 1]>,
+    mixed: Marks,
     shadow: Shadow,
 }
 
 impl Page {
     pub(super) fn new(address: u64, contents: Bytes) -> Self {
-        let marks = Box::new([Mark { written: false, constant: false, origin: Origin::Unknown }; PAGE_BYTES]);
-        Self { address, contents, marks, shadow: Shadow::default() }
+        let (written, constant, reached, mixed, shadow) = Default::default();
+        Self { address, contents, written, constant, reached, mixed, shadow }
     }
 
     pub(super) fn written(&self) -> impl Iterator<Item = Range<usize>> {
-        let mut end = 0;
-        self.marks.chunk_by(|a, b| a.written == b.written).filter_map(move |run| {
-            end += run.len();
-            run[0].written.then_some(end - run.len()..end)
-        })
+        // The first byte from `start` on whose mark, when flipped, is set.
+        let next = |start: usize, flip: u64| {
+            let mut words = words_of(start..PAGE_BYTES).map(|(word, bits)| (word, (self.written[word] ^ flip) & bits));
+            words.find(|&(_, found)| found != 0).map(|(word, found)| 64 * word + found.trailing_zeros() as usize)
+        };
+        let run_from = move |from: usize| next(from, 0).map(|start| start..next(start, !0).unwrap_or(PAGE_BYTES));
+        std::iter::successors(run_from(0), move |last| run_from(last.end))
     }
 
     #[inline]
@@ -85,19 +87,45 @@ impl Page {
         Ok(contention)
     }
 
-    #[inline]
+    #[inline(always)]
     fn mark(&mut self, range: Range<usize>, accessor: &Accessor, writes: bool) -> Result {
-        for mark in &mut self.marks[range] {
-            mark.written |= writes;
-            mark.constant |= accessor.is_constant;
-            if accessor.origin != Origin::Unknown && accessor.origin != mark.origin {
-                mark.origin = if mark.origin == Origin::Unknown { accessor.origin } else { Origin::Mixed };
+        for (word, bits) in words_of(range) {
+            self.written[word] |= if writes { bits } else { 0 };
+            self.constant[word] |= if accessor.is_constant { bits } else { 0 };
+            if accessor.origin != Origin::Unknown {
+                self.reach(word, bits, accessor.origin);
             }
-            if mark.written && (mark.constant || mark.origin == Origin::Mixed) {
-                let kind = if mark.constant { UndefinedKind::StoreToConstant } else { UndefinedKind::NoAlias };
+            let broken = self.written[word] & (self.constant[word] | self.mixed[word]) & bits;
+            if broken != 0 {
+                let is_constant = self.constant[word] >> broken.trailing_zeros() & 1 != 0;
+                let kind = if is_constant { UndefinedKind::StoreToConstant } else { UndefinedKind::NoAlias };
                 return Err(Stop::Undefined(kind, accessor.lane()));
             }
         }
         Ok(())
     }
+
+    #[inline]
+    fn reach(&mut self, word: usize, bits: u64, origin: Origin) {
+        if self.reached.iter().all(|(other, _)| *other != origin) {
+            self.reached.push((origin, Marks::default()));
+        }
+        for (other, marks) in &mut self.reached {
+            if *other == origin {
+                marks[word] |= bits;
+            } else {
+                self.mixed[word] |= marks[word] & bits;
+            }
+        }
+    }
+}
+
+/// The words of [`Marks`] that some bytes fall in, each with the bits of those bytes.
+#[inline(always)]
+fn words_of(mut range: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
+    std::iter::from_fn(move || {
+        let (start, count) = (range.start, range.len().min(64 - range.start % 64));
+        range.start += count;
+        (count > 0).then(|| (start / 64, u64::MAX >> (64 - count) << (start % 64)))
+    })
 }

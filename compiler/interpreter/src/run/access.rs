@@ -15,14 +15,16 @@ use crate::value::{Address, Bytes, Cell, Column, Part, Segment, lanes_of, mask, 
 const BYTES_PER_STEP: u64 = 4;
 
 /// One lane's value as `size` bytes. Padding is `undef`.
-#[inline]
+#[inline(always)]
 pub(super) fn encode(bytes: &mut Bytes, size: usize, parts: &[Part], columns: &[Column], lane: usize) {
     bytes.reset(size);
-    parts.iter().zip(columns).for_each(|(part, column)| bytes.put(part.offset, part.width, column.get(lane)));
+    for (part, column) in parts.iter().zip(columns) {
+        bytes.put(part.offset, part.width, column.get(lane));
+    }
 }
 
 /// Gives some lanes the value in `bytes`.
-#[inline]
+#[inline(always)]
 fn decode(bytes: &Bytes, parts: &[Part], out: &mut [Column], lanes: u64) {
     // A type that does not fill its bytes can be loaded only from a store of that type.
     let is_foreign = parts.iter().any(|part| bytes.has_foreign_padding(part));
@@ -96,12 +98,13 @@ impl<'m> Run<'_, 'm> {
     }
 
     /// Finds what the first of some lanes points to.
-    #[inline]
+    #[inline(always)]
     pub(super) fn target(&self, pointer: Operand<'_>, lanes: u64, size: usize, align: u64) -> Result<Location> {
         let lane = lanes.trailing_zeros() as usize;
         self.locate(pointer.parts[0].get(lane), space_of(pointer.ty), size as u64, align, lane)
     }
 
+    #[inline(never)]
     pub(super) fn load(
         &mut self,
         frame: &Frame<'m>,
@@ -127,6 +130,7 @@ impl<'m> Run<'_, 'm> {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn store(&mut self, frame: &Frame<'m>, step: &Step<'m>, align: u64, args: &[Operand<'_>]) -> Result {
         let (parts, size) = (step.layout.as_deref().unwrap_or_default(), args[1].ty.store_size() as usize);
         let mut accessor = self.accessor(frame, step, 0, true)?;
@@ -161,6 +165,7 @@ impl<'m> Run<'_, 'm> {
             if longest > self.dispatch.options.steps - self.wave.steps {
                 return Err(Stop::StepLimit);
             }
+            self.memory.check_room()?;
             self.bytes.reset(size);
             if intrinsic == Intrinsic::MemSet {
                 (0..size).for_each(|byte| self.bytes.put(byte * 8, 8, args[1].parts[0].get(lane)));

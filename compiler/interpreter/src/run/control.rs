@@ -9,7 +9,7 @@ use super::Run;
 use crate::memory::{Background, Object};
 use crate::plan::{COLUMN_LIMIT, Edge, Plan, PlannedBlock, Step};
 use crate::stop::{Result, Stop};
-use crate::value::{Address, Cell, Column, Segment, lanes_of, lanes_where};
+use crate::value::{Address, Cell, Column, Segment, lanes_of};
 use crate::{LANES, UndefinedKind};
 
 /// One wave's activation of a function.
@@ -183,6 +183,7 @@ impl<'m> Run<'_, 'm> {
         if self.wave.steps > self.dispatch.options.steps {
             return Err(Stop::StepLimit);
         }
+        self.memory.check_room()?;
         for phi in &block.phis {
             if !phi.inst.flags.is_empty() {
                 let context = self.context(frame, phi);
@@ -216,8 +217,7 @@ impl<'m> Run<'_, 'm> {
                 let words = fixed_condition(&frame.columns[operand], active)?;
                 let (mut pending, mut ways) = (active, SmallVec::<[(&Rc<Edge>, u64); 8]>::new());
                 while let Some(lane) = lanes_of(pending).next() {
-                    let same = |word: &Column| lanes_where(|other| word.bits[other] == word.bits[lane]);
-                    let lanes = words.iter().fold(pending, |lanes, word| lanes & same(word));
+                    let lanes = words.iter().fold(pending, |lanes, word| lanes & word.lanes_with(word.bits[lane]));
                     let matches =
                         |bits: &wavediff_ir::Bits| (0..).zip(words).all(|(at, word)| word.bits[lane] == bits.word(at));
                     ways.push((&block.edges[cases.iter().take_while(|case| !matches(&case.0)).count()], lanes));

@@ -57,7 +57,7 @@ impl<'m> Run<'_, 'm> {
     }
 
     /// Checks an access by one lane, and finds its bytes.
-    #[inline]
+    #[inline(always)]
     pub(super) fn locate(
         &self,
         pointer: Cell,
@@ -88,6 +88,7 @@ impl<'m> Run<'_, 'm> {
     }
 
     /// `getelementptr`
+    #[inline(never)]
     pub(super) fn element_pointers(&self, source: Type, args: &[Operand<'_>], context: Context, out: &mut [Column]) {
         let space = args[0].ty.address_space().expect("the first operand is a pointer");
         let width = space.pointer_bits().min(64);
@@ -108,7 +109,7 @@ impl<'m> Run<'_, 'm> {
                     _ => (ty.element().map_or(ty, Type::Scalar), Scale::Times(ty.element_bits().div_ceil(8).into())),
                 };
                 let term = Term { index: &arg.element(element)[0], width: arg.scalar().bits().min(64), scale };
-                for lane in lanes_of(context.active) {
+                for lane in lanes_of(context.active & !term.idle_lanes()) {
                     let pointer = out.get(lane);
                     let moved = match term.offset(lane, width, context.flags, &mut total[lane]) {
                         Ok(0) => continue,
@@ -122,7 +123,7 @@ impl<'m> Run<'_, 'm> {
     }
 
     /// Adds an offset that is not zero to a pointer.
-    #[inline]
+    #[inline(always)]
     fn advance(&self, pointer: Cell, space: AddressSpace, offset: i64, flags: Flags, lane: usize) -> Cell {
         let (width, in_bounds) = (space.pointer_bits().min(64), flags.contains(Flags::INBOUNDS));
         match pointer {
@@ -210,9 +211,23 @@ fn open_pointer(operands: &[Cell], width: u32, flags: Flags) -> Cell {
 }
 
 impl Term<'_> {
+    /// Lanes in which it adds nothing.
+    fn idle_lanes(&self) -> u64 {
+        match self.scale {
+            Scale::Field(offset) => {
+                if offset == 0 {
+                    u64::MAX
+                } else {
+                    0
+                }
+            }
+            Scale::Times(_) => self.index.lanes_with(0) & !self.index.loose(),
+        }
+    }
+
     /// A lane's offset in `width` bits, or else its index as poison or as the open cell that it is. `total` sums the
     /// offsets so far.
-    #[inline]
+    #[inline(always)]
     fn offset(&self, lane: usize, width: u32, flags: Flags, total: &mut i64) -> std::result::Result<i64, Cell> {
         let (index, scale) = match (self.scale, self.index.get(lane)) {
             (Scale::Field(offset), _) => (1, offset),

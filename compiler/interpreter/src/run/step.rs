@@ -1,4 +1,4 @@
-//! Runs one instruction for the active lanes: computes its result aside, then commits those lanes.
+//! Runs one instruction for the active lanes: in place, or aside if the other lanes' values must outlast it.
 
 use smallvec::SmallVec;
 use wavediff_ir::{CastOp, Effects, Intrinsic, Op, SyncScope, Value};
@@ -34,6 +34,31 @@ impl<'m> Run<'_, 'm> {
 
     #[inline]
     pub(super) fn step(&mut self, frame: &mut Frame<'m>, step: &Step<'m>) -> Result {
+        let needs_frame =
+            matches!(step.inst.op, Op::Alloca { .. }) || step.whole_wave.is_some() || step.license.is_some();
+        if needs_frame || step.repeats && frame.kept() != 0 {
+            return self.step_aside(frame, step);
+        }
+        let mut columns = std::mem::take(&mut frame.columns);
+        let (before, rest) = columns.split_at_mut(step.result.range().start);
+        let (out, after) = rest.split_at_mut(step.result.range().len());
+        let operand = |slots: &Slots| {
+            let later = || &after[slots.range().start - step.result.range().end..][..slots.range().len()];
+            Operand { ty: slots.ty, parts: before.get(slots.range()).unwrap_or_else(later) }
+        };
+        let context = self.context(frame, step);
+        let result = match &step.args[..] {
+            [a] => self.execute(frame, step, &[operand(a)], context, out),
+            [a, b] => self.execute(frame, step, &[operand(a), operand(b)], context, out),
+            all => self.execute(frame, step, &all.iter().map(operand).collect::<SmallVec<[_; 4]>>(), context, out),
+        };
+        out.iter_mut().for_each(|column| column.fix(!frame.active));
+        frame.columns = columns;
+        result.and_then(|()| self.publish(frame, step))
+    }
+
+    #[inline(never)]
+    fn step_aside(&mut self, frame: &mut Frame<'m>, step: &Step<'m>) -> Result {
         let (mut scratch, count) = (std::mem::take(&mut self.scratch), step.result.range().len());
         if scratch.len() < count {
             scratch.resize_with(count, Column::default);
@@ -60,8 +85,14 @@ impl<'m> Run<'_, 'm> {
         if matches!(step.inst.op, Op::Call(_)) {
             apply_float_flags(step.result.ty, context, columns);
         }
+        self.publish(frame, step)
+    }
+
+    /// Holds a result that is in its columns to its attributes, and shows it to the observer.
+    #[inline]
+    fn publish(&mut self, frame: &mut Frame<'m>, step: &Step<'m>) -> Result {
         if let Some(facts) = step.facts {
-            self.check_attributes(facts, step.result.ty, columns, active)?;
+            self.check_attributes(facts, step.result.ty, &mut frame.columns[step.result.range()], frame.active)?;
         }
         self.observe(frame, step.value, step.result);
         Ok(())
@@ -75,7 +106,7 @@ impl<'m> Run<'_, 'm> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn execute(
         &mut self,
         frame: &Frame<'m>,
@@ -104,6 +135,7 @@ impl<'m> Run<'_, 'm> {
         }
     }
 
+    #[inline(never)]
     fn intrinsic(
         &mut self,
         frame: &Frame<'m>,

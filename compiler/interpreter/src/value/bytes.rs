@@ -54,25 +54,28 @@ impl Bytes {
     }
 
     /// Becomes so many `undef` bytes.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn reset(&mut self, length: usize) {
+        if !self.cells.is_empty() {
+            self.cells.clear();
+        }
         self.bytes.clear();
         self.bytes.resize(length, UNDEF);
     }
 
+    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.bytes.len()
     }
 
     /// Sets `width` bits at a bit offset. Bytes that it covers only in part must not have been put before, except by
     /// their other parts.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn put(&mut self, offset: usize, width: u32, cell: Cell) {
         match cell {
             Cell::Fixed(bits) if is_whole_bytes(offset, width) => {
-                for (byte, bits) in self.bytes[span(offset, width)].iter_mut().zip(bits.to_le_bytes()) {
-                    *byte = Byte::fixed(bits);
-                }
+                let (bytes, new) = (&mut self.bytes[span(offset, width)], bits.to_le_bytes().map(Byte::fixed));
+                copy_few(bytes, &new[..bytes.len()]);
             }
             _ => self.put_loose(offset, width, cell),
         }
@@ -107,11 +110,19 @@ impl Bytes {
     }
 
     /// The `width` bits at a bit offset.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(&self, offset: usize, width: u32) -> Cell {
         let bytes = &self.bytes[span(offset, width)];
-        if is_whole_bytes(offset, width) && bytes.iter().all(|byte| byte.unknown == 0) {
-            return Cell::Fixed(bytes.iter().rev().fold(0, |bits, byte| bits << 8 | u64::from(byte.bits)));
+        let gather = |bytes: &[Byte]| {
+            bytes
+                .iter()
+                .rev()
+                .fold((0, 0), |(bits, unknown), byte| (bits << 8 | u64::from(byte.bits), unknown | byte.unknown))
+        };
+        // The compiler unrolls the commonest size.
+        let (bits, unknown) = if bytes.len() == 4 { gather(&bytes[..4]) } else { gather(bytes) };
+        if is_whole_bytes(offset, width) && unknown == 0 {
+            return Cell::Fixed(bits);
         }
         self.get_loose(offset, width)
     }
@@ -137,6 +148,7 @@ impl Bytes {
     }
 
     /// Whether the padding after a part has a bit set, which no store of that part's type leaves behind.
+    #[inline]
     pub(crate) fn has_foreign_padding(&self, part: &Part) -> bool {
         part.padding != 0 && self.bytes[(part.offset + part.width as usize) / 8].bits >> (8 - part.padding) != 0
     }
@@ -151,8 +163,16 @@ impl Bytes {
     }
 
     /// Copies a range of `from` to `start`. Of a cell that the range cuts, only the known bits arrive.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn copy(&mut self, start: usize, from: &Self, range: Range<usize>) {
+        if from.cells.is_empty() {
+            copy_few(&mut self.bytes[start..][..range.len()], &from.bytes[range]);
+        } else {
+            self.copy_with_cells(start, from, range);
+        }
+    }
+
+    fn copy_with_cells(&mut self, start: usize, from: &Self, range: Range<usize>) {
         let mut cell_end = 0;
         for (index, source) in (start..).zip(range.clone()) {
             let mut byte = from.bytes[source];
@@ -187,7 +207,7 @@ impl Bytes {
             undefined: bytes.iter().map(|byte| byte.undefined).collect(),
             allowances: Vec::new(),
         };
-        for (offset, start) in range.clone().enumerate() {
+        for (offset, start) in range.clone().enumerate().take_while(|_| !self.cells.is_empty()) {
             if let Some((length, cell)) = self.cell_at(start)
                 && start + length <= range.end
                 && let Some(allowance) = cell.allowance(length as u32 * 8)
@@ -197,6 +217,18 @@ impl Bytes {
             }
         }
         expected
+    }
+}
+
+/// `copy_from_slice`, without a call for the sizes of scalars.
+#[inline(always)]
+fn copy_few(to: &mut [Byte], from: &[Byte]) {
+    match *from {
+        [only] => to[0] = only,
+        [_, _] => to[..2].copy_from_slice(from),
+        [_, _, _, _] => to[..4].copy_from_slice(from),
+        [_, _, _, _, _, _, _, _] => to[..8].copy_from_slice(from),
+        _ => to.copy_from_slice(from),
     }
 }
 

@@ -1,5 +1,7 @@
 //! Up to 64 bits of a value in every lane of a wave.
 
+use multiversion::multiversion;
+
 use super::{Address, Cell};
 use crate::LANES;
 
@@ -28,7 +30,7 @@ impl Column {
         self.poison | self.address | self.open
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(&self, lane: usize) -> Cell {
         match &self.cells {
             _ if self.loose() >> lane & 1 == 0 => Cell::Fixed(self.bits[lane]),
@@ -38,7 +40,7 @@ impl Column {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set(&mut self, lane: usize, cell: Cell) {
         let bit = 1 << lane;
         self.fix(bit);
@@ -61,7 +63,7 @@ impl Column {
     }
 
     /// Gives every lane fixed bits.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fill_with(&mut self, bits: impl Fn(usize) -> u64) {
         self.fix(u64::MAX);
         for lane in 0..LANES {
@@ -73,12 +75,23 @@ impl Column {
     pub(crate) fn fill(&mut self, cell: Cell) {
         match cell {
             Cell::Fixed(bits) => self.fill_with(|_| bits),
-            _ => self.set_lanes(u64::MAX, cell),
+            Cell::Address(address) => {
+                self.fill_with(|_| address.0);
+                self.address = u64::MAX;
+            }
+            Cell::Poison => (self.poison, self.address, self.open) = (u64::MAX, 0, 0),
+            _ => {
+                self.cells_mut().fill(cell);
+                (self.poison, self.address, self.open) = (0, 0, u64::MAX);
+            }
         }
     }
 
+    #[inline(always)]
     pub(crate) fn set_lanes(&mut self, lanes: u64, cell: Cell) {
-        lanes_of(lanes).for_each(|lane| self.set(lane, cell));
+        for lane in lanes_of(lanes) {
+            self.set(lane, cell);
+        }
     }
 
     /// Copies `lanes` and leaves `kept` alone. What becomes of other lanes is arbitrary.
@@ -86,16 +99,21 @@ impl Column {
     pub(crate) fn copy(&mut self, from: &Self, lanes: u64, kept: u64) {
         if kept == 0 {
             self.bits = from.bits;
-        } else if kept.count_ones() < lanes.count_ones() {
-            let before = std::mem::replace(&mut self.bits, from.bits);
-            lanes_of(kept).for_each(|lane| self.bits[lane] = before[lane]);
         } else {
-            lanes_of(lanes).for_each(|lane| self.bits[lane] = from.bits[lane]);
+            blend(&mut self.bits, &from.bits, lanes);
         }
         self.poison = self.poison & kept | from.poison & lanes;
         self.address = self.address & kept | from.address & lanes;
         self.open &= kept;
-        lanes_of(from.open & lanes).for_each(|lane| self.set(lane, from.get(lane)));
+        if from.open & lanes != 0 {
+            self.copy_open(from, from.open & lanes);
+        }
+    }
+
+    fn copy_open(&mut self, from: &Self, lanes: u64) {
+        let cells = self.cells_mut();
+        lanes_of(lanes).for_each(|lane| cells[lane] = from.get(lane));
+        self.open |= lanes;
     }
 
     /// The cell that all of some lanes hold, if there is one.
@@ -107,7 +125,26 @@ impl Column {
     /// The lanes whose `bits` are not zero.
     #[inline]
     pub(crate) fn nonzero(&self) -> u64 {
-        lanes_where(|lane| self.bits[lane] != 0)
+        !self.lanes_with(0)
+    }
+
+    /// The lanes that have these `bits`.
+    #[inline]
+    pub(crate) fn lanes_with(&self, bits: u64) -> u64 {
+        lanes_equal(&self.bits, bits)
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn lanes_equal(all: &[u64; LANES], bits: u64) -> u64 {
+    lanes_where(|lane| all[lane] == bits)
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn blend(to: &mut [u64; LANES], from: &[u64; LANES], lanes: u64) {
+    for lane in 0..LANES {
+        let taken = (lanes >> lane & 1).wrapping_neg();
+        to[lane] = from[lane] & taken | to[lane] & !taken;
     }
 }
 
@@ -122,7 +159,7 @@ pub(crate) fn lanes_of(mut mask: u64) -> impl Iterator<Item = usize> {
 }
 
 /// The mask of the lanes that pass a test.
-#[inline]
+#[inline(always)]
 pub(crate) fn lanes_where(test: impl Fn(usize) -> bool) -> u64 {
     let mut passed = [0; LANES];
     for (lane, passed) in passed.iter_mut().enumerate() {
