@@ -15,6 +15,7 @@ use crate::{Build, Element, Failure, Job, Options, Source, Verdict, bits};
 
 /// Consecutive values that a function stored or returned.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Output {
     /// Where they are, named as in [`Difference::argument`](crate::Difference::argument).
     pub argument: String,

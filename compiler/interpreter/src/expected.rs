@@ -71,6 +71,7 @@ pub struct Expected {
 
 /// How one answer fares against [`Expected`] bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Comparison {
     /// The bytes that could have been wrong.
     pub compared_bytes: u64,

@@ -24,7 +24,7 @@ pub struct Interpreter<'m> {
 impl<'m> Interpreter<'m> {
     /// An interpreter that has run nothing.
     pub fn new(module: &'m Module) -> Self {
-        Self { module, variables: Variables::new(module), sites: Vec::new(), plans: FxHashMap::default() }
+        Self { module, variables: Variables::default(), sites: Vec::new(), plans: FxHashMap::default() }
     }
 
     /// Runs every work-group of a kernel.
@@ -55,6 +55,7 @@ impl<'m> Interpreter<'m> {
 
     /// An atomic may turn out to be contended only after its result was used, and then the run starts again.
     fn run(&mut self, dispatch: Dispatch<'_>, memory: &mut Memory, mut observer: Option<&mut dyn Observer>) -> Outcome {
+        self.variables.add_entry(self.module, dispatch.entry);
         memory.forget_contention();
         loop {
             let known = memory.contended_words();

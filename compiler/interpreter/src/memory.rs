@@ -56,6 +56,7 @@ pub struct Region {
 
 /// A run of bytes that the program stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Written {
     /// The memory that holds them.
     pub place: Place,

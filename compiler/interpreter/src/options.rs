@@ -1,6 +1,8 @@
 //! What to run and how: the inputs of a launch or a call.
 
 /// Settings that launches and calls share.
+///
+/// Build it with `..Default::default()`: fields may be added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
     /// The most instructions that one wave may run.
@@ -18,6 +20,8 @@ impl Default for Options {
 }
 
 /// A kernel launch.
+///
+/// Build it with `..Default::default()`: fields may be added.
 #[derive(Clone, Copy, Debug)]
 pub struct Launch<'a> {
     /// The work-items in each dimension. The last group of a dimension may be partial.
@@ -39,6 +43,8 @@ impl Default for Launch<'_> {
 }
 
 /// A call of a plain function or a shader on one wave, the first of its group.
+///
+/// Build it with `..Default::default()`: fields may be added.
 #[derive(Clone, Copy, Debug)]
 pub struct Call<'a> {
     /// For each parameter, the `store_size` bytes of one value that all lanes share, or of 64 values end to end.

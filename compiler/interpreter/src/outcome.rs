@@ -6,6 +6,7 @@ use crate::{Expected, MAX_TOUCHED_BYTES};
 
 /// The result of a launch or a call. What it stored is in [`Memory::written`](crate::Memory::written).
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Outcome {
     /// Why the run stopped.
     pub end: End,
@@ -37,6 +38,7 @@ pub enum End {
 
 /// Totals over all waves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Counts {
     /// Instructions and terminators run, each counted once for its wave.
     pub steps: u64,
@@ -50,6 +52,7 @@ pub struct Counts {
 
 /// One lane's execution of an instruction.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Site {
     /// The function's name.
     pub function: String,
@@ -65,6 +68,7 @@ pub struct Site {
 
 /// An instance of undefined behaviour.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Undefined {
     /// What happened.
     pub kind: UndefinedKind,

@@ -1,29 +1,48 @@
 //! Constants as cells, and the addresses of the module's variables.
 
-use cranelift_entity::{EntityRef, PrimaryMap};
-use wavediff_ir::{AddressSpace, Constant, Global, GlobalId, Module, Symbol, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
+use wavediff_ir::{AddressSpace, Constant, FunctionId, Global, GlobalId, Module, Symbol, Type};
 
 use crate::Memory;
 use crate::stop::{Result, Stop};
 use crate::value::{Address, Cell, Segment, part_count, parts_of};
 
-/// Each variable's address. Every run makes their objects first and in order.
-pub(crate) struct Variables(PrimaryMap<GlobalId, Result<Address>>);
+/// The variables that the entries so far can reach. The rest of a large module thus costs a run nothing.
+#[derive(Default)]
+pub(crate) struct Variables {
+    entries: FxHashSet<FunctionId>,
+    /// Every run makes their objects first and in this order.
+    pub(crate) order: Vec<GlobalId>,
+    addresses: FxHashMap<GlobalId, Result<Address>>,
+    /// The object that all LDS variables share that are sized at launch.
+    dynamic_lds: Option<usize>,
+}
 
 impl Variables {
-    pub(crate) fn new(module: &Module) -> Self {
-        let mut first_dynamic = None;
-        let address = |(id, global): (GlobalId, &Global)| {
-            if let Some(unsupported) = &global.unsupported {
-                return Err(Stop::Unsupported(format!("{} (line {})", unsupported.construct, unsupported.line)));
+    /// Gives an address to each variable that `entry` can reach.
+    pub(crate) fn add_entry(&mut self, module: &Module, entry: FunctionId) {
+        if module.globals.is_empty() || !self.entries.insert(entry) {
+            return;
+        }
+        for id in module.reachable([entry]).globals {
+            if !self.addresses.contains_key(&id) {
+                let address = self.next_address(&module.globals[id]);
+                self.addresses.insert(id, address);
+                self.order.push(id);
             }
-            let Some(segment) = Self::segment(global) else {
-                return Err(Stop::Unsupported(format!("the private variable @{}", global.name)));
-            };
-            let id = if Self::is_dynamic_lds(global) { *first_dynamic.get_or_insert(id) } else { id };
-            Ok(Address::new(Memory::FIRST_PLACED + id.index(), segment, global.align))
+        }
+    }
+
+    fn next_address(&mut self, global: &Global) -> Result<Address> {
+        if let Some(unsupported) = &global.unsupported {
+            return Err(Stop::Unsupported(format!("{} (line {})", unsupported.construct, unsupported.line)));
+        }
+        let Some(segment) = Self::segment(global) else {
+            return Err(Stop::Unsupported(format!("the private variable @{}", global.name)));
         };
-        Self(module.globals.iter().map(address).collect())
+        let own = Memory::FIRST_PLACED + self.order.len();
+        let object = if Self::is_dynamic_lds(global) { *self.dynamic_lds.get_or_insert(own) } else { own };
+        Ok(Address::new(object, segment, global.align))
     }
 
     pub(crate) fn segment(global: &Global) -> Option<Segment> {
@@ -35,7 +54,8 @@ impl Variables {
     }
 
     pub(crate) fn address(&self, id: GlobalId) -> Result<Address> {
-        self.0[id].clone()
+        let unreached = || Err(Stop::Unsupported("a variable that only dead code names".into()));
+        self.addresses.get(&id).map_or_else(unreached, Clone::clone)
     }
 }
 

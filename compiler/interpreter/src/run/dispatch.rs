@@ -25,7 +25,8 @@ pub(super) struct Segments {
 impl Run<'_, '_> {
     pub(super) fn place_variables(&mut self) -> Result {
         let module = self.interpreter.module;
-        for (id, global) in module.globals.iter() {
+        for id in self.interpreter.variables.order.clone() {
+            let global = &module.globals[id];
             let segment = Variables::segment(global).unwrap_or(Segment::Global);
             let size = match global.ty.alloc_size() {
                 _ if Variables::is_dynamic_lds(global) => self.dispatch.dynamic_lds.into(),
