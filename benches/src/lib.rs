@@ -2,7 +2,3 @@
 
 pub mod loops;
 pub mod programs;
-
-/// The allocator of the `wavediff` command.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

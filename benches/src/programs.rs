@@ -41,10 +41,10 @@ pub fn kernels() -> Module {
     module
 }
 
-/// Narrows a recipe to the cases that llc can take in one run: one chip, one level and no shaders. The built-in
-/// compiler verifies its work after each pass, as it does in a campaign.
-pub fn for_one_batch(mut recipe: Recipe) -> Recipe {
-    recipe.fixed = Options { mcpu: Some("gfx900".into()), level: Some(Level::O2), verify: true, ..Options::default() };
+/// The cases of a campaign, narrowed to those that llc can take in one run: one chip, one level and no shaders.
+pub fn cases() -> Recipe {
+    let mut recipe = Recipe::lower();
+    recipe.fixed = Options { mcpu: Some("gfx900".into()), level: Some(Level::O2), ..Options::default() };
     recipe.programs.allowed -= Features::SHADER;
     recipe
 }

@@ -3,6 +3,8 @@
 use crate::{Garbage, Lanes};
 
 /// Settings that launches and calls share.
+///
+/// Build it with `..Default::default()`: fields may be added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
     /// The most instructions that one wave may run.
@@ -44,6 +46,8 @@ pub struct LdsContents<'a> {
 }
 
 /// A kernel launch. The emulator builds the rest from the descriptor and the metadata.
+///
+/// Build it with `..Default::default()`: fields may be added.
 #[derive(Clone, Copy, Debug)]
 pub struct Launch<'a> {
     /// The work-items in each dimension. The last group of a dimension may be partial.
@@ -81,6 +85,8 @@ pub enum Convention {
 
 /// A call of a function or shader on one wave. Registers that are neither given nor set by the convention hold
 /// garbage.
+///
+/// Build it with `..Default::default()`: fields may be added.
 #[derive(Clone, Copy, Debug)]
 pub struct Call<'a> {
     /// The calling convention.

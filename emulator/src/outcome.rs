@@ -32,6 +32,7 @@ pub enum End {
 
 /// An instruction in a code object.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Site {
     /// The function that holds it.
     pub function: String,
@@ -45,6 +46,7 @@ pub struct Site {
 
 /// A broken rule.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Fault {
     /// Which rule.
     pub rule: Rule,

@@ -37,17 +37,15 @@ fn data_operands(inst: &Inst) -> &[wavediff_isa::Operand] {
 /// A lane's value in `dwords` registers from `first`.
 #[inline(always)]
 fn gather(wave: &Wave, first: usize, dwords: usize, lane: usize) -> Data {
-    let mut data = Data::default();
-    data.iter_mut().zip(&wave.rows[first..first + dwords]).for_each(|(bytes, row)| *bytes = row[lane].to_le_bytes());
-    data
+    std::array::from_fn(|dword| if dword < dwords { wave.rows[first + dword][lane].to_le_bytes() } else { [0; 4] })
 }
 
 #[inline(always)]
-fn scatter(wave: &mut Wave, first: usize, dwords: usize, lane: usize, data: Data) {
+fn scatter(wave: &mut Wave, first: usize, dwords: usize, lane: usize, data: &Data) {
     wave.rows[first..first + dwords]
         .iter_mut()
         .zip(data)
-        .for_each(|(row, bytes)| row[lane] = u32::from_le_bytes(bytes));
+        .for_each(|(row, bytes)| row[lane] = u32::from_le_bytes(*bytes));
 }
 
 fn as_number(data: Data) -> u64 {
@@ -108,7 +106,8 @@ impl Machine<'_> {
         let dwords = bytes.div_ceil(4);
         let first = row_at(inst.defs[0]) + part * dwords;
         for lane in lanes(wave.exec()) {
-            let mut data = self.load(wave, lane, locations[lane], Use::Read)?;
+            let mut data = Data::default();
+            self.load(wave, lane, locations[lane], Use::Read, &mut data)?;
             if bytes < 4 {
                 let (unused, old) = (32 - 8 * bytes, wave.rows[first][lane]);
                 let value = u32::from_le_bytes(data[0]);
@@ -119,7 +118,7 @@ impl Machine<'_> {
                     Some(Half::High) => old & 0xffff | value << 16,
                 });
             }
-            scatter(wave, first, dwords, lane, data);
+            scatter(wave, first, dwords, lane, &data);
         }
         Ok(())
     }
@@ -150,7 +149,8 @@ impl Machine<'_> {
                 return lane_fault(Rule::Misaligned, lane, format!("an atomic at {location}"));
             }
             let operands = rows.map(|first| as_number(gather(wave, first, dwords, lane)));
-            let old = self.load(wave, lane, location, Use::Atomic)?;
+            let mut old = Data::default();
+            self.load(wave, lane, location, Use::Atomic, &mut old)?;
             let denormals = atomic::denormals(op, ty, location.space, &wave.mode, self.chip);
             self.store(
                 wave,
@@ -159,16 +159,15 @@ impl Machine<'_> {
                 &atomic::apply(op, ty, as_number(old), operands, denormals).to_le_bytes(),
             )?;
             if let Some(&result) = inst.defs.first() {
-                scatter(wave, row_at(result), dwords, lane, old);
+                scatter(wave, row_at(result), dwords, lane, &old);
             }
         }
         Ok(())
     }
 
-    /// Bytes that a buffer's range check turns away read as 0.
+    /// Leaves alone the bytes of `data` that a buffer's range check turns away.
     #[inline(always)]
-    fn load(&mut self, wave: &mut Wave, lane: usize, location: Location, kind: Use) -> Run<Data> {
-        let mut data = Data::default();
+    fn load(&mut self, wave: &mut Wave, lane: usize, location: Location, kind: Use, data: &mut Data) -> Run {
         let bytes = &mut data.as_flattened_mut()[..location.bytes.into()];
         let result = match location.space {
             Space::Global => self.memory.load(location.address, bytes),
@@ -181,8 +180,7 @@ impl Machine<'_> {
             }
         };
         result.or_else(|rule| self.refuse(wave, lane, location, rule))?;
-        self.check_race(wave, lane, location, kind)?;
-        Ok(data)
+        self.check_race(wave, lane, location, kind)
     }
 
     /// Says whether LDS or scratch changed.

@@ -1,5 +1,6 @@
 //! Prints the table of `docs/performance.md`, with both sides of each row measured in this run.
 
+mod campaign;
 mod footprint;
 mod measure;
 mod row;
@@ -42,6 +43,7 @@ struct Arguments {
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Group {
     Footprint,
+    Campaign,
     Scaling,
     Emulator,
     Interpreter,
@@ -106,6 +108,7 @@ fn main() -> Result<ExitCode> {
     for group in Group::value_variants().iter().filter(|group| groups.is_empty() || groups.contains(group)) {
         let rows = match group {
             Group::Footprint => footprint::rows(&bench)?,
+            Group::Campaign => campaign::rows(&bench)?,
             Group::Scaling => scaling::rows(&bench)?,
             Group::Emulator => speed::emulator()?,
             Group::Interpreter => vec![speed::interpreter(&bench)?],

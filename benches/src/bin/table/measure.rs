@@ -28,6 +28,15 @@ impl Usage {
 
 /// Runs a command that must succeed, so many times.
 pub(crate) fn process(command: &mut Command, tries: u32) -> Result<Usage> {
+    (1..tries).try_fold(once(command, 0)?, |least, _| Ok(least.least(once(command, 0)?)))
+}
+
+/// Runs a campaign, which may have findings.
+pub(crate) fn campaign(command: &mut Command) -> Result<Usage> {
+    once(command, 1)
+}
+
+fn once(command: &mut Command, worst_status: i32) -> Result<Usage> {
     let start = Instant::now();
     let child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
     let end = child.and_then(Wait4::wait4).with_context(|| format!("cannot run {command:?}"))?;
@@ -36,8 +45,8 @@ pub(crate) fn process(command: &mut Command, tries: u32) -> Result<Usage> {
         wall_seconds: start.elapsed().as_secs_f64(),
         megabytes: end.rusage.maxrss as f64 / 1e6,
     };
-    ensure!(end.status.success(), "{command:?} failed with {}", end.status);
-    Ok(if tries > 1 { usage.least(process(command, tries - 1)?) } else { usage })
+    ensure!(end.status.code().is_some_and(|code| code <= worst_status), "{command:?} failed with {}", end.status);
+    Ok(usage)
 }
 
 /// The CPU seconds that `work` takes on this thread, and its result.

@@ -16,7 +16,7 @@ use crate::row::{Bound, Row, rounded};
 struct Line {
     file: String,
     function: String,
-    verdict: String,
+    verdict: wavediff::Verdict,
     instructions: Option<u32>,
     vgprs: Option<u32>,
 }
@@ -26,7 +26,7 @@ fn sizes(command: &mut Command, files: &[PathBuf]) -> Result<HashMap<(String, St
     let output = command.args(["--json", "--runs", "1"]).args(files).stderr(Stdio::null()).output()?;
     let lines: Vec<Line> =
         serde_json::Deserializer::from_slice(&output.stdout).into_iter().collect::<Result<_, _>>()?;
-    let matches = lines.into_iter().filter(|line| line.verdict == "match");
+    let matches = lines.into_iter().filter(|line| line.verdict == wavediff::Verdict::Match);
     Ok(matches.filter_map(|line| Some(((line.file, line.function), [line.instructions?, line.vgprs?]))).collect())
 }
 

@@ -17,6 +17,9 @@ use crate::{Bench, measure};
 /// The instructions in one round of a loop: three PHIs, the body, and three that count.
 const ROUND_INSTRUCTIONS: f64 = 15.0;
 
+/// The cases in one run of llc.
+const RUN_LENGTH: usize = 16;
+
 fn millions(count: f64, seconds: f64, what: &str) -> String {
     format!("{} million {what} a second", rounded(count / seconds / 1e6))
 }
@@ -26,12 +29,16 @@ fn each(seconds: f64, count: usize, what: &str) -> String {
 }
 
 pub(crate) fn emulator() -> Result<Vec<Row>> {
-    const ROUNDS: u32 = 300_000;
+    const ROUNDS: u32 = 30_000;
     let row = |(body, name): (Body, &str)| {
         let (program, mut emulator) = (Loop::new(body, ROUNDS)?, Emulator::new());
-        let (ours, emulated) = measure::work(9, || program.emulate(&mut emulator))?;
-        let (theirs, native) = measure::work(25, || Ok(body.native(ROUNDS)))?;
-        ensure!(emulated == native, "the emulator and the native code disagree on the {name} loop");
+        ensure!(program.emulate(&mut emulator)? == body.native(ROUNDS), "the two {name} loops disagree");
+        // The sides take turns of about the same length, so that both meet the machine in the same state.
+        let (mut ours, mut theirs) = (f64::MAX, f64::MAX);
+        for _ in 0..100 {
+            ours = ours.min(measure::work(1, || program.emulate(&mut emulator))?.0);
+            theirs = theirs.min(measure::work(1, || Ok(body.native(10 * ROUNDS)))?.0 / 10.0);
+        }
         let rate = |seconds| millions(f64::from(ROUNDS) * LANES as f64, seconds, "lane-rounds");
         Ok(Row {
             what: format!("emulator, {name} loop"),
@@ -109,16 +116,11 @@ impl Compiler for TimedLlc<'_> {
         };
         run().map_err(|error| Failure::new(Verdict::Crash, error))
     }
-
-    /// llc crashes on some cases, and the others of their run must then be compiled again.
-    fn batch_size(&self) -> usize {
-        16
-    }
 }
 
 pub(crate) fn case(bench: &Bench) -> Result<Row> {
     let llc = Llc::find(&bench.llc, Duration::from_secs(60))?;
-    let (recipe, numbers, mut checker) = (programs::for_one_batch(Recipe::llc(&llc)), 0..BATCH as u64, Checker::new());
+    let (recipe, numbers, mut checker) = (programs::cases(), 0..BATCH as u64, Checker::new());
     let (ours, ()) = measure::work(3, || {
         numbers.clone().try_for_each(|number| {
             let report = recipe.numbered(SEED, number).check(&mut checker, &Builtin);
@@ -127,7 +129,14 @@ pub(crate) fn case(bench: &Bench) -> Result<Row> {
         })
     })?;
     let timed = TimedLlc { bench, dialect: Dialect::llvm(llc.version()), runs: Mutex::default() };
-    recipe.check_each(SEED, numbers, &mut checker, &timed, &mut |_| ());
+    let mut batched = Recipe::llc(&llc);
+    (batched.programs, batched.fixed) = (recipe.programs, recipe.fixed.clone());
+    // llc crashes on some cases, and the others of their run must then be compiled again, so the runs are short.
+    for first in numbers.clone().step_by(RUN_LENGTH) {
+        let text = |recipe: &Recipe| recipe.numbered(SEED, first).module.display(timed.dialect).to_string();
+        ensure!(text(&batched) == text(&recipe), "the programs differ");
+        batched.check_each(SEED, first..numbers.end.min(first + RUN_LENGTH as u64), &mut checker, &timed, &mut |_| ());
+    }
     let runs = timed.runs.into_inner()?;
     // llc is charged for starting only once, as if it had compiled all in one run.
     let start = measure::process(&mut bench.compile_with_llc(&bench.write("empty.ll", "")?), 5)?.cpu_seconds;
