@@ -25,6 +25,7 @@ pub(crate) struct Position {
 
 /// What running an instruction takes. A tag of its own is quicker to branch on than one hidden in a field.
 #[repr(u8)]
+#[expect(clippy::large_enum_variant, reason = "most steps are vector ones, and a box would slow each of them")]
 pub(crate) enum Action {
     Scalar(Arithmetic),
     Control(Control),

@@ -1,6 +1,6 @@
 //! A wave's vector registers, and after them the rows in which the vector ALU keeps values on their way.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, RangeInclusive};
 
 use crate::{LANES, Lanes};
 
@@ -9,10 +9,15 @@ pub(crate) const FILE_ROWS: usize = 256;
 /// The most sources that an operation has.
 pub(crate) const SOURCES: usize = 4;
 /// The pairs of rows that each source has for values that are the same in all lanes.
-pub(crate) const BROADCASTS: usize = 16;
+pub(crate) const BROADCASTS: usize = 8;
 
-/// After the VGPRs and the AGPRs, rows whose lanes are always all equal.
-pub(crate) const BROADCAST: usize = 2 * FILE_ROWS;
+/// The commonest constants, which have rows of their own after the VGPRs and the AGPRs.
+const SMALL_INTEGERS: RangeInclusive<i32> = -16..=64;
+const SMALL_FLOATS: [f32; 8] = [0.5, -0.5, 1.0, -1.0, 2.0, -2.0, 4.0, -4.0];
+const INTEGERS: usize = 2 * FILE_ROWS;
+const FLOATS: usize = INTEGERS + (*SMALL_INTEGERS.end() - *SMALL_INTEGERS.start() + 1) as usize;
+/// Rows for other scalars. Their lanes are always all equal.
+pub(crate) const BROADCAST: usize = FLOATS + SMALL_FLOATS.len();
 /// A pair of rows for each source, once it has been modified.
 pub(crate) const STAGED: usize = BROADCAST + 2 * SOURCES * BROADCASTS;
 /// A pair of rows for a result that cannot go straight to its register.
@@ -27,7 +32,18 @@ pub(crate) struct Rows(All);
 
 impl Default for Rows {
     fn default() -> Self {
-        Self([[0; LANES]; _])
+        let mut rows = Self([[0; LANES]; _]);
+        let constants = SMALL_INTEGERS.map(i32::cast_unsigned).chain(SMALL_FLOATS.map(f32::to_bits));
+        rows[INTEGERS..].iter_mut().zip(constants).for_each(|(row, constant)| row.fill(constant));
+        rows
+    }
+}
+
+/// The row that always has these bits in every lane, if there is one.
+pub(crate) fn constant_row(bits: u32) -> Option<usize> {
+    match bits.cast_signed() {
+        value if SMALL_INTEGERS.contains(&value) => Some(INTEGERS + (value - SMALL_INTEGERS.start()) as usize),
+        _ => SMALL_FLOATS.iter().position(|float| float.to_bits() == bits).map(|index| FLOATS + index),
     }
 }
 

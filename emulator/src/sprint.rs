@@ -46,7 +46,8 @@ pub(crate) fn sprint(wave: &mut Wave, steps: &[Step], until: u64, chip: Chip, ap
     while let run @ [first, ..] = cleared(wave, steps, until, chip) {
         approximate |= first.stretch.is_approximate;
         let mut next = wave.position.step + run.len();
-        for step in run {
+        let mut rest = run;
+        while let [step, later @ ..] = run_bare(wave, rest, is_neutral, approximation) {
             match &step.action {
                 Action::Vector(vector) if vector.try_run(wave, is_neutral, approximation) => {}
                 Action::Scalar(arithmetic) => arithmetic.run(wave),
@@ -54,15 +55,29 @@ pub(crate) fn sprint(wave: &mut Wave, steps: &[Step], until: u64, chip: Chip, ap
                     next = step.target.filter(|_| is_taken(*when, wave)).unwrap_or(next);
                 }
                 _ => {
-                    let done = run.partition_point(|earlier| earlier.address < step.address);
+                    let done = run.len() - later.len() - 1;
                     (wave.position.step, wave.executed) = (wave.position.step + done, wave.executed + done as u64);
                     return approximate;
                 }
             }
+            rest = later;
         }
         (wave.position.step, wave.executed) = (next, wave.executed + run.len() as u64);
     }
     approximate
+}
+
+/// Runs the bare vector instructions that `steps` starts with, and gives the others.
+#[inline(always)]
+fn run_bare<'a>(wave: &mut Wave, mut steps: &'a [Step], is_neutral: bool, approximation: Approximation) -> &'a [Step] {
+    if is_neutral && wave.is_all_active() {
+        while let [Step { action: Action::Vector(vector), .. }, later @ ..] = steps
+            && vector.try_run_bare(wave, approximation)
+        {
+            steps = later;
+        }
+    }
+    steps
 }
 
 /// The next steps, as far as they are known to break no rule.

@@ -99,7 +99,7 @@ pub(crate) struct Wave {
     /// By hardware number, so VCC, M0 and EXEC are here too.
     pub(crate) sgprs: [u32; SCALARS],
     pub(crate) scc: bool,
-    pub(crate) rows: Box<Rows>,
+    pub(crate) rows: Rows,
     /// The registers that the wave may use.
     pub(crate) declared: Counts,
     /// Those of them that hold a value, if only garbage.
@@ -123,7 +123,7 @@ impl Default for Wave {
             executed: 0,
             sgprs: [0; SCALARS],
             scc: false,
-            rows: Box::default(),
+            rows: Rows::default(),
             declared: Counts::default(),
             filled: Counts::default(),
             mode: FloatMode::default(),

@@ -7,7 +7,7 @@ use super::Vector;
 use super::lanewise::{Flush, Ports, Shape};
 use super::source::{Adjustment, Place};
 use crate::Approximation;
-use crate::rows::{BROADCAST, BROADCASTS, RESULT, SOURCES, STAGED};
+use crate::rows::{BROADCAST, BROADCASTS, RESULT, SOURCES, STAGED, constant_row};
 use crate::wave::{SCALARS, Scalar, Wave};
 
 pub(super) struct Direct {
@@ -19,6 +19,8 @@ pub(super) struct Direct {
     target: usize,
     /// It has floats, so it needs all stages unless the mode is neutral.
     minds_mode: bool,
+    /// It adjusts nothing, broadcasts one dword at most and writes no mask.
+    is_bare: bool,
 }
 
 impl Direct {
@@ -34,6 +36,12 @@ impl Direct {
             let (place, adjustment) = source.simple()?;
             let row = match place {
                 Place::Row(row) => row,
+                Place::Uniform(Scalar::Constant(bits))
+                    if source.dwords() == 1
+                        && let Some(row) = constant_row(bits as u32) =>
+                {
+                    row
+                }
                 Place::Uniform(scalar) => {
                     let dwords = Broadcast::of(scalar, slot)?;
                     broadcasts.try_extend_from_slice(&dwords[..source.dwords()]).ok()?;
@@ -53,12 +61,28 @@ impl Direct {
         }
         let minds_mode = gives_float || vector.sources.iter().any(|source| source.shape.format().is_some());
         let target = vector.result.map_or(RESULT, |(first, _)| first);
-        Some(Self { ports, broadcasts, adjusted: adjusted.into(), target, minds_mode })
+        let is_bare = adjusted.is_empty() && broadcasts.len() <= 1 && vector.mask.is_none();
+        Some(Self { ports, broadcasts, adjusted: adjusted.into(), target, minds_mode, is_bare })
     }
 }
 
 impl Vector {
-    /// Runs the instruction the quickest way, or changes no register and gives false if [`Self::run`] would fail.
+    /// Runs the instruction if it is of the commonest kind. All lanes must be active, and the mode neutral.
+    #[inline(always)]
+    pub(crate) fn try_run_bare(&self, wave: &mut Wave, approximation: Approximation) -> bool {
+        let Some(direct @ Direct { is_bare: true, .. }) = &self.direct else { return false };
+        if let Some(broadcast) = direct.broadcasts.first() {
+            broadcast.refresh(wave);
+        }
+        if (self.kernel)(wave, &direct.ports, direct.target, approximation).has_nan {
+            std::hint::cold_path();
+            self.pick_nans(wave, &direct.ports);
+            self.write_results(wave, u64::MAX, 0);
+        }
+        true
+    }
+
+    /// Runs the instruction with the stages that it needs, or changes no register and gives false if [`Self::run`] would fail.
     /// `is_neutral` is that of the wave's mode.
     #[inline(always)]
     pub(crate) fn try_run(&self, wave: &mut Wave, is_neutral: bool, approximation: Approximation) -> bool {
@@ -120,6 +144,7 @@ impl Broadcast {
         let value = wave.sgprs[usize::from(self.sgpr) % SCALARS] & self.taken | self.constant;
         let row = &mut wave.rows[usize::from(self.row)];
         if row[0] != value {
+            std::hint::cold_path();
             *row = [value; _];
         }
     }

@@ -248,12 +248,20 @@ pub(super) trait Lanewise<Parameters>: Send + Sync + 'static {
             (lows[lane], highs[lane], flags[lane]) = (given.bits as u32, (given.bits >> 32) as u32, given.flag.into());
             nans |= u32::from(given.is_nan).wrapping_neg();
         }
-        let target = if nans == 0 { target } else { RESULT };
-        if bits > 0 {
-            wave.rows[target] = lows;
-        }
-        if bits > 32 {
-            wave.rows[target + 1] = highs;
+        let mut deliver = |target: usize| {
+            if bits > 0 {
+                wave.rows[target] = lows;
+            }
+            if bits > 32 {
+                wave.rows[target + 1] = highs;
+            }
+        };
+        // With a branch, the stores need not wait for the test.
+        if nans == 0 {
+            deliver(target);
+        } else {
+            std::hint::cold_path();
+            deliver(RESULT);
         }
         Computed { flags: if Self::HAS_FLAG { gather(&flags) } else { 0 }, has_nan: nans != 0 }
     }

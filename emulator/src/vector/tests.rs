@@ -54,6 +54,14 @@ fn modified(op: Opcode) -> Inst {
     inst
 }
 
+/// The opcode with an inline constant as its first source, another for each opcode.
+fn with_constant(op: Opcode) -> Inst {
+    let mut inst = instruction(op, false, false);
+    let constants = [-16, -1, 0, 1, 64].map(i32::cast_unsigned).into_iter().chain([0.5, -4.0].map(f32::to_bits));
+    inst.srcs[0] = Operand::dword(Chip::default(), constants.cycle().nth(op as usize).unwrap());
+    inst
+}
+
 /// The registers after one run.
 fn after(wave: &mut Wave, seed: u64, run: impl Fn(&mut Wave) -> bool) -> (Vec<Lanes>, Vec<u32>) {
     let garbage = Garbage::seeded(seed);
@@ -75,9 +83,13 @@ fn after(wave: &mut Wave, seed: u64, run: impl Fn(&mut Wave) -> bool) -> (Vec<La
 fn each_path_and_the_direct_way_give_the_bits_of_the_plain_stages() {
     let (chip, wave, mut direct_ones) = (Chip::default(), &mut Wave::default(), 0);
     for &op in Opcode::ALL.iter().filter(|&&op| is_lanewise(op)) {
-        for inst in
-            [instruction(op, false, false), instruction(op, true, false), instruction(op, false, true), modified(op)]
-        {
+        for inst in [
+            instruction(op, false, false),
+            instruction(op, true, false),
+            instruction(op, false, true),
+            modified(op),
+            with_constant(op),
+        ] {
             let plain = Vector::on_path(&inst, chip, Path::Plain).unwrap();
             let others: Vec<_> = Path::available().map(|path| (path, Vector::on_path(&inst, chip, path))).collect();
             for seed in 0..16 {
@@ -87,7 +99,13 @@ fn each_path_and_the_direct_way_give_the_bits_of_the_plain_stages() {
                     direct_ones += usize::from(vector.direct.is_some());
                     let actual =
                         after(wave, seed, |wave| vector.try_run(wave, wave.mode.is_neutral(), Approximation::Nearest));
-                    assert!(actual == expected, "{inst:?} differs on {path:?} with seed {seed}");
+                    let bare = after(wave, seed, |wave| {
+                        wave.mode.is_neutral()
+                            && wave.is_all_active()
+                            && vector.try_run_bare(wave, Approximation::Nearest)
+                            || vector.run(wave, Approximation::Nearest).is_ok()
+                    });
+                    assert!(actual == expected && bare == expected, "{inst:?} differs on {path:?} with seed {seed}");
                 }
             }
         }
