@@ -89,6 +89,33 @@ pub(crate) fn compute(op: &Op, ty: Type, args: &[Operand<'_>], context: Context,
     Ok(())
 }
 
+/// The types of an operation on single integers of up to 64 bits that cannot be undefined. Such operations are the
+/// commonest, so they skip the choices that [`compute`] makes.
+#[derive(Clone, Copy)]
+pub(crate) struct Narrow {
+    operands: [Scalar; 2],
+    result: Scalar,
+}
+
+impl Narrow {
+    pub(crate) fn of(op: &Op, operand: Type, result: Type) -> Option<Self> {
+        use BinaryOp::*;
+        let fits = matches!(op, Op::Binary(Add | Sub | Mul | Shl | LShr | AShr | And | Or | Xor) | Op::ICmp(_));
+        match (operand, result) {
+            (Type::Scalar(operand @ Scalar::Int(..=64)), Type::Scalar(result)) if fits => {
+                Some(Self { operands: [operand; 2], result })
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn compute(&self, op: &Op, [a, b]: [&Column; 2], context: Context, out: &mut Column) -> Result {
+        let operation = Operation { op, operands: &self.operands, result: self.result, context };
+        integer::apply(&operation, &[std::slice::from_ref(a), std::slice::from_ref(b)], out)
+    }
+}
+
 fn compute_intrinsic(intrinsic: Intrinsic, ty: Type, args: &[Operand], context: Context, out: &mut [Column]) -> Result {
     use Intrinsic::*;
     let op = &Op::Intrinsic(intrinsic);

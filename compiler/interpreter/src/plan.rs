@@ -22,6 +22,7 @@ use wavediff_ir::{
 pub(crate) use self::constants::{Variables, leaf_cells};
 pub(crate) use self::license::License;
 pub(crate) use self::origin::Base;
+use crate::compute::Narrow;
 use crate::stop::{Result, Stop};
 use crate::value::{Cell, Column, Part, part_count, parts_of};
 
@@ -55,6 +56,7 @@ pub(crate) struct Step<'m> {
     pub(crate) is_used: bool,
     /// Whether it is in a loop. If not, a frame runs it at most once.
     pub(crate) repeats: bool,
+    pub(crate) narrow: Option<Narrow>,
     pub(crate) facts: Option<&'m ValueAttributes>,
     /// The arguments that the call makes promises of, as (to, from): `args` names checked copies of them.
     pub(crate) promised: Vec<(Slots, Slots, &'m ValueAttributes)>,
@@ -268,6 +270,7 @@ impl<'m> Planner<'_, 'm> {
         let layout = accessed.map(|ty| self.layouts.entry(ty).or_insert_with(|| parts_of(ty).into()).clone());
         let (site, facts) = (self.site(function.lines[value]), function.facts.get(&value));
         Ok(Step {
+            narrow: args.first().and_then(|first| Narrow::of(&inst.op, first.ty, result.ty)),
             value,
             inst,
             site,

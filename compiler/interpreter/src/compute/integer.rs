@@ -90,7 +90,10 @@ impl Lanes<'_> {
         checked: bool,
         is_poison: impl Fn([u64; N]) -> bool,
     ) {
-        let columns: [&Column; N] = std::array::from_fn(|index| &self.args[index][0]);
+        let mut columns = [&self.args[0][0]; N];
+        for (column, words) in columns.iter_mut().zip(&self.args[..N]) {
+            *column = &words[0];
+        }
         let bits = |lane: usize| std::array::from_fn(|index| columns[index].bits[lane]);
         let result_mask = mask(self.operation.result.bits());
         self.out.fill_with(|lane| value(bits(lane)) & result_mask);

@@ -39,6 +39,14 @@ impl<'m> Run<'_, 'm> {
         if needs_frame || step.repeats && frame.kept() != 0 {
             return self.step_aside(frame, step);
         }
+        let context = self.context(frame, step);
+        if let (Some(narrow), [a, b]) = (&step.narrow, &step.args[..])
+            && let Ok([a, b, out]) = frame.columns.get_disjoint_mut([a, b, &step.result].map(|it| it.range().start))
+        {
+            narrow.compute(&step.inst.op, [a, b], context, out)?;
+            out.fix(!context.active);
+            return self.publish(frame, step);
+        }
         let mut columns = std::mem::take(&mut frame.columns);
         let (before, rest) = columns.split_at_mut(step.result.range().start);
         let (out, after) = rest.split_at_mut(step.result.range().len());
@@ -46,7 +54,6 @@ impl<'m> Run<'_, 'm> {
             let later = || &after[slots.range().start - step.result.range().end..][..slots.range().len()];
             Operand { ty: slots.ty, parts: before.get(slots.range()).unwrap_or_else(later) }
         };
-        let context = self.context(frame, step);
         let result = match &step.args[..] {
             [a] => self.execute(frame, step, &[operand(a)], context, out),
             [a, b] => self.execute(frame, step, &[operand(a), operand(b)], context, out),
@@ -89,7 +96,7 @@ impl<'m> Run<'_, 'm> {
     }
 
     /// Holds a result that is in its columns to its attributes, and shows it to the observer.
-    #[inline]
+    #[inline(always)]
     fn publish(&mut self, frame: &mut Frame<'m>, step: &Step<'m>) -> Result {
         if let Some(facts) = step.facts {
             self.check_attributes(facts, step.result.ty, &mut frame.columns[step.result.range()], frame.active)?;

@@ -205,3 +205,19 @@ fn a_variable_can_take_its_contents_from_the_fill_function() {
     memory.fill_variable(module.globals.keys().next().unwrap());
     assert_eq!(run(&mut memory), Some(1));
 }
+
+#[test]
+fn a_run_stops_once_it_has_touched_too_much() {
+    // Each round touches a new page in each of 64 lanes.
+    let touch = |rounds: usize| {
+        let body = format!(
+            "%pages = alloca [8192 x [256 x i8]], addrspace(5); br label %loop; loop:; \
+             %i = phi i32 [ 0, %entry ], [ %r, %loop ]; \
+             %page = getelementptr [256 x i8], ptr addrspace(5) %pages, i32 %i; store i8 1, ptr addrspace(5) %page; \
+             %r = add i32 %i, 1; %again = icmp ult i32 %r, {rounds}; br i1 %again, label %loop, label %exit; exit:"
+        );
+        crate::call_with(&crate::function("i32", &body, ""), u64::MAX, Default::default()).end
+    };
+    assert_eq!(touch(64), End::Finished);
+    assert_eq!(touch(wavediff_interpreter::MAX_TOUCHED_BYTES / (64 * 256) + 1), End::MemoryLimit);
+}
