@@ -27,8 +27,9 @@ pub(crate) fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let (one_group, all_groups) = (launch(&few_bytes, 64)?, launch(&few_bytes, MILLION)?);
     let buffer_megabytes = f64::from(4 * MILLION) / 1e6;
     let large_buffer = launch(WHOLE_GRID, MILLION)?;
+    let cpu_time = format!("its CPU time: {} ms", rounded(small.cpu_seconds * 1e3));
     Ok(vec![
-        row("checking a small file, from start to exit", String::new(), small.wall_seconds * 1e3, " ms", 20.0),
+        row("checking a small file, from start to exit", cpu_time, small.wall_seconds * 1e3, " ms", 20.0),
         row("the memory for that", String::new(), small.megabytes, " MB", 50.0),
         Row {
             figure: all_groups / one_group,
