@@ -16,6 +16,11 @@ use crate::translate::{Linkage, Source, translate};
 /// The name under which [`Options::print_after`] asks for the machine IR that selection gives.
 pub const SELECT: &str = "select";
 
+/// Changes machine IR before allocation, and says whether it did.
+type Improvement = fn(&mut Function) -> bool;
+
+const IMPROVEMENTS: [(&str, Improvement); 2] = [("hoist-constants", hoist_constants), ("tail-calls", make_tail_calls)];
+
 /// What a compilation gives.
 #[non_exhaustive]
 pub struct Compilation {
@@ -74,9 +79,7 @@ fn finish(
     options: &Options,
     statistics: &mut Statistics,
 ) -> Result<(AllocatedFunction, Footprint)> {
-    let improvements: [(_, fn(&mut Function) -> bool); 2] =
-        [("hoist-constants", hoist_constants), ("tail-calls", make_tail_calls)];
-    for (name, improve) in improvements {
+    for (name, improve) in IMPROVEMENTS {
         if options.enabled(name) && improve(&mut machine) {
             statistics.record(name);
         }
