@@ -137,7 +137,7 @@ pub(crate) enum Op {
     /// address of its GOT entry. It overwrites SCC.
     GlobalAddress(GlobalId),
     /// A call on LLVM's convention. Uses and results are pinned. It overwrites SCC, M0, VCC and the caller-saved
-    /// registers.
+    /// registers. One that ends a block without successors is a tail call.
     Call(FunctionId),
     /// Leaves the function, as the last instruction of a block that ends in `Exit`. Uses are pinned.
     Return,
