@@ -1,14 +1,14 @@
 //! Campaigns with findings, which a planted fault gives them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
 use crate::{Desk, WAVEDIFF, stdout, wait_until};
 
-const SOUND: &str = "fuzz --statements 3 --with long-integers --cases 100 --examples 1";
-const FAULT: &str = "--fault dropped-carry";
+const SOUND: &str = "fuzz --statements 3 --cases 60 --examples 1";
+const FAULT: &str = "--fault exec-not-restored";
 
 /// One unbroken run with the fault, in `whole`.
 static REFERENCE: LazyLock<(Value, BTreeMap<String, String>)> = LazyLock::new(|| {
@@ -23,6 +23,10 @@ fn saved_cases(desk: &Desk, folder: &str) -> BTreeMap<String, String> {
     let paths = walkdir::WalkDir::new(&root).into_iter().filter_map(|entry| Some(entry.ok()?.into_path()));
     let read = |path: std::path::PathBuf| (path.strip_prefix(&root).unwrap().display().to_string(), desk.read(&path));
     paths.filter(|path| path.extension().is_some_and(|it| it == "ll")).map(read).collect()
+}
+
+fn causes(findings: &Value) -> BTreeSet<&str> {
+    findings.as_array().unwrap().iter().map(|finding| finding["cause"].as_str().unwrap()).collect()
 }
 
 #[track_caller]
@@ -57,10 +61,10 @@ fn a_campaign_that_is_killed_and_resumed_loses_nothing() {
     let desk = Desk::new();
     let line = format!("{SOUND} {FAULT} --out a --jobs 2");
     // The hang keeps it from ending first.
-    let mut child = desk.command(&format!("{line} --sabotage 99=hang")).spawn().unwrap();
+    let mut child = desk.command(&format!("{line} --sabotage 59=hang")).spawn().unwrap();
     wait_until(|| desk.path("a/summary.json").exists() && desk.summary("a")["findings"] != json!([]));
     child.kill().and_then(|()| child.wait()).unwrap();
-    assert!(!saved_cases(&desk, "a").is_empty() && desk.summary("a")["cases"].as_u64() < Some(100));
+    assert!(!saved_cases(&desk, "a").is_empty() && desk.summary("a")["cases"].as_u64() < Some(60));
     desk.run(&line).code(1);
     assert_same_as_one_run(&desk, "a");
 }
@@ -114,14 +118,14 @@ fn known_findings_are_quiet_until_they_are_fixed() {
     desk.run(&format!("{line} --out a --known known.json")).success();
     let summary = desk.summary("a");
     assert_eq!((&summary["findings"], &summary["fixed"]), (&json!([]), &json!([])));
-    assert_eq!(summary["known"][0]["cause"], found[0]["cause"]);
+    assert_eq!(causes(&summary["known"]), causes(&found));
     assert!(desk.path("a").join(summary["known"][0]["folder"].as_str().unwrap()).join("reduced.ll").exists());
     desk.run(&format!("{line} --out untriaged --known known.json --triage-share 0")).success();
     desk.run(&format!("{line} --out other --known known.json --cases 2 --sabotage 1=abort")).code(1);
 
     let mended = desk.run(&format!("{SOUND} --cases 1 --out b --known known.json")).success();
     assert!(stdout(&mended).starts_with("fixed "));
-    assert_eq!(desk.summary("b")["fixed"][0]["cause"], found[0]["cause"]);
+    assert_eq!(causes(&desk.summary("b")["fixed"]), causes(&found));
     for file in ["a/index.html", "a/junit.xml", "b/index.html", "b/summary.md"] {
         assert!(desk.read(file).contains("seen") && !desk.read(file).contains("<i>seen"), "{file}");
     }

@@ -59,7 +59,7 @@ fn a_compiled_object_runs_and_is_judged() {
         (std::fs::read_to_string(TOUR).unwrap(), ["check", "-", "--function=collatz", "--object", &object]);
     wavediff(&arguments, &text).expect(0, "match");
     let repeat = format!("repeat: wavediff check - '--object={object}' --function=collatz");
-    wavediff(&arguments, &text.replace("mul i32 %n, 3", "mul i32 %n, 5")).expect(1, &repeat);
+    wavediff(&arguments, text.replace("mul i32 %n, 3", "mul i32 %n, 5")).expect(1, &repeat);
     std::fs::write(&object, &std::fs::read(&object).unwrap()[..100]).unwrap();
     wavediff(&arguments, &text).expect(2, "corrupt code object");
 }
@@ -94,7 +94,7 @@ fn llc_keeps_a_function_that_nothing_else_could_call() {
     let Some(_) = llc(22) else { return };
     let text =
         ["internal", "private"].map(|word| ADD.replace("define i32 @add", &format!("define {word} i32 @{word}")));
-    wavediff(&["check", "-", "--llc=llc-22"], &text.concat()).expect(0, "2 match");
+    wavediff(&["check", "-", "--llc=llc-22"], text.concat()).expect(0, "2 match");
 }
 
 #[test]
