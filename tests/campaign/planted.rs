@@ -137,5 +137,5 @@ fn a_campaign_can_stop_at_its_first_finding() {
     desk.run(&format!("{SOUND} {FAULT} --out a --jobs 1 --stop-at-first --triage-share 0")).code(1);
     let (summary, first) = (desk.summary("a"), &REFERENCE.0["findings"][0]["case"]);
     assert_eq!((&summary["findings"][0]["case"], &summary["findings"][0]["triaged"]), (first, &json!(false)));
-    assert!(summary["cases"].as_u64() < Some(100));
+    assert!(summary["cases"].as_u64() < Some(60));
 }
