@@ -2,6 +2,7 @@
 
 use wavediff_emulator::{Approximation, Emulator, End, Outcome, blame_garbage};
 use wavediff_ir::{FunctionId, Module};
+use wavediff_isa::Chip;
 
 use crate::compare::Judgement;
 use crate::compilers::catch_panic;
@@ -43,13 +44,8 @@ impl Checker {
         options: &Options,
     ) -> Report {
         let mut report = Report::new(&module.functions[function].name);
-        if let (Some(own), Some(chosen)) = (&module.functions[function].attributes.target_cpu, &options.mcpu)
-            && own != chosen
-        {
-            report
-                .notes
-                .push(format!("--mcpu {chosen} replaces the function's target-cpu, {own}, and its target-features"));
-        }
+        let own = module.functions[function].attributes.target_cpu.as_deref();
+        report.notes.extend(own.and_then(|own| chip_conflict(own, build.ok().map(|build| build.chip), options)));
         let result = catch_panic(Verdict::Unsupported, "wavediff itself", || {
             if options.each_pass {
                 judge_passes(module, function, options, &mut report)?;
@@ -93,6 +89,23 @@ impl Checker {
             0 => Err(Failure::new(Verdict::Inconclusive, "nothing to compare: no result of the IR can be judged")),
             _ => Ok(()),
         }
+    }
+}
+
+/// What to say if a function's `target-cpu` is not both the chosen chip and the one that its code is judged on.
+fn chip_conflict(own: &str, built: Option<Chip>, options: &Options) -> Option<String> {
+    let is_own = |chip: Chip| Chip::from_name(own).is_ok_and(|own| own == chip);
+    match (options.mcpu.as_ref().filter(|&chosen| chosen != own), built) {
+        (Some(chosen), Some(built)) if is_own(built) && Chip::from_name(chosen).is_ok_and(|chosen| chosen != built) => {
+            Some(format!("the code is for the function's target-cpu, {own}, and not for --mcpu {chosen}"))
+        }
+        (Some(chosen), _) => {
+            Some(format!("--mcpu {chosen} replaces the function's target-cpu, {own}, and its target-features"))
+        }
+        (None, Some(built)) if !is_own(built) => {
+            Some(format!("the code is for {built}, and not for the function's target-cpu, {own}"))
+        }
+        (None, _) => None,
     }
 }
 

@@ -46,7 +46,7 @@ pub use culprit::Suspect;
 pub use locate::{IrValue, Location, SliceLine};
 pub use render::Lead;
 #[doc(hidden)]
-pub use render::{REDUCED, write_atomically};
+pub use render::{REDUCED, REDUCED_WITH, write_atomically};
 pub use specimen::{Specimen, Subject, Symptom, Watcher};
 pub use trace::{Lane, TraceLine, trace};
 
@@ -151,7 +151,7 @@ impl<'a> Triage<'a> {
             (diagnosis.location, diagnosis.original_location) = rayon::join(|| locate(&diagnosis.reduced), original);
         }
         if diagnosis.location.as_ref().is_some_and(|location| location.slice.is_empty()) {
-            diagnosis.notes.push("No instruction writes the place in which the result is expected.".into());
+            diagnosis.notes.push("No instruction writes the result's place while this lane is active.".into());
         }
         if diagnosis.ruling.blame != Blame::Program {
             self.watcher.stage("trying other builds");

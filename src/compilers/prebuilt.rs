@@ -1,7 +1,8 @@
 //! Code that was built beforehand, as a compiler under test.
 //!
 //! An object does not say which LLVM built it. Kernels do not care, since their descriptors say it all. The convention
-//! of plain functions and shaders has changed between releases, and is found by trying each.
+//! of plain functions and shaders has changed between releases, and is found by trying each. So is the chip, where
+//! the header names one and the function's `target-cpu` another.
 
 use object::read::elf::ElfFile64;
 use object::{LittleEndian, Object, ReadRef, U64};
@@ -61,8 +62,11 @@ impl Compiler for Prebuilt {
         {
             return Err(Failure::new(Verdict::Refused, format!("the object is for {built}, not for --mcpu {chosen}")));
         }
-        let binary = Binary { chip, ..Binary::new(object.to_vec()) };
-        Ok(Binary { abi: likeliest_abi(job, &binary)?, ..binary })
+        let mut chips: Vec<Chip> =
+            [chip, chip_of(object), own.and_then(|own| Chip::from_name(own).ok())].into_iter().flatten().collect();
+        chips.dedup();
+        chips.truncate(2);
+        likeliest(job, Binary { chip, ..Binary::new(object.to_vec()) }, &chips)
     }
 
     fn batch_size(&self) -> usize {
@@ -94,30 +98,34 @@ fn unbundle(bytes: &[u8]) -> Option<Vec<&[u8]>> {
     Some(objects)
 }
 
-/// The convention under which the most roots match. Among equals, it is the one that the object's sections suggest.
-fn likeliest_abi(job: &Job<'_>, binary: &Binary) -> Result<Abi, Failure> {
+/// The object with the chip and convention under which the most roots match. Among equals, they are the first chip and
+/// the convention that the object's sections suggest.
+fn likeliest(job: &Job<'_>, binary: Binary, chips: &[Chip]) -> Result<Binary, Failure> {
     let module = job.source.module;
-    let witnesses: Vec<FunctionId> =
-        job.roots.iter().copied().filter(|&id| depends_on_abi(&module.functions[id])).collect();
-    if witnesses.is_empty() {
-        return Ok(Abi::default());
+    let is_witness = |&id: &FunctionId| chips.len() > 1 || depends_on_abi(&module.functions[id]);
+    let witnesses: Vec<FunctionId> = job.roots.iter().copied().filter(is_witness).collect();
+    if witnesses.is_empty() || chips.is_empty() {
+        return Ok(binary);
     }
     let elf = ElfFile64::<LittleEndian>::parse(&*binary.object).map_err(LoadError::from)?;
+    // The section may have been stripped, so only its presence proves anything.
     let is_recent = elf.section_by_name(RECENT_SECTION).is_some();
-    let mut candidates: Vec<Abi> = Abi::variants().collect();
-    candidates.sort_by_key(|abi| (abi.llvm >= 20) != is_recent);
+    let mut conventions: Vec<Abi> = Abi::variants().filter(|abi| abi.llvm >= 20 || !is_recent).collect();
+    conventions.sort_by_key(|abi| (abi.llvm >= 20) != is_recent);
 
-    let (mut build, mut checker) = (Build::load(binary, module, job.roots)?, Checker::new());
     let options = Options { runs: Some(1), llc_args: job.options.llc_args.clone(), ..Options::default() };
-    let mut best = (usize::MAX, Abi::default());
-    for abi in candidates {
-        build.abi = abi;
-        let verdicts = witnesses.iter().map(|&id| checker.judge(module, id, Ok(&build), &options).verdict);
-        let failures = verdicts.filter(|&verdict| verdict == Verdict::Mismatch).count();
-        best = std::cmp::min_by_key(best, (failures, abi), |(failures, _)| *failures);
-        if failures == 0 {
-            break;
+    let (mut checker, mut best) = (Checker::new(), (usize::MAX, chips[0], Abi::default()));
+    'search: for &chip in chips {
+        let mut build = Build::load(&Binary { chip: Some(chip), ..binary.clone() }, module, job.roots)?;
+        for &abi in &conventions {
+            build.abi = abi;
+            let verdicts = witnesses.iter().map(|&id| checker.judge(module, id, Ok(&build), &options).verdict);
+            let failures = verdicts.filter(|&verdict| verdict == Verdict::Mismatch).count();
+            best = std::cmp::min_by_key(best, (failures, chip, abi), |(failures, ..)| *failures);
+            if failures == 0 {
+                break 'search;
+            }
         }
     }
-    Ok(best.1)
+    Ok(Binary { chip: Some(best.1), abi: best.2, ..binary })
 }

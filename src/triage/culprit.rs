@@ -18,6 +18,8 @@ pub struct Suspect {
     pub pass: String,
     /// Whether the compiler can run without it.
     pub can_be_skipped: bool,
+    /// Whether it is only the likeliest of several passes that cannot be skipped.
+    pub is_guess: bool,
     /// How it was found, a sentence for each step.
     pub evidence: Vec<String>,
     /// The code that the pass was given, if the compiler prints it.
@@ -27,6 +29,15 @@ pub struct Suspect {
 }
 
 impl Suspect {
+    /// What follows the pass's name wherever that is given.
+    pub fn caveat(&self) -> &'static str {
+        match (self.is_guess, self.can_be_skipped) {
+            (true, _) => ", which cannot be skipped, or a later pass that cannot be either",
+            (false, false) => ", which cannot be skipped",
+            (false, true) => "",
+        }
+    }
+
     /// Those of the two listings that are known, with their titles.
     pub(super) fn sides(&self) -> Vec<(&'static str, &str)> {
         let sides = [("Before", &self.before), ("After", &self.after)];

@@ -15,6 +15,8 @@ use crate::{Llc, Options, Verdict, shell_word};
 
 /// The name of the reduced case in a report's folder.
 pub const REDUCED: &str = "reduced.ll";
+/// What starts the last line of a case that was reduced against an llc, before that llc's name.
+pub const REDUCED_WITH: &str = "; reduced with ";
 /// Raised when a field of `report.json` goes or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
 /// The instructions of a slice that a report opens with.
@@ -51,8 +53,12 @@ pub fn write_atomically(path: &Path, contents: &str) -> io::Result<()> {
 impl Diagnosis {
     /// Writes `reduced.ll`, `report.html`, `report.md` and `report.json` in a folder that exists.
     pub fn write(&self, folder: &Path) -> io::Result<()> {
+        let mut reduced = self.reduced.to_string();
+        if let super::Subject::Llc(_) = self.subject {
+            reduced += &format!("{REDUCED_WITH}{}\n", self.subject.to_string().escape_debug());
+        }
         let files = [
-            (REDUCED, self.reduced.to_string()),
+            (REDUCED, reduced),
             ("report.json", format!("{:#}\n", self.json())),
             ("report.md", Markdown { it: self }.render().map_err(io::Error::other)? + "\n"),
             ("report.html", Page { it: self }.render().map_err(io::Error::other)? + "\n"),

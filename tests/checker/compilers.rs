@@ -25,7 +25,8 @@ fn assert_verdicts(text: &str, compiler: &dyn Compiler, options: &Options, verdi
     let reports =
         wavediff::check_all(Source { module: &module, text: Some(text) }, &functions, compiler, options, &|| ());
     assert!(reports.iter().map(|report| report.verdict).eq(verdicts), "{reports:?}");
-    assert!(reports[0].to_string().contains(reason), "{}", reports[0]);
+    let said = format!("{} {}", reports[0], reports[0].notes.join(" "));
+    assert!(said.contains(reason), "{said}");
 }
 
 #[test]
@@ -37,6 +38,19 @@ fn an_object_is_entered_by_the_convention_of_whatever_built_it() {
         let other = TEXT.replace("%x, %y", "%y, %x");
         assert_verdicts(&other, &prebuilt, &options(""), [Verdict::Mismatch, Verdict::Match], "`return`");
     }
+}
+
+#[test]
+fn an_object_is_judged_on_the_chip_of_its_code_where_the_header_and_the_ir_disagree() {
+    let text = TEXT.replace(") {", r#") "target-cpu"="gfx700" {"#);
+    let [retargeted, mut mislabelled] =
+        ["--mcpu=gfx900", "--mcpu=gfx700"].map(|words| object(&Builtin, &options(words)));
+    // This is `e_flags`. llc writes the chip of `-mcpu` there, whatever it builds for.
+    mislabelled[48..52].copy_from_slice(&retargeted[48..52]);
+    let note = "the code is for gfx900, and not for the function's target-cpu, gfx700";
+    assert_verdicts(&text, &Prebuilt(retargeted), &options(""), [Verdict::Match; 2], note);
+    let note = "the code is for the function's target-cpu, gfx700, and not for --mcpu gfx900";
+    assert_verdicts(&text, &Prebuilt(mislabelled), &options("--mcpu=gfx900"), [Verdict::Match; 2], note);
 }
 
 fn bundle(entries: &[(&str, &[u8])]) -> Vec<u8> {

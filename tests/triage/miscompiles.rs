@@ -84,6 +84,7 @@ fn dig(name: &str) -> Option<Dug> {
         (start.elapsed().as_secs_f64(), seconds_in(&String::from_utf8_lossy(&output.stdout)));
     let report: Value = serde_json::from_str(&desk.read("out/report.json")).unwrap();
     assert_eq!(desk.status(&format!("check out/reduced.ll --llc {bad}")), 1);
+    assert!(desk.read("out/reduced.ll").lines().last().unwrap().starts_with(&format!("; reduced with {bad}")));
     let still_passes = good.iter().all(|good| desk.status(&format!("check out/reduced.ll --llc {good}")) == 0);
     let before = Specimen::read(program.clone(), "k", &Options::default()).unwrap().instructions() as u64;
     let dug = Dug { report, before, still_passes, wall_seconds, cpu_seconds };

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use serde::Serialize;
+use wavediff::triage::REDUCED_WITH;
 use wavediff::{Compiler, Llc, Options, Report, Verdict, check_all, has_visible_result};
 
 use crate::files::{self, Program};
@@ -114,6 +115,11 @@ impl Session<'_> {
     fn check_file(&self, path: &Path) -> Result<Checked> {
         let llc = self.arguments.compiler.llc.as_deref().or(self.arguments.against.as_deref());
         let program = Program::parse(path, files::read_bytes(path)?, llc)?;
+        if let (None, Some(name)) = (llc, program.text.lines().last().and_then(|line| line.strip_prefix(REDUCED_WITH)))
+        {
+            let warning = format!("{} was reduced with {}; give --llc to repeat that", path.display(), printable(name));
+            self.progress.aside(|| output::warning(&warning));
+        }
         let mut rows = Vec::new();
         let run_lines = if self.arguments.run_lines { wavediff::run_lines(&program.text) } else { Vec::new() };
         if run_lines.is_empty() {

@@ -1,6 +1,6 @@
 //! What people see: coloured verdicts, errors, and a progress bar on long runs.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
@@ -65,7 +65,7 @@ impl Progress {
     }
 
     /// Prints with the bar out of the way.
-    pub(crate) fn aside(&self, print: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+    pub(crate) fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
         self.0.suspend(print)
     }
 }

@@ -175,8 +175,7 @@ fn summarize(diagnosis: &Diagnosis, folder: &Path) -> io::Result<()> {
         let sizes = [&diagnosis.ruling.specimen, &diagnosis.reduced].map(Specimen::instructions);
         rows.push(("reduced", format!("from {} instructions to {}", sizes[0], sizes[1])));
         rows.push(match &diagnosis.suspect {
-            Some(suspect) if suspect.can_be_skipped => ("pass", suspect.pass.clone()),
-            Some(suspect) => ("pass", format!("{}, which cannot be skipped", suspect.pass)),
+            Some(suspect) => ("pass", format!("{}{}", suspect.pass, suspect.caveat())),
             None => ("pass", "none was found".into()),
         });
     }
@@ -184,7 +183,9 @@ fn summarize(diagnosis: &Diagnosis, folder: &Path) -> io::Result<()> {
         rows.push((label, location.lane.to_string()));
         rows.extend(location.value.as_ref().map(|value| {
             let actual = value.actual.as_ref().map_or(String::new(), |actual| format!(" and is {actual}"));
-            ("", format!("line {}: `{}` should be {}{actual}", value.line, value.text, value.expected))
+            // A parameter has no line of its own.
+            let place = if value.line == 0 { String::new() } else { format!("line {}: ", value.line) };
+            ("", format!("{place}`{}` should be {}{actual}", value.text, value.expected))
         }));
         rows.extend(lines.iter().map(|it| ("", format!("{:48} {}", it.line.instruction, it.line.values()))));
     }

@@ -16,7 +16,7 @@ pub(super) fn find(specimen: &Specimen, symptom: &Symptom) -> Option<Suspect> {
     let (pass, evidence) = name(specimen, symptom, &settings)?;
     let (before, after) = listings(specimen, pass, settings);
     let can_be_skipped = wavediff_compiler::Options::optimization_names().any(|name| name == pass);
-    Some(Suspect { pass: pass.to_owned(), can_be_skipped, evidence: vec![evidence], before, after })
+    Some(Suspect { pass: pass.to_owned(), can_be_skipped, is_guess: false, evidence: vec![evidence], before, after })
 }
 
 fn name(

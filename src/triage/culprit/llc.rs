@@ -175,7 +175,8 @@ impl Search<'_> {
     fn selection(&mut self, specimen: &Specimen, transcript: &Transcript) -> Option<Suspect> {
         let index = transcript.stages.iter().position(|stage| SELECTORS.contains(&&*stage.id))?;
         let first = transcript.stages.iter().position(|stage| stage.is_machine_code)?;
-        match self.combine(specimen) {
+        let combine = self.combine(specimen);
+        match combine {
             Some((good, bad)) => self.evidence.push(format!(
                 "The code is wrong from DAG combine {good} on: compare {} with {}.",
                 combine_flag(good),
@@ -195,6 +196,7 @@ impl Search<'_> {
         }
         Some(Suspect {
             can_be_skipped: false,
+            is_guess: combine.is_none(),
             before: transcript.before(first).map(essence),
             ..suspect(transcript, index)
         })
@@ -233,6 +235,7 @@ fn suspect(transcript: &Transcript, index: usize) -> Suspect {
     Suspect {
         pass: stage.id.clone(),
         can_be_skipped: stage.number.is_some(),
+        is_guess: false,
         evidence: Vec::new(),
         before: transcript.before(index).map(essence),
         after: Some(essence(&stage.code)),
