@@ -2,7 +2,7 @@
 
 use wavediff::fuzzing::Recipe;
 use wavediff::ir::Module;
-use wavediff::{Level, Options};
+use wavediff::{Level, Llc, Options};
 use wavediff_generator::{Dice, Features, generate};
 
 /// The kernels that a compiler gets in one run.
@@ -42,9 +42,18 @@ pub fn kernels() -> Module {
 }
 
 /// The cases of a campaign, narrowed to those that llc can take in one run: one chip, one level and no shaders.
-pub fn cases() -> Recipe {
-    let mut recipe = Recipe::lower();
-    recipe.fixed = Options { mcpu: Some("gfx900".into()), level: Some(Level::O2), ..Options::default() };
+pub fn cases(llc: &Llc) -> Recipe {
+    // Only an llc's recipe makes batches. Naming the selector keeps it from choosing smaller programs for GlobalISel.
+    let mut recipe = Recipe::llc(llc);
+    recipe.programs = Recipe::lower().programs;
+    recipe.fixed = Options {
+        mcpu: Some("gfx900".into()),
+        level: Some(Level::O2),
+        llc_args: vec!["-global-isel=0".into()],
+        verify: true,
+        runs: Some(2),
+        ..Options::default()
+    };
     recipe.programs.allowed -= Features::SHADER;
     recipe
 }

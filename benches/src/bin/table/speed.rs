@@ -4,7 +4,6 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use wavediff::fuzzing::Recipe;
 use wavediff::ir::Dialect;
 use wavediff::{Binary, Builtin, Checker, Compiler, Failure, Job, Llc, Verdict};
 use wavediff_benches::loops::{Body, Loop};
@@ -120,7 +119,7 @@ impl Compiler for TimedLlc<'_> {
 
 pub(crate) fn case(bench: &Bench) -> Result<Row> {
     let llc = Llc::find(&bench.llc, Duration::from_secs(60))?;
-    let (recipe, numbers, mut checker) = (programs::cases(), 0..BATCH as u64, Checker::new());
+    let (recipe, numbers, mut checker) = (programs::cases(&llc), 0..BATCH as u64, Checker::new());
     let (ours, ()) = measure::work(3, || {
         numbers.clone().try_for_each(|number| {
             let report = recipe.numbered(SEED, number).check(&mut checker, &Builtin);
@@ -129,13 +128,9 @@ pub(crate) fn case(bench: &Bench) -> Result<Row> {
         })
     })?;
     let timed = TimedLlc { bench, dialect: Dialect::llvm(llc.version()), runs: Mutex::default() };
-    let mut batched = Recipe::llc(&llc);
-    (batched.programs, batched.fixed) = (recipe.programs, recipe.fixed.clone());
     // llc crashes on some cases, and the others of their run must then be compiled again, so the runs are short.
     for first in numbers.clone().step_by(RUN_LENGTH) {
-        let text = |recipe: &Recipe| recipe.numbered(SEED, first).module.display(timed.dialect).to_string();
-        ensure!(text(&batched) == text(&recipe), "the programs differ");
-        batched.check_each(SEED, first..numbers.end.min(first + RUN_LENGTH as u64), &mut checker, &timed, &mut |_| ());
+        recipe.check_each(SEED, first..numbers.end.min(first + RUN_LENGTH as u64), &mut checker, &timed, &mut |_| ());
     }
     let runs = timed.runs.into_inner()?;
     // llc is charged for starting only once, as if it had compiled all in one run.
