@@ -61,6 +61,17 @@ pub(super) fn may_signal(cell: Cell, kind: FloatKind) -> bool {
     cell.corners(kind).iter().any(|&bits| kind.is_signalling(bits))
 }
 
+/// A sample NaN that passes through an operation stands for all the others, also where the result is one of several.
+fn with_open_nans(result: Cell, kind: FloatKind) -> Cell {
+    let ty = Scalar::Float(kind);
+    let Some(values) = result.candidates(ty).filter(|_| !result.has_open_nans()) else { return result };
+    let opened = |bits| match kind.is_nan(bits) {
+        true => Cell::nan(kind, if kind.is_signalling(bits) { Nans::Any } else { Nans::Quiet }),
+        false => Cell::Fixed(bits),
+    };
+    Cell::join_all(values.into_iter().map(opened), ty)
+}
+
 /// What a denormal may become under a mode, itself included: no operation is bound to flush.
 fn flushed(bits: u64, kind: FloatKind, mode: DenormalKind) -> Candidates {
     match mode {
@@ -128,10 +139,7 @@ impl Operation<'_> {
             }
         }
         let all = join_combinations(&lists, self.result, &mut |bits| match (self.on_fixed(bits), self.result) {
-            // A sample NaN that passes through stands for all the others.
-            (Cell::Fixed(bits), Scalar::Float(kind)) if kind.is_nan(bits) && cells[0].has_open_nans() => {
-                Cell::nan(kind, if kind.is_signalling(bits) { Nans::Any } else { Nans::Quiet })
-            }
+            (cell, Scalar::Float(kind)) if cells[0].has_open_nans() => with_open_nans(cell, kind),
             (cell, _) => cell,
         });
         match (all, self.result) {

@@ -73,6 +73,9 @@ fn a_nan_result_has_any_sign_and_payload() {
     assert_eq!(float(&[], tested).fixed(), Some(ONE));
     let signed = float(&[], "%n = fdiv float 0.0, 0.0; %r = call float @llvm.copysign.f32(float 1.0, float %n)");
     assert_allows(&signed, &[ONE, ONE | NEGATIVE], &[QUIET]);
+    // Under `nsz` the zero has either sign, and the NaN still has any payload.
+    let either = float(&[], "%n = fdiv float 0.0, 0.0; %r = call nsz float @llvm.copysign.f32(float %n, float -0.0)");
+    assert_allows(&either, &[QUIET | 5, QUIET | NEGATIVE | 5], &[ONE]);
 }
 
 #[test]
