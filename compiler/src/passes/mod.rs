@@ -27,6 +27,7 @@ mod variables;
 pub(crate) use manager::run;
 pub(crate) use manager::{Context, Pass, Prepared, run_apart};
 pub use manager::{Step, optimize};
+pub(crate) use rewrite::align_at;
 
 use crate::options::{OptLevel, Options};
 use crate::{expand, structurize};

@@ -83,6 +83,6 @@ pub(super) fn prepend<T>(function: &mut Function, block: Block, build: impl FnOn
 }
 
 /// The alignment of an address that lies `offset` bytes past one aligned to `align`.
-pub(super) fn align_at(align: u64, offset: u64) -> u64 {
+pub(crate) fn align_at(align: u64, offset: u64) -> u64 {
     1 << (align | offset).trailing_zeros()
 }

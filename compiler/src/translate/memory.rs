@@ -9,6 +9,7 @@ use super::layout::leaves;
 use crate::error::Result;
 use crate::faults::Fault;
 use crate::options::Options;
+use crate::passes::align_at;
 use crate::words::{Effect, Op, Piece, Word, Words};
 
 /// How bytes are moved.
@@ -29,11 +30,6 @@ impl Transfer {
     pub(super) const fn plain(align: u64) -> Self {
         Self { align, mods: None, required: false, atomic: false, unclobbered: false }
     }
-}
-
-/// The alignment of what lies `offset` bytes after an aligned address.
-fn align_at(align: u64, offset: u64) -> u64 {
-    1 << (align | offset).trailing_zeros()
 }
 
 /// The most dwords that one scalar load may fetch, so that they fit under a cap on SGPRs.
