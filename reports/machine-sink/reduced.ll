@@ -21,3 +21,4 @@ exit:
 }
 
 declare i32 @llvm.amdgcn.workitem.id.x()
+; reduced with llc-16
