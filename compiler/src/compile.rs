@@ -3,7 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use wavediff_ir::{FunctionId, Module};
 
-use crate::emit::{Program, emit};
+use crate::emit::Program;
 use crate::error::Result;
 use crate::mir::{AllocatedFunction, Function};
 use crate::options::{Options, Statistics};
@@ -34,15 +34,26 @@ pub struct Compilation {
 
 /// Compiles `roots` and all that they need. The module must pass [`wavediff_ir::verify`].
 pub fn compile(module: &Module, roots: &[FunctionId], options: &Options) -> Result<Compilation> {
-    let mut printed = String::new();
+    let mut result =
+        Compilation { program: Program::new(options.chip), statistics: Statistics::default(), printed: String::new() };
+    // A group that goes all the way alone stays in the processor's cache, and leaves its memory to the next.
+    for group in passes::independent_groups(module, roots) {
+        compile_group(module, &group, options, &mut result)?;
+    }
+    Ok(result)
+}
+
+fn compile_group(module: &Module, roots: &[FunctionId], options: &Options, result: &mut Compilation) -> Result<()> {
+    let Compilation { program, statistics, printed } = result;
     let mut print = |step: &Step<'_>| {
         for &id in step.functions.iter().filter(|_| options.prints_after(step.pass)) {
-            printed +=
+            *printed +=
                 &format!("; after {}\n{}\n", step.pass, step.module.display_function(&step.module.functions[id]));
         }
     };
-    let passes::Prepared { module, functions, mut analyses, mut statistics, .. } =
+    let passes::Prepared { module, functions, mut analyses, statistics: of_passes } =
         passes::run_apart(module, roots, options, &mut print)?;
+    statistics.add(&of_passes);
     let linkage = Linkage::new(&module, &functions, options.chip)?;
     let mut allocated = Vec::with_capacity(functions.len());
     let mut footprints = SecondaryMap::new();
@@ -61,15 +72,15 @@ pub fn compile(module: &Module, roots: &[FunctionId], options: &Options) -> Resu
             regions: &regions(function, &analyses.cfg(function), &analyses.loops(function), &uniformity)?,
             uniformity: &uniformity,
         };
-        let machine = select(translate(source, &mut statistics)?, options, &mut statistics);
+        let machine = select(translate(source, statistics)?, options, statistics);
         if options.prints_after(SELECT) {
-            printed += &format!("; @{} after {SELECT}\n{machine}\n", function.name);
+            *printed += &format!("; @{} after {SELECT}\n{machine}\n", function.name);
         }
-        let (finished, footprint) = finish(machine, &footprints, options, &mut statistics)?;
+        let (finished, footprint) = finish(machine, &footprints, options, statistics)?;
         footprints[id] = Some(footprint).filter(|_| function.linkage != wavediff_ir::Linkage::Weak);
         allocated.push(finished);
     }
-    Ok(Compilation { program: emit(&module, allocated, options, &mut statistics)?, statistics, printed })
+    program.add(&module, allocated, options, statistics)
 }
 
 /// Improves and allocates one function. `footprints` has those of the callees that no other object can replace.

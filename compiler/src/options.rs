@@ -132,6 +132,10 @@ impl Statistics {
         *self.0.entry(name).or_default() += 1;
     }
 
+    pub(crate) fn add(&mut self, other: &Self) {
+        other.iter().for_each(|(name, count)| *self.0.entry(name).or_default() += count);
+    }
+
     /// Whether the optimization of this name changed anything.
     pub fn fired(&self, name: &str) -> bool {
         self.0.contains_key(name)

@@ -5,8 +5,16 @@ use smallvec::SmallVec;
 use crate::Symbol;
 
 /// An unsigned bit pattern of any length. Bits beyond its type's width are zero.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Bits(SmallVec<[u64; 2]>);
+
+/// The derived one would copy the words one by one.
+impl Clone for Bits {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self(SmallVec::from_slice(&self.0))
+    }
+}
 
 impl Bits {
     /// A pattern from 64-bit words, lowest first.

@@ -193,6 +193,13 @@ impl Function {
         }
     }
 
+    /// Makes room for about so many named instructions, and for their constants.
+    pub(crate) fn reserve(&mut self, instructions: usize) {
+        self.values.reserve(instructions + instructions / 2);
+        self.names.reserve(instructions);
+        self.constants.reserve(instructions / 4);
+    }
+
     /// Whether it has blocks.
     pub fn has_body(&self) -> bool {
         !self.layout.is_empty()
@@ -237,6 +244,12 @@ impl Function {
     /// Creates an instruction that lies in no block yet.
     pub fn add_inst(&mut self, inst: Inst) -> Value {
         self.values.push(inst)
+    }
+
+    /// Drops what is stated about an instruction's result and arguments, which may hold only where it stands.
+    pub fn forget_facts(&mut self, value: Value) {
+        self.facts.remove(&value);
+        self.argument_facts.remove(&value);
     }
 
     /// The value of a constant.
@@ -287,7 +300,8 @@ impl Function {
 
     /// Renames callees and addresses. A symbol without a new name must occur only in values that nothing uses.
     pub(crate) fn rename_symbols(&mut self, rename: &impl Fn(Symbol) -> Option<Symbol>) {
-        self.constants.clear();
+        let is_symbolic = |constant: &Constant| matches!(constant, Constant::Address(..) | Constant::Members(_));
+        self.constants.retain(|(_, constant), _| !is_symbolic(constant));
         for (value, inst) in &mut self.values {
             match &mut inst.op {
                 Op::Call(callee) => {
@@ -295,7 +309,7 @@ impl Function {
                         *callee = new;
                     }
                 }
-                Op::Const(constant) => {
+                Op::Const(constant) if is_symbolic(constant) => {
                     if constant.rename_symbols(rename) {
                         self.constants.insert((inst.ty, constant.clone()), value);
                     } else {

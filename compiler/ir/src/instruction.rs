@@ -305,7 +305,7 @@ impl Op {
 }
 
 /// The definition of a value.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Inst {
     /// The operation.
     pub op: Op,
@@ -315,6 +315,14 @@ pub struct Inst {
     pub args: SmallVec<[Value; 4]>,
     /// Promises and permissions.
     pub flags: Flags,
+}
+
+/// The derived one would copy the operands one by one.
+impl Clone for Inst {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { flags: self.flags, ..Self::new(self.op.clone(), self.ty, &self.args) }
+    }
 }
 
 impl Inst {

@@ -1,7 +1,9 @@
 //! Which loads can see no earlier write of the same launch, and so may go through the scalar cache.
 
+use std::cell::LazyCell;
+
 use cranelift_entity::EntitySet;
-use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 use wavediff_ir::{AddressSpace, Block, CallingConvention, Flags, Function, Loops, Op, Value};
 
 use super::alias::{Interference, Object, Region};
@@ -16,7 +18,7 @@ pub(crate) struct Clobbers {
 
 #[derive(Default)]
 struct Writes {
-    regions: FxHashSet<Region>,
+    regions: SmallVec<[Region; 4]>,
     synchronized: bool,
 }
 
@@ -26,16 +28,21 @@ impl Writes {
     }
 
     fn add(&mut self, function: &Function, value: Value) {
+        let in_device_memory = |pointer: Value| {
+            let space = function[pointer].ty.address_space();
+            (!matches!(space, Some(AddressSpace::Local | AddressSpace::Private))).then(|| Region::of(function, pointer))
+        };
         let (region, synchronizes) = match Interference::of(function, value) {
             Interference::None => return,
-            Interference::Writes(pointer) => (Some(Region::of(function, pointer)), false),
-            Interference::Synchronizes(pointer) => (pointer.map(|pointer| Region::of(function, pointer)), true),
+            Interference::Writes(pointer) => (in_device_memory(pointer), false),
+            Interference::Synchronizes(pointer) => (pointer.and_then(in_device_memory), true),
             Interference::Anything => (Some(Region::ANY), true),
         };
         self.synchronized |= synchronizes;
-        let is_full = self.regions.len() >= MAX_REGIONS;
-        let region = region.filter(|region| matches!(region.space, AddressSpace::Flat | AddressSpace::Global));
-        self.regions.extend(region.map(|region| if is_full { Region::ANY } else { region }));
+        let region = region.map(|region| if self.regions.len() >= MAX_REGIONS { Region::ANY } else { region });
+        if let Some(new) = region.filter(|region| !self.regions.contains(region)) {
+            self.regions.push(new);
+        }
     }
 
     fn touch(&self, region: Region) -> bool {
@@ -45,18 +52,21 @@ impl Writes {
 
 impl Clobbers {
     pub(super) fn new(function: &Function, loops: &Loops) -> Self {
-        let (mut anywhere, mut earlier) = (Writes::default(), Writes::default());
-        // Only a kernel knows all that was written before it.
-        let is_kernel = function.convention == CallingConvention::Kernel;
-        anywhere.add_blocks(function, if is_kernel { loops.order() } else { &[] });
-        let mut unclobbered = EntitySet::new();
+        let anywhere = LazyCell::new(|| {
+            let mut writes = Writes::default();
+            writes.add_blocks(function, loops.order());
+            writes
+        });
+        let (mut earlier, mut unclobbered) = (Writes::default(), EntitySet::new());
         for &block in loops.order() {
             if let Some(outermost) = loops.headed_by(block).filter(|&headed| loops.depth(headed) == 1) {
                 earlier.add_blocks(function, loops.blocks(outermost));
             }
             for &value in &function[block].insts {
                 // After a synchronization, other waves may have been anywhere.
-                if sees_no_write(function, value, if earlier.synchronized { &anywhere } else { &earlier }) {
+                let is_written =
+                    |region| if earlier.synchronized { anywhere.touch(region) } else { earlier.touch(region) };
+                if sees_no_write(function, value, is_written) {
                     unclobbered.insert(value);
                 }
                 earlier.add(function, value);
@@ -71,7 +81,7 @@ impl Clobbers {
     }
 }
 
-fn sees_no_write(function: &Function, load: Value, writes: &Writes) -> bool {
+fn sees_no_write(function: &Function, load: Value, is_written: impl FnOnce(Region) -> bool) -> bool {
     let inst = &function[load];
     if !matches!(inst.op, Op::Load(access) if access.is_plain()) {
         return false;
@@ -79,9 +89,10 @@ fn sees_no_write(function: &Function, load: Value, writes: &Writes) -> bool {
     match function[inst.args[0]].ty.address_space() {
         Some(AddressSpace::Constant | AddressSpace::Constant32) => true,
         Some(AddressSpace::Global) if inst.flags.contains(Flags::INVARIANT) => true,
+        // Only a kernel knows all that was written before it.
         Some(AddressSpace::Global) if function.convention == CallingConvention::Kernel => {
             let region = Region::of(function, inst.args[0]);
-            is_never_written(function, region.object) || !writes.touch(region)
+            is_never_written(function, region.object) || !is_written(region)
         }
         _ => false,
     }

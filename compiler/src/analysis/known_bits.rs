@@ -9,12 +9,11 @@ use wavediff_ir::{
     ValueAttributes,
 };
 
+use super::group_size::MAX_GROUP_SIZE;
 use super::known::{Known, low_mask};
 use crate::faults::Fault;
 use crate::options::Options;
 
-/// The most work-items that the hardware puts in a group.
-const MAX_GROUP_SIZE: u32 = 1024;
 /// From this sweep on, a PHI that loses a bit loses all above it, as a counter would in the end.
 const WIDENING_SWEEP: u32 = 2;
 /// In this sweep, nothing is known of what a back edge brings.

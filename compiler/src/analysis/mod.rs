@@ -4,6 +4,7 @@
 
 pub(crate) mod alias;
 mod clobbers;
+mod group_size;
 mod joins;
 mod known;
 mod known_bits;
@@ -15,6 +16,7 @@ use std::rc::Rc;
 use wavediff_ir::{Cfg, Dominators, Function, Loops};
 
 pub(crate) use clobbers::Clobbers;
+pub(crate) use group_size::max_group_size;
 pub use known::Known;
 pub use known_bits::KnownBits;
 pub use uniformity::Uniformity;

@@ -104,17 +104,20 @@ pub(super) struct Image {
     pub(super) sections: [Section; 4],
     pub(super) symbols: Vec<ImageSymbol>,
     pub(super) metadata: Metadata,
+    /// Where each name is among the symbols.
+    indexes: FxHashMap<String, usize>,
 }
 
 impl Image {
-    pub(super) fn build(
-        chip: Chip,
-        module: &Module,
-        functions: &[AllocatedFunction],
-        code: Vec<Code>,
-    ) -> Result<Image> {
-        let image = Image { chip, sections: Default::default(), symbols: Vec::new(), metadata: Metadata::new(chip) };
-        let mut builder = Builder { module, image, indexes: FxHashMap::default(), wanted: Vec::new() };
+    pub(super) fn new(chip: Chip) -> Image {
+        let (sections, symbols, indexes) = Default::default();
+        Image { chip, sections, symbols, metadata: Metadata::new(chip), indexes }
+    }
+
+    /// Symbols go by name, so each call may bring a module of its own.
+    pub(super) fn add(&mut self, module: &Module, functions: &[AllocatedFunction], code: Vec<Code>) -> Result<()> {
+        let chip = self.chip;
+        let mut builder = Builder { module, image: self, wanted: Vec::new() };
         let resources = resources::measure(chip, functions, &code);
         for ((allocated, code), resources) in functions.iter().zip(code).zip(resources) {
             let function = &module.functions[allocated.id];
@@ -131,7 +134,7 @@ impl Image {
         while let Some(global) = builder.wanted.pop() {
             builder.add_global(global)?;
         }
-        Ok(builder.image)
+        Ok(())
     }
 
     pub(super) fn section(&self, kind: SectionKind) -> &Section {
@@ -141,15 +144,14 @@ impl Image {
 
 struct Builder<'a> {
     module: &'a Module,
-    image: Image,
-    indexes: FxHashMap<String, usize>,
+    image: &'a mut Image,
     /// Globals that something refers to and that are not yet laid out.
     wanted: Vec<GlobalId>,
 }
 
 impl Builder<'_> {
     fn named(&mut self, name: &str) -> usize {
-        *self.indexes.entry(name.to_owned()).or_insert_with(|| {
+        *self.image.indexes.entry(name.to_owned()).or_insert_with(|| {
             self.image.symbols.push(ImageSymbol { name: name.to_owned(), definition: None });
             self.image.symbols.len() - 1
         })
@@ -157,7 +159,7 @@ impl Builder<'_> {
 
     fn refer_to(&mut self, symbol: Symbol) -> usize {
         let name = self.module.symbol_name(symbol);
-        if let (Symbol::Global(global), false) = (symbol, self.indexes.contains_key(name)) {
+        if let (Symbol::Global(global), false) = (symbol, self.image.indexes.contains_key(name)) {
             self.wanted.push(global);
         }
         self.named(name)
@@ -201,13 +203,16 @@ impl Builder<'_> {
 
         let mut last_pc = 0;
         for line in code.lines() {
+            if line.link.is_none() && line.inst.op != Opcode::SGetpcB64 {
+                self.encode(&line.inst)?;
+                continue;
+            }
             let end = (self.section(SectionKind::Text).bytes.len() + encoded_len(chip, &line.inst)) as u64;
             let mut inst = line.inst.clone();
             match line.link {
                 Some(Link::Label(label)) => inst.mods.simm16 = branch_distance(end, place.offset + labels[label])?,
                 Some(link) => self.relocate_literal(link, end - 4, last_pc),
-                None if inst.op == Opcode::SGetpcB64 => last_pc = end,
-                None => {}
+                None => last_pc = end,
             }
             self.encode(&inst)?;
         }

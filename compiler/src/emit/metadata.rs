@@ -7,9 +7,6 @@ use wavediff_isa::{Chip, Features};
 use super::descriptor::Descriptor;
 use crate::mir::{KernelArgument, KernelInterface};
 
-/// The group size that a kernel must allow for if it states none.
-const LARGEST_GROUP: u32 = 1024;
-
 /// The hidden arguments that compiled code may read, as kind, offset and size.
 const HIDDEN: [(&str, u32, u32); 13] = [
     ("hidden_block_count_x", 0, 4),
@@ -122,7 +119,7 @@ impl Kernel {
             sgprs: descriptor.total_sgprs(),
             vgprs: descriptor.total_vgprs(),
             agprs: chip.has_feature(Features::AGPRS).then_some(descriptor.resources.agprs),
-            largest_group: function.attributes.group_size_range.map_or(LARGEST_GROUP, |(_, most)| most),
+            largest_group: crate::analysis::max_group_size(function),
             required_group: function.attributes.required_group_size,
         }
     }

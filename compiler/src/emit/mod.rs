@@ -18,6 +18,7 @@ mod tidy;
 mod waits;
 
 use wavediff_ir::Module;
+use wavediff_isa::Chip;
 
 use crate::error::Result;
 use crate::mir::AllocatedFunction;
@@ -39,17 +40,22 @@ impl Program {
     pub fn assembly(&self) -> String {
         assembly::text(&self.0).to_string()
     }
-}
 
-/// Finishes `functions`, which come callees first, and lays them out with their data.
-pub(crate) fn emit(
-    module: &Module,
-    mut functions: Vec<AllocatedFunction>,
-    options: &Options,
-    statistics: &mut Statistics,
-) -> Result<Program> {
-    let code: Vec<Code> = functions.iter_mut().map(|function| finish(module, function, options, statistics)).collect();
-    Image::build(options.chip, module, &functions, code).map(Program)
+    pub(crate) fn new(chip: Chip) -> Self {
+        Self(Image::new(chip))
+    }
+
+    /// Finishes `functions`, which come callees first, and lays them out with the data that is not there yet.
+    pub(crate) fn add(
+        &mut self,
+        module: &Module,
+        mut functions: Vec<AllocatedFunction>,
+        options: &Options,
+        statistics: &mut Statistics,
+    ) -> Result<()> {
+        let code = functions.iter_mut().map(|function| finish(module, function, options, statistics)).collect();
+        self.0.add(module, &functions, code)
+    }
 }
 
 /// Takes the function's blocks and makes them fit to run.

@@ -2,7 +2,7 @@
 
 use wavediff_ir::FloatPredicate::{Oge, Ogt, Ole, Olt, Uno};
 use wavediff_ir::Intrinsic::*;
-use wavediff_ir::{Flags, Inst, Type, Value};
+use wavediff_ir::{DenormalKind, Flags, Inst, Type, Value};
 use wavediff_isa::Family;
 
 use super::expander::{Expander, calls, two_to};
@@ -31,6 +31,7 @@ pub(super) fn remainder(e: &mut Expander<'_>, inst: &Inst) -> Value {
     let (is_finite, is_divisor) = (e.fcmp(Olt, magnitude, f64::INFINITY), e.fcmp(Ogt, divisor, 0.0));
     let is_valid = e.and(is_finite, is_divisor);
     let nan = e.constant(inst.ty, f64::NAN);
+    let magnitude = without_flushed_steps(e, magnitude, divisor);
     let start = e.select(is_valid, magnitude, nan);
     let fits = e.fcmp(Oge, start, divisor);
     let [rest] = e.branch(fits, |e, fits| {
@@ -49,6 +50,21 @@ pub(super) fn remainder(e: &mut Expander<'_>, inst: &Inst) -> Value {
         })
     });
     e.call(CopySign, &[rest, dividend])
+}
+
+/// Where only results are flushed, the steps of a denormal divisor come out as zero. So may the remainder, at once.
+fn without_flushed_steps(e: &mut Expander<'_>, dividend: Value, divisor: Value) -> Value {
+    let (ty, mode) = (e.ty(dividend), e.builder.function.attributes.float_mode);
+    let (denormals, least_exponent) = match ty {
+        Type::F32 => (mode.single_denormals, -126),
+        Type::F64 => (mode.other_denormals, -1022),
+        _ => (mode.other_denormals, -14),
+    };
+    if denormals.output != DenormalKind::PreserveSign || denormals.input == DenormalKind::PreserveSign {
+        return dividend;
+    }
+    let is_denormal = e.fcmp(Olt, divisor, two_to(least_exponent));
+    e.select(is_denormal, 0.0, dividend)
 }
 
 pub(super) fn round(e: &mut Expander<'_>, inst: &Inst) -> Value {

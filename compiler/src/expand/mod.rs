@@ -7,14 +7,14 @@
 //!   both `mul` `with.overflow`; `shl.sat`; `add.sat` and `sub.sat` except on 16 and 32 bits where the chip clamps;
 //!   `scmp` and `ucmp`; vector and wave reductions; `ptrmask`; `expect`; `assume`; lifetime markers.
 //! - **Memory:** `memcpy`, `memmove` and `memset`; `atomicrmw` and `cmpxchg` on private memory or below 32 bits; any
-//!   `atomicrmw` on floats, and `nand`, `usub_cond` and `usub_sat`. A 64-bit one through a flat pointer, which the
-//!   hardware drops if it reaches private memory, runs only where it does not.
+//!   `atomicrmw` on floats but those that LDS has an instruction for, and `nand`, `usub_cond` and `usub_sat`. A 64-bit
+//!   one through a flat pointer, which the hardware drops if it reaches private memory, runs only where it does not.
 //! - **Floats:** `frem`; `round`; `sqrt`; `exp`, `exp2`, `log`, `log2`, `log10`, `sin` and `cos`; `frexp`; `ldexp` by
 //!   anything but an `i32`; `fdiv` of `half`, and of `float` under `afn` or an `!fpmath` of 2.5 or more; `floor`,
 //!   `ceil`, `trunc` and `rint` of `double` where the chip lacks them; `minimum` and `maximum` without `nnan`.
 //! - **Conversions:** between `double` and `half`; between floats and integers of more than 32 bits; saturating ones.
 //! - **Narrow floats:** all arithmetic, comparisons and conversions of `bfloat`, and of `half` on a chip without
-//!   16-bit instructions. `fneg`, `fabs`, `copysign`, and conversions between `half` and `float` stay.
+//!   16-bit instructions. `fneg`, `fabs`, `copysign`, `is.fpclass`, and conversions between `half` and `float` stay.
 //!
 //! Each sequence is right for any result that its approximate instructions may give: 1 ULP for `float`, and a relative
 //! error of 2^-23 for `double`. The result refines the input, except that a narrow atomic touches its whole word.
@@ -35,12 +35,12 @@ mod tests;
 mod transcendentals;
 
 use cranelift_entity::SecondaryMap;
-use wavediff_ir::{Block, Builder, Function, Op, Value};
+use wavediff_ir::{Block, Builder, Function};
 
 use self::expander::Expander;
 use crate::analysis::Preserved;
 use crate::error::Result;
-use crate::passes::{Context, Pass};
+use crate::passes::{Context, Pass, Replacements, all_phis, follow_splits};
 
 pub(crate) const PASS: Pass = Pass { name: "expand", run, preserves: Preserved::empty() };
 
@@ -57,39 +57,22 @@ fn run(function: &mut Function, context: &mut Context<'_>) -> Result<bool> {
         return Ok(false);
     }
     let known = context.analyses.known_bits(function);
-    let mut replacements: SecondaryMap<Value, Option<Value>> = SecondaryMap::new();
+    let mut replacements = Replacements::default();
     let mut ends: SecondaryMap<Block, Option<Block>> = SecondaryMap::new();
-    let phis = all_phis(function);
+    let phis = all_phis(function).collect();
     for block in blocks {
         let data = &mut function[block];
         let (insts, terminator) = (std::mem::take(&mut data.insts), std::mem::take(&mut data.terminator));
         let terminator_line = data.terminator_line;
         let mut expander = Expander { builder: Builder::new(function, block), options: context.options, known: &known };
-        insts.into_iter().for_each(|value| replacements[value] = expander.rewrite(value));
+        for value in insts {
+            expander.rewrite(value).into_iter().for_each(|result| replacements.insert(value, result));
+        }
         let end = expander.builder.block;
         (function[end].terminator, function[end].terminator_line) = (terminator, terminator_line);
         ends[block] = Some(end);
     }
     follow_splits(function, phis, &ends);
-    function.map_operands(|value| {
-        let last = std::iter::successors(Some(value), |&value| replacements[value]).last().unwrap_or(value);
-        if let Some(replacement) = &mut replacements[value] {
-            *replacement = last;
-        }
-        last
-    });
+    replacements.apply(function);
     Ok(true)
-}
-
-pub(crate) fn all_phis(function: &Function) -> Vec<Value> {
-    function.layout.iter().flat_map(|&block| &function[block].phis).copied().collect()
-}
-
-/// Makes PHIs from before some blocks were split name the last piece of each, which `ends` gives.
-pub(crate) fn follow_splits(function: &mut Function, phis: Vec<Value>, ends: &SecondaryMap<Block, Option<Block>>) {
-    for phi in phis {
-        if let Op::Phi(sources) = &mut function[phi].op {
-            sources.iter_mut().for_each(|source| *source = ends[*source].unwrap_or(*source));
-        }
-    }
 }

@@ -120,20 +120,3 @@ pub(super) fn divide_halves(e: &mut Expander<'_>, inst: &Inst) -> Value {
     let quotient = e.select(is_inexact, refined, rough);
     e.convert(quotient, Type::F16)
 }
-
-/// Tests a `float` of the same class. A conversion would quiet a NaN and normalize a denormal.
-pub(super) fn classify(e: &mut Expander<'_>, inst: &Inst) -> Value {
-    let bits = e.bits_of(inst.args[0]);
-    let bits = e.resize(bits, 32, true);
-    let bits = if e.ty(inst.args[0]) == Type::BF16 {
-        e.shl(bits, 16)
-    } else {
-        let shifted = e.shl(bits, 13);
-        let exponent = e.and(bits, 0x7c00);
-        let is_special = e.icmp(IntPredicate::Eq, exponent, 0x7c00);
-        let (special, finite) = (e.or(shifted, 0x7000_0000), e.and(shifted, !0x7000_0000));
-        e.select(is_special, special, finite)
-    };
-    let single = e.bitcast(bits, Type::F32);
-    e.builder.intrinsic(Intrinsic::IsFpClass, Type::I1, &[single, inst.args[1]])
-}

@@ -116,7 +116,6 @@ fn float_rule(function: &Function, inst: &Inst, chip: Chip) -> Option<Rule> {
         {
             narrow_floats::flush_half
         }
-        Op::Intrinsic(IsFpClass) if is_lacking => narrow_floats::classify,
         Op::Binary(BinaryOp::FDiv) if is_approximate && !is_lacking && kind != FloatKind::Double => {
             floats::divide_approximately
         }

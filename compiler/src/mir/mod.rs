@@ -35,7 +35,7 @@ mod program;
 use cranelift_entity::{PrimaryMap, entity_impl};
 use smallvec::SmallVec;
 use wavediff_ir::{FunctionId, GlobalId};
-use wavediff_isa::{Branch, Encoding, Modifiers, Opcode, Operand, Reg};
+use wavediff_isa::{Branch, Encoding, Flags, Kind, Modifiers, Opcode, Operand, Reg};
 
 pub(crate) use allocated::{AllocatedBlock, AllocatedFunction, Item, LaunchState};
 pub(crate) use program::{Convention, KernelArgument, KernelInterface};
@@ -149,6 +149,20 @@ pub(crate) struct Inst {
     pub(crate) defs: SmallVec<[Def; 2]>,
     pub(crate) uses: SmallVec<[Use; 4]>,
     pub(crate) mods: Modifiers,
+}
+
+impl Inst {
+    /// Whether the use at `position` is what the first result's register starts with.
+    pub(crate) fn is_tied(&self, position: usize) -> bool {
+        matches!(self.op, Op::Tied(..)) && position + 1 == self.uses.len()
+    }
+
+    /// Whether it may write its result before it has read its sources for the last time. A load does not: our code
+    /// objects switch XNACK off, so none is run twice.
+    pub(crate) fn writes_early(&self) -> bool {
+        let Op::Machine(opcode, _) = self.op else { return false };
+        opcode.flags().contains(Flags::EARLY_CLOBBER) || matches!(opcode.kind(), Kind::Matrix(_))
+    }
 }
 
 /// A scalar PHI lists the block's predecessors in the wave's graph, and a vector PHI those in the lanes' graph. An

@@ -18,6 +18,17 @@ pub(crate) struct CallGraph {
     pub(crate) leaves: EntitySet<FunctionId>,
 }
 
+/// Splits roots so that no two groups need the same function: each that neither calls nor is called stands alone.
+pub(crate) fn independent_groups(module: &Module, roots: &[FunctionId]) -> Vec<Vec<FunctionId>> {
+    if roots.len() <= 1 {
+        return vec![roots.to_vec()];
+    }
+    let graph = CallGraph::new(module, roots, EntitySet::new());
+    let (alone, linked): (Vec<_>, Vec<_>) =
+        roots.iter().partition(|&&root| graph.leaves.contains(root) && graph.references[root] == 1);
+    alone.into_iter().map(|root| vec![root]).chain(Some(linked).filter(|linked| !linked.is_empty())).collect()
+}
+
 enum Visit {
     /// With the function that mentions it, if one does.
     Enter(Symbol, Option<FunctionId>),

@@ -11,13 +11,15 @@ use crate::error::Result;
 pub(super) const PASS: Pass = Pass { name: "dead-code", run, preserves: Preserved::CFG.union(Preserved::UNIFORMITY) };
 
 fn run(function: &mut Function, _: &mut Context<'_>) -> Result<bool> {
-    let mut pending: Vec<Value> =
-        function.insts().map(|(_, value)| value).filter(|&value| must_stay(&function[value].op)).collect();
+    let mut pending: Vec<Value> = Vec::with_capacity(function.value_count());
+    for &block in &function.layout {
+        pending.extend(function[block].insts.iter().filter(|&&value| must_stay(&function[value].op)));
+    }
     pending.extend(function.layout.iter().filter_map(|&block| function[block].terminator.operand()));
     let mut live = EntitySet::with_capacity(function.value_count());
     while let Some(value) = pending.pop() {
         if live.insert(value) {
-            pending.extend_from_slice(&function[value].args);
+            function[value].args.iter().for_each(|&operand| pending.push(operand));
         }
     }
     let mut changed = false;

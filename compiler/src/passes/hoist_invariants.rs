@@ -37,8 +37,7 @@ fn run(function: &mut Function, context: &mut Context<'_>) -> Result<bool> {
                 place = preheader;
                 moved[left] += dwords;
                 homes[value] = loops.parent(left).map_or(function.entry(), |parent| loops.header(parent));
-                function.facts.remove(&value);
-                function.argument_facts.remove(&value);
+                function.forget_facts(value);
             }
             function[place].insts.push(value);
         }

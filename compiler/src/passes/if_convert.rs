@@ -106,8 +106,7 @@ fn speculate(function: &mut Function, cfg: &Cfg, fork: Fork, sources: [Block; 2]
     }
     for arm in arms() {
         for value in std::mem::take(&mut function[arm].insts) {
-            function.facts.remove(&value);
-            function.argument_facts.remove(&value);
+            function.forget_facts(value);
             function[fork.block].insts.push(value);
         }
     }

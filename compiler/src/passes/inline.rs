@@ -9,10 +9,11 @@ use wavediff_ir::{
     Block, Builder, Cfg, Constant, Function, FunctionId, Indirect, Inlining, Linkage, Op, Terminator, Type, Value,
 };
 
-use super::rewrite::{Replacements, map_phi_sources};
-use super::{Context, Pass, unreachable};
+use super::rewrite::{Replacements, follow_splits, map_phi_sources};
+use super::{Context, Pass, all_phis, unreachable};
 use crate::analysis::Preserved;
 use crate::options::OptLevel;
+use crate::translate::HIGH_ADDRESS_BITS;
 
 /// The most instructions in a callee that is copied wherever it is called, below `O3` and at it.
 const SMALL: [usize; 2] = [60, 250];
@@ -54,6 +55,7 @@ fn can_inline(caller: &Function, callee: &Function) -> bool {
     };
     callee.has_body()
         && callee.attributes.float_mode == caller.attributes.float_mode
+        && callee.attributes.string(HIGH_ADDRESS_BITS) == caller.attributes.string(HIGH_ADDRESS_BITS)
         && !callee.params.iter().any(|param| matches!(param.attributes.indirect, Some(Indirect::ByValue(_))))
         && has_fixed_frame()
 }
@@ -98,9 +100,7 @@ fn inline_calls(
     if tails.is_empty() {
         return false;
     }
-    for block in function.layout.clone() {
-        map_phi_sources(function, block, |from| tails[from].or(Some(from)));
-    }
+    follow_splits(function, all_phis(function).collect(), &tails);
     let entry = function.entry();
     function[entry].insts.splice(0..0, inliner.allocas);
     inliner.results.apply(function);

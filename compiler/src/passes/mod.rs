@@ -23,11 +23,13 @@ mod step_addresses;
 mod unreachable;
 mod variables;
 
+pub(crate) use call_graph::independent_groups;
 #[cfg(test)]
 pub(crate) use manager::run;
 pub(crate) use manager::{Context, Pass, Prepared, run_apart};
 pub use manager::{Step, optimize};
-pub(crate) use rewrite::align_at;
+pub(crate) use phi_groups::all_phis;
+pub(crate) use rewrite::{Replacements, align_at, follow_splits};
 
 use crate::options::{OptLevel, Options};
 use crate::{expand, structurize};

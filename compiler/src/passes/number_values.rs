@@ -2,11 +2,13 @@
 //!
 //! What memory holds is remembered along paths without joins. A load that sees no write at all is like any other value.
 
-use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
 
 use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashMap;
-use wavediff_ir::{Block, Builder, Dominators, Effects, Flags, Function, Inst, Op, Type, Value};
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry::Occupied;
+use rustc_hash::FxBuildHasher;
+use wavediff_ir::{Block, Builder, Dominators, Effects, Function, Op, Type, Value};
 
 use super::rewrite::{Replacements, take_insts};
 use super::{Context, Pass};
@@ -83,24 +85,38 @@ impl Contents {
 /// The latest instruction of each form, in a pre-order walk of the dominator tree.
 struct Available<'a> {
     dominators: &'a Dominators,
-    table: FxHashMap<Inst, (Block, Value)>,
+    table: HashTable<Entry>,
+}
+
+struct Entry {
+    hash: u64,
+    block: Block,
+    value: Value,
 }
 
 impl Available<'_> {
     fn find_or_add(&mut self, function: &Function, block: Block, value: Value) -> Option<Value> {
-        let mut key = Inst { flags: Flags::empty(), ..function[value].clone() };
-        if matches!(key.op, Op::Binary(op) if super::simplify::is_commutative(op)) {
-            key.args.sort_unstable();
-        }
-        let is_phi = matches!(key.op, Op::Phi(_));
-        match self.table.entry(key) {
-            Entry::Occupied(entry)
-                if self.dominators.dominates(entry.get().0, block) && (!is_phi || entry.get().0 == block) =>
+        let inst = &function[value];
+        let swapped = match (&inst.op, &inst.args[..]) {
+            (&Op::Binary(op), &[left, right]) if super::simplify::is_commutative(op) => Some([right, left]),
+            _ => None,
+        };
+        let in_order = swapped.as_ref().filter(|[first, second]| first < second).map_or(&inst.args[..], |args| args);
+        let hash = FxBuildHasher.hash_one((&inst.op, inst.ty, in_order));
+        let is_equal = |entry: &Entry| {
+            let other = &function[entry.value];
+            let has_same_operands = other.args == inst.args || swapped.is_some_and(|args| *other.args == args);
+            has_same_operands && other.ty == inst.ty && other.op == inst.op
+        };
+        let is_phi = matches!(inst.op, Op::Phi(_));
+        match self.table.entry(hash, is_equal, |entry| entry.hash) {
+            Occupied(entry)
+                if self.dominators.dominates(entry.get().block, block) && (!is_phi || entry.get().block == block) =>
             {
-                Some(entry.get().1)
+                Some(entry.get().value)
             }
             entry => {
-                entry.insert_entry((block, value));
+                entry.insert(Entry { hash, block, value });
                 None
             }
         }
@@ -111,7 +127,7 @@ fn run(function: &mut Function, context: &mut Context<'_>) -> Result<bool> {
     let (cfg, dominators) = (context.analyses.cfg(function), context.analyses.dominators(function));
     let clobbers = (function.layout.len() > 1).then(|| context.analyses.clobbers(function));
     let ignores_aliases = context.options.planted(Fault::LoadReusedAcrossStore);
-    let table = FxHashMap::with_capacity_and_hasher(function.insts().count(), Default::default());
+    let table = HashTable::with_capacity(function.value_count());
     let mut available = Available { dominators: &dominators, table };
     let mut contents_after = SecondaryMap::<Block, Contents>::new();
     let mut replacements = Replacements::default();

@@ -15,6 +15,6 @@ pub(super) fn neighbours<'a>(function: &'a Function, uses: &'a Uses, phi: Value)
 }
 
 /// Every PHI, in layout order.
-pub(super) fn all_phis(function: &Function) -> impl Iterator<Item = Value> + '_ {
+pub(crate) fn all_phis(function: &Function) -> impl Iterator<Item = Value> + '_ {
     function.layout.iter().flat_map(|&block| &function[block].phis).copied()
 }

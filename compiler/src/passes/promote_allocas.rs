@@ -155,7 +155,8 @@ fn as_vector(function: &Function, alloca: Value, touches: &[Touch], variables: &
         return None;
     };
     let stride = touches[0].ty.alloc_size();
-    let length = ty.alloc_size().checked_mul(function.as_u64(function[alloca].args[0])?)? / stride;
+    // The last element needs no padding after it.
+    let length = ty.alloc_size().checked_mul(function.as_u64(function[alloca].args[0])?)?.div_ceil(stride);
     let stride = stride as i64;
     let fits = |touch: &Touch| {
         touch.ty == touches[0].ty

@@ -7,12 +7,12 @@ use wavediff_ir::{Block, Builder, Function, Op, Value};
 
 /// Values that are to take the place of others, so that one sweep can rewrite all uses.
 #[derive(Default)]
-pub(super) struct Replacements {
+pub(crate) struct Replacements {
     map: SecondaryMap<Value, PackedOption<Value>>,
 }
 
 impl Replacements {
-    pub(super) fn insert(&mut self, old: Value, new: Value) {
+    pub(crate) fn insert(&mut self, old: Value, new: Value) {
         self.map[old] = self.resolve(new).into();
     }
 
@@ -20,7 +20,7 @@ impl Replacements {
         self.map.is_empty()
     }
 
-    pub(super) fn resolve(&mut self, value: Value) -> Value {
+    pub(crate) fn resolve(&mut self, value: Value) -> Value {
         let Some(mut last) = self.map[value].expand() else { return value };
         while let Some(next) = self.map[last].expand() {
             last = next;
@@ -40,7 +40,7 @@ impl Replacements {
     }
 
     /// Rewrites every operand, and returns whether there was anything to replace.
-    pub(super) fn apply(&mut self, function: &mut Function) -> bool {
+    pub(crate) fn apply(&mut self, function: &mut Function) -> bool {
         if !self.is_empty() {
             function.map_operands(|value| self.resolve(value));
         }
@@ -71,6 +71,15 @@ pub(super) fn map_phi_sources(function: &mut Function, block: Block, mut rename:
         let kept = function[phi].incoming().filter_map(|(from, value)| Some((rename(from)?, value)));
         let (blocks, values): (SmallVec<_>, SmallVec<_>) = kept.unzip();
         (function[phi].op, function[phi].args) = (Op::Phi(blocks), values);
+    }
+}
+
+/// Makes PHIs from before some blocks were split name the last piece of each, which `ends` gives.
+pub(crate) fn follow_splits(function: &mut Function, phis: Vec<Value>, ends: &SecondaryMap<Block, Option<Block>>) {
+    for phi in phis {
+        if let Op::Phi(sources) = &mut function[phi].op {
+            sources.iter_mut().for_each(|source| *source = ends[*source].unwrap_or(*source));
+        }
     }
 }
 

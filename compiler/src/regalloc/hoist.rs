@@ -6,7 +6,6 @@ use std::ops::RangeInclusive;
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use wavediff_isa::Operand;
 
-use super::split::is_tied;
 use crate::mir::{Bank, Block, Def, Function, Inst, Op, Temp, Use};
 
 /// The most dwords that move out of one loop. Each takes a register for as long as the loop runs.
@@ -79,7 +78,7 @@ fn survey(function: &Function) -> (SecondaryMap<Temp, usize>, EntitySet<Temp>) {
                 }
             }
             let copies = |&(position, operand): &(usize, &Use)| {
-                inst.op == Op::Gather || is_tied(inst, position) || matches!(operand, Use::Pinned(..))
+                inst.op == Op::Gather || inst.is_tied(position) || matches!(operand, Use::Pinned(..))
             };
             copied.extend(inst.uses.iter().enumerate().filter(copies).filter_map(|(_, &operand)| temp(operand)));
         }

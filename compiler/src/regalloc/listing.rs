@@ -7,7 +7,6 @@ use smallvec::SmallVec;
 
 use super::assign::{Decisions, Point};
 use super::program::{Action, Program, Source, Step};
-use super::split::is_tied;
 use crate::mir::{Bank, Block, Def, Function, Temp, Use};
 
 /// A place for one dword. Each bank numbers its registers and its spill slots from 0; those of `Scalar` and `Vector`
@@ -89,7 +88,7 @@ fn own_line(
             let mut chosen = registers[step.uses.start..step.defs.end].iter().copied();
             let mut next = |is_physical: bool| if is_physical { None } else { chosen.next().flatten() };
             let is_physical = |(position, operand): (_, &Use)| {
-                matches!(operand, Use::Physical(_) | Use::Undefined(_)) && !is_tied(inst, position)
+                matches!(operand, Use::Physical(_) | Use::Undefined(_)) && !inst.is_tied(position)
             };
             let uses = inst.uses.iter().enumerate().map(is_physical).map(&mut next).collect();
             let defs = inst.defs.iter().map(|def| next(matches!(def, Def::Physical(_)))).collect();

@@ -106,9 +106,9 @@ impl Liveness {
                 let inputs = phi.inputs.iter().zip(data.predecessors(bank));
                 demands.extend(inputs.map(|(&input, &from)| demand(program, input, from, end_of(program, from))));
             }
-            for index in data.steps.clone() {
+            for (index, step) in program.steps_of(data, bank) {
                 liveness.add_uses(program, bank, block, index, &mut demands);
-                liveness.add_results(program, bank, index, &program.steps[index]);
+                liveness.add_results(program, bank, index, step);
             }
         }
         if !demands.is_empty() {

@@ -144,7 +144,7 @@ impl Planner<'_> {
                     wishes.push(Wish { value: phi.value, target: Target::Value(input), weight });
                 }
             }
-            for index in block.steps.clone() {
+            for (index, _) in program.steps_of(block, bank) {
                 self.fix_step(index, block.loop_depth, &mut wishes);
             }
         }

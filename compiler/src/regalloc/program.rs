@@ -89,6 +89,8 @@ pub(super) struct Step {
     /// Indices in [`Program::operands`].
     pub(super) uses: Range<usize>,
     pub(super) defs: Range<usize>,
+    /// By bank: whether it has an operand there, or is a call.
+    pub(super) concerns: [bool; 3],
 }
 
 impl Step {
@@ -137,6 +139,11 @@ impl Program {
     /// The blocks of the bank's graph, in order.
     pub(super) fn blocks_of(&self, bank: Bank) -> impl Iterator<Item = (Block, &BlockSteps)> {
         self.blocks.iter().filter(move |(_, block)| bank == Bank::Scalar || block.has_lanes)
+    }
+
+    /// A block's steps that concern the bank, with their indices.
+    pub(super) fn steps_of(&self, block: &BlockSteps, bank: Bank) -> impl Iterator<Item = (usize, &Step)> {
+        block.steps.clone().zip(&self.steps[block.steps.clone()]).filter(move |(_, step)| step.concerns[bank as usize])
     }
 
     pub(super) fn phis_of<'a>(&'a self, block: &'a BlockSteps, bank: Bank) -> impl Iterator<Item = &'a Phi> {

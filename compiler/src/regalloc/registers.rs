@@ -61,11 +61,14 @@ impl RegisterSet {
 
     /// The members, from the lowest.
     pub(super) fn iter(mut self) -> impl Iterator<Item = u16> {
+        let mut index = 0;
         std::iter::from_fn(move || {
-            let index = self.0.iter().position(|&word| word != 0)?;
-            let register = index as u16 * 64 + self.0[index].trailing_zeros() as u16;
-            self.remove(register);
-            Some(register)
+            while *self.0.get(index)? == 0 {
+                index += 1;
+            }
+            let word = self.0[index];
+            self.0[index] = word & (word - 1);
+            Some(index as u16 * 64 + word.trailing_zeros() as u16)
         })
     }
 }

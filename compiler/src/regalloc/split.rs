@@ -2,7 +2,7 @@
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use smallvec::SmallVec;
-use wavediff_isa::{Flags, Kind, Reg, Type};
+use wavediff_isa::{Reg, Type};
 
 use super::program::{Action, BlockSteps, Constraint, Operand, Phi, Program, Source, Step, Value, ValueData};
 use super::registers::bank_of;
@@ -23,13 +23,6 @@ pub(super) fn split(function: &Function, inputs: &[(Temp, Reg)]) -> Result<Progr
         splitter.split_block(block, if index == 0 { inputs } else { &[] });
     }
     Ok(splitter.program)
-}
-
-/// Whether an instruction may write its result before it has read its sources for the last time. A load does not:
-/// our code objects switch XNACK off, so none is run twice.
-pub(super) fn writes_early(op: Op) -> bool {
-    let Op::Machine(opcode, _) = op else { return false };
-    opcode.flags().contains(Flags::EARLY_CLOBBER) || matches!(opcode.kind(), Kind::Matrix(_))
 }
 
 struct Splitter<'a> {
@@ -225,7 +218,7 @@ impl<'a> Splitter<'a> {
     }
 
     fn split_inst(&mut self, index: usize, inst: &Inst) {
-        let constraint = if writes_early(inst.op) { Constraint::Early } else { Constraint::Any };
+        let constraint = if inst.writes_early() { Constraint::Early } else { Constraint::Any };
         let mut arrivals = Vec::new();
         let mut defs = SmallVec::<[Operand; 2]>::new();
         for &def in &inst.defs {
@@ -243,7 +236,7 @@ impl<'a> Splitter<'a> {
         let mut uses = SmallVec::<[Operand; 4]>::new();
         for (position, &operand) in inst.uses.iter().enumerate() {
             match operand {
-                _ if is_tied(inst, position) => {
+                _ if inst.is_tied(position) => {
                     uses.push(self.in_bank(operand, defs[0].bank, defs[0].count, Constraint::Tied));
                 }
                 Use::Slice(slice) => uses.push(self.part(slice)),
@@ -293,15 +286,12 @@ impl<'a> Splitter<'a> {
     fn push(&mut self, action: Action, uses: &[Operand], defs: &[Operand]) {
         let Program { operands, steps, values, .. } = &mut self.program;
         let start = operands.len();
-        operands.extend_from_slice(uses);
+        operands.extend(uses.iter().copied());
         let middle = operands.len();
-        operands.extend_from_slice(defs);
-        steps.push(Step { action, uses: start..middle, defs: middle..operands.len() });
+        operands.extend(defs.iter().copied());
+        let mut concerns = [matches!(action, Action::Inst { is_call: true, .. }); 3];
+        operands[start..].iter().for_each(|operand| concerns[operand.bank as usize] = true);
+        steps.push(Step { action, uses: start..middle, defs: middle..operands.len(), concerns });
         defs.iter().flat_map(|def| def.values()).for_each(|value| values[value].block = self.block);
     }
-}
-
-/// Whether the use at `position` is what the first result's register starts with.
-pub(super) fn is_tied(inst: &Inst, position: usize) -> bool {
-    matches!(inst.op, Op::Tied(..)) && position + 1 == inst.uses.len()
 }

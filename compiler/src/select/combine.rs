@@ -46,7 +46,7 @@ pub(super) fn extend_loads(graph: &mut Graph<'_>, usage: &Usage, order: &[Block]
             && width == 8 * u32::from(bytes)
         {
             *opcode = signed;
-            graph.node_mut(word).op = Op::Capture;
+            graph.node_mut(word).op = Op::Copy;
         }
     }
 }

@@ -6,10 +6,7 @@ use wavediff_isa::{Encoding, Modifiers, Opcode, Operand};
 use super::Selector;
 use super::operands::dword_of;
 use crate::mir::{self, Bank, Convention, Def, Inst, Use};
-use crate::translate::widest_scalar_load;
-
-const LOADS: [Opcode; 5] =
-    [Opcode::SLoadDwordx16, Opcode::SLoadDwordx8, Opcode::SLoadDwordx4, Opcode::SLoadDwordx2, Opcode::SLoadDword];
+use crate::translate::{SCALAR_LOADS, widest_scalar_load};
 
 impl Selector<'_> {
     pub(super) fn load_kernel_arguments(&mut self) {
@@ -30,7 +27,7 @@ impl Selector<'_> {
                 let is_full = size == 1 || count > 1 && is_dense && rest[count - 1].0 >= (first & !1) + size / 2;
                 (is_full && start + size <= end && size <= widest).then_some((opcode, start, count))
             };
-            let (opcode, start, count) = LOADS.into_iter().find_map(fitting).expect("one dword always fits");
+            let (opcode, start, count) = SCALAR_LOADS.into_iter().find_map(fitting).expect("one dword always fits");
             let segment = Use::Slice(self.slice(self.graph[word].args[0]));
             let offset = 4 * start;
             let (mods, offset) = match self.chip.offset_range(opcode).contains(&(offset as i32)) {

@@ -155,7 +155,11 @@ impl Selector<'_> {
                 let waiting = if self.results[whole].is_empty() { self.waiting[whole] } else { 0 };
                 (vectors + u32::from(self.graph[arg].vector), depth.max(waiting))
             });
-            if node.op.effect() == Effect::Pure && node.op != Op::WholeWave && vectors <= 1 && depth < MAX_WAITING {
+            if node.op.effect() == Effect::Pure
+                && !matches!(node.op, Op::WholeWave)
+                && vectors <= 1
+                && depth < MAX_WAITING
+            {
                 self.waiting[word] = depth + 1;
             } else {
                 self.select_node(word);
@@ -186,7 +190,7 @@ impl Selector<'_> {
                 smallvec![slice]
             }
             Op::Capture if node.mask => smallvec![self.mask_register(args[0])],
-            Op::Capture | Op::SetInactive => smallvec![self.vector_register(args[0])],
+            Op::Capture | Op::Copy | Op::SetInactive => smallvec![self.vector_register(args[0])],
             Op::WholeWave => smallvec![self.whole_wave(args[0])],
             &Op::Machine(machine) => self.machine(word, machine),
             &Op::Divide(ty) => smallvec![self.divide(ty, args[0], args[1])],

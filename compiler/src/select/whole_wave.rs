@@ -23,9 +23,13 @@ impl Selector<'_> {
                 _ if !seen.insert(word) => {}
                 Op::Const(_) | Op::Bool(_) | Op::Undef | Op::Physical(_) => {}
                 _ if node.op.is_free() => pending.extend(&node.args),
-                Op::Input(..) | Op::KernelArgument(_) | Op::Phi(_) | Op::Escape | Op::Capture | Op::WholeWave => {
-                    copied.push(word)
-                }
+                Op::Input(..)
+                | Op::KernelArgument(_)
+                | Op::Phi(_)
+                | Op::Escape
+                | Op::Capture
+                | Op::Copy
+                | Op::WholeWave => copied.push(word),
                 _ if matches!(node.op.effect(), Effect::Reads | Effect::Writes | Effect::Required) => copied.push(word),
                 _ => {
                     repeated.push(word);

@@ -12,7 +12,8 @@ use wavediff_ir::{Block, Builder, Function, Inst, Loop, Op, Terminator, Value};
 use super::edges::{Edge, Flag, Output, Route, Routes, Target};
 use super::nesting::Nesting;
 use super::pending::Pending;
-use super::tidy::{self, Aliases};
+use super::tidy;
+use crate::passes::Replacements;
 
 /// A branch that was taken to be uniform, by the block that it ends.
 pub(super) struct Kept {
@@ -29,7 +30,7 @@ pub(super) fn rebuild(function: &mut Function, divergent: &SecondaryMap<Block, b
         divergent,
         tasks: Vec::new(),
         pending: Pending::default(),
-        aliases: Aliases::default(),
+        aliases: Replacements::default(),
         exits: SecondaryMap::new(),
         kept: Vec::new(),
     };
@@ -82,7 +83,7 @@ struct Rebuilder<'a> {
     /// What is left to do, last first.
     tasks: Vec<Task>,
     pending: Pending,
-    aliases: Aliases,
+    aliases: Replacements,
     /// The header that belongs to each exit of a divergently left loop.
     exits: SecondaryMap<Block, Option<Block>>,
     kept: Vec<Kept>,
@@ -127,11 +128,11 @@ impl Rebuilder<'_> {
         let phis = std::mem::take(&mut self.out.function[block].phis);
         let (inputs, escaped) = cargo.split_at(phis.len());
         for (&stand_in, &value) in self.nesting.stand_ins[block].iter().zip(escaped) {
-            self.aliases.set(stand_in, value);
+            self.aliases.insert(stand_in, value);
         }
         let Some(of) = self.nesting.loops.headed_by(block) else {
             for (&phi, &value) in phis.iter().zip(inputs) {
-                self.aliases.set(phi, value);
+                self.aliases.insert(phi, value);
             }
             return self.fill(block, current);
         };

@@ -5,37 +5,22 @@ use std::cell::LazyCell;
 use cranelift_entity::{EntityRef, SecondaryMap};
 use wavediff_ir::{Block, Cfg, Constant, Dominators, Function, Op, Value};
 
-/// Values that others have replaced.
-#[derive(Default)]
-pub(super) struct Aliases(SecondaryMap<Value, Option<Value>>);
-
-impl Aliases {
-    pub(super) fn set(&mut self, old: Value, new: Value) {
-        self.0[old] = Some(self.resolve(new));
-    }
-
-    pub(super) fn resolve(&self, mut value: Value) -> Value {
-        while let Some(next) = self.0[value] {
-            value = next;
-        }
-        value
-    }
-}
+use crate::passes::Replacements;
 
 /// `exits` gives the header for each exit of a divergently left loop. Values from `first_new` on have no effects.
 pub(super) fn tidy(
     function: &mut Function,
-    mut aliases: Aliases,
+    mut aliases: Replacements,
     exits: &SecondaryMap<Block, Option<Block>>,
     first_new: usize,
 ) {
     alias_needless_phis(function, &mut aliases, exits);
-    function.map_operands(|value| aliases.resolve(value));
+    aliases.apply(function);
     remove_unused(function, first_new);
 }
 
 /// Finds the PHIs whose inputs, poison apart, are one value that is at hand anyway.
-fn alias_needless_phis(function: &Function, aliases: &mut Aliases, exits: &SecondaryMap<Block, Option<Block>>) {
+fn alias_needless_phis(function: &Function, aliases: &mut Replacements, exits: &SecondaryMap<Block, Option<Block>>) {
     let dominators = LazyCell::new(|| Dominators::new(&Cfg::new(function)));
     let mut homes = SecondaryMap::new();
     function.insts().for_each(|(block, value)| homes[value] = Some(block));
@@ -46,7 +31,7 @@ fn alias_needless_phis(function: &Function, aliases: &mut Aliases, exits: &Secon
             let Some(only) = inputs.next().filter(|&first| inputs.all(|input| input == first)) else { continue };
             let place = exits[block].unwrap_or(block);
             if homes[only].is_none_or(|home| home != place && dominators.dominates(home, place)) {
-                aliases.set(phi, only);
+                aliases.insert(phi, only);
             }
         }
     }

@@ -10,7 +10,7 @@ use wavediff_ir::{
 };
 
 use crate::analysis::Uniformity;
-use crate::expand::{all_phis, follow_splits};
+use crate::passes::{all_phis, follow_splits};
 
 /// The positions of the operands that must be uniform.
 fn scalar_operands(op: &Op) -> &'static [usize] {
@@ -27,7 +27,7 @@ pub(super) fn has_buffer_access(function: &Function) -> bool {
 
 /// Returns whether any access needed a loop. The function must have one `ret`.
 pub(super) fn add_loops(function: &mut Function, uniformity: &Uniformity) -> bool {
-    let phis = all_phis(function);
+    let phis = all_phis(function).collect();
     let old_layout = std::mem::take(&mut function.layout);
     let mut ends: SecondaryMap<Block, Option<Block>> = SecondaryMap::new();
     for &block in &old_layout {
@@ -82,8 +82,7 @@ fn wrap(builder: &mut Builder<'_>, access: Value, divergent: &[usize]) {
         let poison = builder.poison(ty);
         let joined = builder.phi(ty, &[(serve, result), (skip, poison)]);
         builder.function[access] = Inst::new(Op::Phi(SmallVec::from_slice(&[join])), ty, &[joined]);
-        builder.function.facts.remove(&access);
-        builder.function.argument_facts.remove(&access);
+        builder.function.forget_facts(access);
         builder.function[exit].phis.push(access);
     }
     builder.block = exit;

@@ -12,6 +12,8 @@ use crate::error::{Error, Result};
 use crate::mir::{self, StackArea};
 use crate::words::{self, Effect, Machine, Word, Words};
 
+/// The attribute that says where a function's 32-bit constant pointers lead.
+pub(crate) const HIGH_ADDRESS_BITS: &str = "amdgpu-32bit-address-high-bits";
 /// The most private memory that one function may allocate for each lane.
 const MAX_LOCALS: u64 = 1 << 17;
 /// The null pointer of LDS and private memory.
@@ -37,16 +39,19 @@ impl Address {
     }
 
     pub(super) fn plus(&self, bytes: u64) -> Self {
-        Self { offset: self.offset.wrapping_add_unsigned(bytes), ..self.clone() }
+        Self { offset: self.offset.wrapping_add_unsigned(bytes), base: Words::from_slice(&self.base), ..*self }
     }
 }
 
-fn is_segment(space: AddressSpace) -> bool {
+pub(super) fn is_segment(space: AddressSpace) -> bool {
     matches!(space, AddressSpace::Local | AddressSpace::Private)
 }
 
 impl Translator<'_> {
     pub(super) fn displaced(&mut self, base: &[Word], offset: i64) -> Words {
+        if offset == 0 && !base.iter().any(|&word| self.graph.is_undefined(word)) {
+            return Words::from_slice(base);
+        }
         let offset = self.graph.constant_wide(offset, base.len());
         self.graph.add_wide(base, &offset, false)
     }
@@ -69,11 +74,12 @@ impl Translator<'_> {
         let count = element_size(inst.ty);
         self.elementwise(&inst.args, |this, args| {
             let (mut base, mut constant) = this.without_constant(args[0]);
-            let mut ty = Type::array(element, 0);
-            for (&index, words) in inst.args[1..].iter().zip(&args[1..]) {
+            let mut ty = element;
+            for (position, (&index, words)) in inst.args[1..].iter().zip(&args[1..]).enumerate() {
                 let index = this.extend(this.function[index].ty.element_bits(), words, true, count);
                 let stride;
                 (ty, stride) = match ty {
+                    _ if position == 0 => (ty, ty.alloc_size()),
                     Type::Aggregate(aggregate) if matches!(aggregate.shape(), Shape::Struct { .. }) => {
                         let (field, offset) = aggregate.member(this.as_offset(&index).unwrap_or(0) as u64);
                         (ty, constant) = (field, constant.wrapping_add_unsigned(offset));
@@ -213,7 +219,7 @@ impl Translator<'_> {
                 smallvec![self.graph.select(valid, pointer[0], null)]
             }
             (32, 64) => {
-                let text = self.function.attributes.string("amdgpu-32bit-address-high-bits").unwrap_or("0");
+                let text = self.function.attributes.string(HIGH_ADDRESS_BITS).unwrap_or("0");
                 let high =
                     text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| u32::from_str_radix(digits, 16));
                 smallvec![pointer[0], self.graph.constant(high.unwrap_or(0))]

@@ -1,7 +1,7 @@
 //! The values that a launch provides besides the arguments: ids, and the addresses of its packets.
 
 use smallvec::smallvec;
-use wavediff_ir::{CallingConvention, Function, Intrinsic};
+use wavediff_ir::{CallingConvention, Intrinsic};
 use wavediff_isa::{Features, Reg};
 
 use super::Translator;
@@ -9,8 +9,6 @@ use super::linkage::Ambient;
 use crate::mir::{Convention, Input};
 use crate::words::{IntOp, Known, Word, Words};
 
-const MAX_GROUP_SIZE: u32 = 1024;
-const SHADER_GROUP_SIZE: u32 = 64;
 /// The bits of each id where all three share a register.
 const ID_BITS: u32 = 10;
 
@@ -19,13 +17,6 @@ const DISPATCH_PTR: Reg = Reg::sgpr(4, 2);
 const HIDDEN_ARGUMENTS_PTR: Reg = Reg::sgpr(8, 2);
 const FIRST_GROUP_ID: u16 = 12;
 const ITEM_IDS: Reg = Reg::vgpr(31, 1);
-
-/// The most work-items in a group that runs the function.
-pub(super) fn max_group_size(function: &Function) -> u32 {
-    let required = function.attributes.required_group_size.map(|sizes| sizes.into_iter().fold(1, u32::saturating_mul));
-    let default = if function.convention.is_shader() { SHADER_GROUP_SIZE } else { MAX_GROUP_SIZE };
-    required.or(function.attributes.group_size_range.map(|(_, most)| most)).unwrap_or(default).clamp(1, MAX_GROUP_SIZE)
-}
 
 impl Translator<'_> {
     pub(super) fn is_kernel(&self) -> bool {

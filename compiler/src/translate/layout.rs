@@ -58,11 +58,12 @@ impl Translator<'_> {
                 }
                 // Narrow integers are sign-extended, since small negative numbers then need no literal.
                 let signed = ty.float_kind().is_none();
-                let word = |(index, width): (usize, u32)| {
+                let mut words = Words::new();
+                for (index, width) in word_widths(ty.element_bits()).enumerate() {
                     let word = self.graph.constant((bits.word(index / 2) >> (index % 2 * 32)) as u32);
-                    self.graph.extend(word, width, signed)
-                };
-                word_widths(ty.element_bits()).enumerate().map(word).collect()
+                    words.push(if width < 32 { self.graph.extend(word, width, signed) } else { word });
+                }
+                words
             }
         }
     }

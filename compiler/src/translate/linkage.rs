@@ -3,7 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use wavediff_ir::{
-    AddressSpace, CastOp, Constant, Function, FunctionId, GlobalId, Intrinsic, Module, Op, Symbol, Terminator,
+    AddressSpace, CastOp, Constant, Function, FunctionId, GlobalId, Intrinsic, Module, Op, Symbol, Terminator, Value,
 };
 use wavediff_isa::{Chip, Features};
 
@@ -142,9 +142,11 @@ fn scan(module: &Module, function: &Function, chip: Chip) -> Result<References> 
     let mut found = References::default();
     let mut needs_aperture = false;
     let mut operands: Vec<_> = Vec::new();
+    let may_hold_symbol =
+        |operand: &Value| matches!(function[*operand].op, Op::Const(Constant::Address(..) | Constant::Members(_)));
     for (_, value) in function.insts() {
         let inst = &function[value];
-        operands.extend(inst.args.iter().copied());
+        operands.extend(inst.args.iter().copied().filter(may_hold_symbol));
         match inst.op {
             Op::Call(callee) if !module.functions[callee].has_body() => {
                 return unsupported(format!("a call of the external function `{}`", module.functions[callee].name));
@@ -160,11 +162,7 @@ fn scan(module: &Module, function: &Function, chip: Chip) -> Result<References> 
     }
     operands.extend(function.layout.iter().filter_map(|&block| Terminator::operand(&function[block].terminator)));
     for operand in operands {
-        let mut pending: Vec<&Constant> = function
-            .as_constant(operand)
-            .filter(|constant| !matches!(constant, Constant::Bits(_)))
-            .into_iter()
-            .collect();
+        let mut pending = Vec::from_iter(function.as_constant(operand));
         while let Some(constant) = pending.pop() {
             match *constant {
                 Constant::Members(ref members) => pending.extend(members),

@@ -32,6 +32,10 @@ impl Transfer {
     }
 }
 
+/// From the widest.
+pub(crate) const SCALAR_LOADS: [Opcode; 5] =
+    [Opcode::SLoadDwordx16, Opcode::SLoadDwordx8, Opcode::SLoadDwordx4, Opcode::SLoadDwordx2, Opcode::SLoadDword];
+
 /// The most dwords that one scalar load may fetch, so that they fit under a cap on SGPRs.
 pub(crate) fn widest_scalar_load(options: &Options) -> u8 {
     match options.max_sgprs {
@@ -134,15 +138,7 @@ impl Translator<'_> {
     fn widest_scalar(&self, address: &Address, left: u64, align: u64) -> Option<(Opcode, u8)> {
         let dwords = if address.space == AddressSpace::Constant { left.div_ceil(4) } else { left / 4 };
         let bytes = 4 << dwords.min(widest_scalar_load(self.options).into()).checked_ilog2()?;
-        let opcode = [
-            Opcode::SLoadDword,
-            Opcode::SLoadDwordx2,
-            Opcode::SLoadDwordx4,
-            Opcode::SLoadDwordx8,
-            Opcode::SLoadDwordx16,
-        ]
-        .into_iter()
-        .find(|opcode| opcode.kind() == load_kind(bytes))?;
+        let opcode = SCALAR_LOADS.into_iter().find(|opcode| opcode.kind() == load_kind(bytes))?;
         (align >= 4 && !self.graph.any_vector(&address.base)).then_some((opcode, bytes))
     }
 

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use wavediff_ir::{AddressSpace, Type};
 
 use super::Translator;
-use super::address::Address;
+use super::address::{Address, is_segment};
 use super::memory::Transfer;
 use crate::error::Result;
 use crate::words::{Effect, Op, Piece, Word, Words};
@@ -34,8 +34,9 @@ impl RecentStore {
         let this = &self.address;
         if (this.space, this.area, &this.base) != (other.space, other.area, &other.base) {
             let spaces = [this.space, other.space];
-            let is_segment = |space: &AddressSpace| matches!(space, AddressSpace::Local | AddressSpace::Private);
-            return this.space != other.space && spaces.iter().any(is_segment) && !spaces.contains(&AddressSpace::Flat);
+            return this.space != other.space
+                && spaces.into_iter().any(is_segment)
+                && !spaces.contains(&AddressSpace::Flat);
         }
         // Some pointers have 32 bits.
         let distance = other.offset.wrapping_sub(this.offset) as u32;

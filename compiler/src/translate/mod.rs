@@ -32,21 +32,24 @@ mod selects;
 mod slots;
 mod vectors;
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntityRef, SecondaryMap};
 use wavediff_ir::{Block, Cfg, Dominators, Effects, FloatMode, Function, FunctionId, Inst, Loops, Module, Op, Value};
 use wavediff_isa::{Chip, Features};
 
-use crate::analysis::{Clobbers, Uniformity};
+use crate::analysis::{Clobbers, Uniformity, max_group_size};
 use crate::error::{Error, Result};
 use crate::mir;
 use crate::options::{Options, Statistics};
 use crate::structurize::Regions;
 use crate::words::{Graph, Word, Words};
+pub(crate) use address::HIGH_ADDRESS_BITS;
 pub(crate) use linkage::Linkage;
-pub(crate) use memory::widest_scalar_load;
+pub(crate) use memory::{SCALAR_LOADS, widest_scalar_load};
 
 /// The most bytes that one value may take.
 const MAX_VALUE_BYTES: u64 = 1 << 16;
+/// The widest integer. The parts of a node are numbered in a byte.
+const MAX_INTEGER_BITS: u32 = 32 << u8::BITS;
 
 /// A function with all that is known about it.
 #[derive(Clone, Copy)]
@@ -100,7 +103,7 @@ pub(crate) fn translate<'a>(source: Source<'a>, statistics: &mut Statistics) -> 
         chip,
         statistics: std::mem::take(statistics),
         graph: Graph::new(chip, function.entry(), source.dominators, source.loops, function.value_count()),
-        shell: mir::Function::new(source.id, ambient::max_group_size(function)),
+        shell: mir::Function::new(source.id, max_group_size(function)),
         values: SecondaryMap::with_capacity(function.value_count()),
         demand: demand::Demand::new(function),
         homes: SecondaryMap::with_capacity(function.value_count()),
@@ -140,10 +143,13 @@ impl Translator<'_> {
 
     fn check_sizes(&self) -> Result<()> {
         let function = self.function;
-        let operands = function.insts().flat_map(|(_, value)| function[value].args.iter().copied().chain([value]));
-        let values = operands.chain(function.params.iter().map(|param| param.value));
-        if values.map(|value| function[value].ty).chain([function.result]).any(|ty| ty.store_size() > MAX_VALUE_BYTES) {
-            return unsupported(format!("a value of more than {MAX_VALUE_BYTES} bytes"));
+        for ty in (0..function.value_count()).map(|index| function[Value::new(index)].ty).chain([function.result]) {
+            if ty.store_size() > MAX_VALUE_BYTES {
+                return unsupported(format!("a value of more than {MAX_VALUE_BYTES} bytes"));
+            }
+            if ty.element_bits() > MAX_INTEGER_BITS {
+                return unsupported(format!("an integer of more than {MAX_INTEGER_BITS} bits"));
+            }
         }
         Ok(())
     }
@@ -153,7 +159,7 @@ impl Translator<'_> {
         let inst = &self.function[value];
         match &inst.op {
             Op::Const(constant) => self.constant(inst.ty, constant),
-            _ => self.values[value].clone(),
+            _ => Words::from_slice(&self.values[value]),
         }
     }
 
@@ -164,6 +170,14 @@ impl Translator<'_> {
 
     /// Applies `each` to the operands' elements, position by position. A scalar operand stands at every position.
     fn elementwise(&mut self, args: &[Value], mut each: impl FnMut(&mut Self, &[&[Word]]) -> Words) -> Words {
+        let is_single = |arg: Value| self.function[arg].ty.element_count() == 1;
+        if let [left, right] = *args
+            && is_single(left)
+            && is_single(right)
+        {
+            let (left, right) = (self.words(left), self.words(right));
+            return each(self, &[&left, &right]);
+        }
         let counts = args.iter().map(|&arg| self.function[arg].ty.element_count() as usize);
         let counts: smallvec::SmallVec<[usize; 4]> = counts.collect();
         let operands: smallvec::SmallVec<[Words; 4]> = args.iter().map(|&arg| self.words(arg)).collect();

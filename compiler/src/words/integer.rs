@@ -4,6 +4,9 @@ use wavediff_isa::{Condition, Type};
 
 use super::{Field, Graph, IntOp, Op, UnaryOp, Word, low_mask};
 
+/// How many operations in a row are looked through. Each user of a long chain would otherwise walk all of it.
+const MAX_CHAIN: usize = 32;
+
 impl IntOp {
     pub(crate) fn commutes(self) -> bool {
         !matches!(self, Self::Sub | Self::Shl | Self::LShr | Self::AShr)
@@ -31,7 +34,7 @@ impl IntOp {
 impl Graph<'_> {
     /// The operands of a word made by `op`.
     pub(crate) fn as_int(&self, op: IntOp, word: Word) -> Option<(Word, Word)> {
-        (self[word].op == Op::Int(op)).then(|| (self[word].args[0], self[word].args[1]))
+        matches!(self[word].op, Op::Int(own) if own == op).then(|| (self[word].args[0], self[word].args[1]))
     }
 
     /// The operands of a word made by `op` with a constant on the right.
@@ -58,7 +61,7 @@ impl Graph<'_> {
 
     /// The simplest word that agrees with this one in the given bits.
     pub(crate) fn needing(&self, mut word: Word, bits: u32) -> Word {
-        loop {
+        for _ in 0..MAX_CHAIN {
             let args = &self[word].args;
             let is_clear = |index: usize, bits| self[args[index]].known.are_zero(bits);
             word = match self[word].op {
@@ -66,9 +69,10 @@ impl Graph<'_> {
                 Op::Int(IntOp::Or | IntOp::Xor) if is_clear(1, bits) => args[0],
                 Op::Int(IntOp::Or | IntOp::Xor) if is_clear(0, bits) => args[1],
                 Op::Field(Field { offset: 0, width, .. }) if bits & !low_mask(width) == 0 => args[0],
-                _ => return word,
+                _ => break,
             };
         }
+        word
     }
 
     /// The simplest word that agrees with this one in its lowest `width` bits.

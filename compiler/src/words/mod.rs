@@ -12,10 +12,12 @@ mod masks;
 mod node;
 mod wide;
 
+use std::hash::BuildHasher;
 use std::ops::Index;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 use wavediff_ir::{Block, Dominators, Loops};
 use wavediff_isa::{Chip, Class, File, Modifiers, Opcode, Operand, Type};
@@ -53,7 +55,9 @@ pub(crate) struct Graph<'a> {
     pub(crate) block: Block,
     pub(crate) inputs: Vec<Word>,
     nodes: PrimaryMap<Word, Node>,
-    shared: FxHashMap<(Op, Words), Word>,
+    /// The latest pure node of each form, other than constants.
+    shared: HashTable<Word>,
+    constants: FxHashMap<u32, Word>,
     dominators: &'a Dominators,
     loops: &'a Loops,
 }
@@ -61,8 +65,9 @@ pub(crate) struct Graph<'a> {
 impl<'a> Graph<'a> {
     pub(crate) fn new(chip: Chip, entry: Block, dominators: &'a Dominators, loops: &'a Loops, values: usize) -> Self {
         let (blocks, nodes) = (SecondaryMap::new(), PrimaryMap::with_capacity(3 * values));
-        let shared = FxHashMap::with_capacity_and_hasher(3 * values, Default::default());
-        Self { chip, blocks, block: entry, inputs: Vec::new(), nodes, shared, dominators, loops }
+        let (shared, constants) =
+            (HashTable::with_capacity(2 * values), FxHashMap::with_capacity_and_hasher(values / 2, FxBuildHasher));
+        Self { chip, blocks, block: entry, inputs: Vec::new(), nodes, shared, constants, dominators, loops }
     }
 
     pub(crate) fn node_count(&self) -> usize {
@@ -108,14 +113,23 @@ impl<'a> Graph<'a> {
 
     /// A node that depends on its arguments alone, or an equal one that is already there.
     pub(crate) fn pure(&mut self, op: Op, args: &[Word]) -> Word {
-        let key = (op, Words::from_slice(args));
-        if let Some(&word) = self.shared.get(&key).filter(|&&word| self.is_available(word, self.block)) {
+        let hash_of = |op: &Op, args: &[Word]| FxBuildHasher.hash_one((op, args));
+        let hash = hash_of(&op, args);
+        let equal =
+            self.shared.find(hash, |&word| *self.nodes[word].args == *args && self.nodes[word].op == op).copied();
+        if let Some(word) = equal.filter(|&word| self.is_available(word, self.block)) {
             return word;
         }
-        let node = self.describe(key.0.clone(), args);
-        let is_zero = node.known.zeros == u32::MAX && !matches!(node.op, Op::Const(_));
-        let word = if is_zero { self.constant(0) } else { self.place(node) };
-        self.shared.insert(key, word);
+        let node = self.describe(op, args);
+        if node.known.zeros == u32::MAX {
+            return self.constant(0);
+        }
+        let word = self.place(node);
+        if let Some(stale) = equal.and_then(|equal| self.shared.find_mut(hash, |&other| other == equal)) {
+            *stale = word;
+        } else {
+            self.shared.insert_unique(hash, word, |&other| hash_of(&self.nodes[other].op, &self.nodes[other].args));
+        }
         word
     }
 
@@ -142,7 +156,11 @@ impl<'a> Graph<'a> {
             Op::Machine(machine) => machine.opcode().is_some_and(|opcode| opcode.defs() == [Type::Mask]),
             _ => false,
         };
-        let whole_wave = op == Op::SetInactive || op != Op::WholeWave && args.iter().any(|&arg| self[arg].whole_wave);
+        let whole_wave = match op {
+            Op::SetInactive => true,
+            Op::WholeWave => false,
+            _ => args.iter().any(|&arg| self[arg].whole_wave),
+        };
         let block = (!op.is_everywhere()).then_some(self.block);
         Node { known: self.infer(&op, args), op, args: Words::from_slice(args), block, vector, mask, whole_wave }
     }
@@ -158,7 +176,12 @@ impl<'a> Graph<'a> {
     }
 
     pub(crate) fn constant(&mut self, bits: u32) -> Word {
-        self.pure(Op::Const(bits), &[])
+        if let Some(&word) = self.constants.get(&bits) {
+            return word;
+        }
+        let word = self.append(Op::Const(bits), &[]);
+        self.constants.insert(bits, word);
+        word
     }
 
     pub(crate) fn undefined(&mut self) -> Word {
@@ -179,7 +202,7 @@ impl<'a> Graph<'a> {
     }
 
     pub(crate) fn is_undefined(&self, word: Word) -> bool {
-        self[word].op == Op::Undef
+        matches!(self[word].op, Op::Undef)
     }
 
     pub(crate) fn any_vector(&self, words: &[Word]) -> bool {
@@ -193,7 +216,11 @@ impl<'a> Graph<'a> {
 
     /// The dwords of an operand.
     pub(crate) fn untuple(&self, word: Word) -> Words {
-        if self[word].op == Op::Tuple { self[word].args.clone() } else { Words::from_slice(&[word]) }
+        Words::from_slice(if matches!(self[word].op, Op::Tuple) {
+            &self[word].args
+        } else {
+            std::slice::from_ref(&word)
+        })
     }
 
     /// The `count` result dwords of a node.
@@ -207,8 +234,9 @@ impl<'a> Graph<'a> {
     /// The node of which `words` are the first results, in order.
     pub(crate) fn whole_of(&self, words: &[Word]) -> Option<Word> {
         let whole = *self[words[0]].args.first()?;
-        let is_part =
-            |(index, &word): (usize, &Word)| self[word].op == Op::Part(index as u8) && self[word].args[0] == whole;
+        let is_part = |(index, &word): (usize, &Word)| {
+            matches!(self[word].op, Op::Part(part) if usize::from(part) == index) && self[word].args[0] == whole
+        };
         words.iter().enumerate().all(is_part).then_some(whole)
     }
 

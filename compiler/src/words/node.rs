@@ -50,6 +50,8 @@ pub(crate) enum Op {
     /// \[word\] What each lane last saw of a word in a loop that lanes leave at different times. Nothing is folded
     /// through it, since the word's own operands have moved on by then.
     Capture,
+    /// \[word\] The same, in a VGPR.
+    Copy,
     /// No memory access moves past it. It needs no code.
     Order,
     /// The lanes that are active here.

@@ -13,7 +13,9 @@ impl Graph<'_> {
 
     /// The low `count` words of a number, sign-extended.
     pub(crate) fn constant_wide(&mut self, value: i64, count: usize) -> Words {
-        (0..count).map(|index| self.constant((value >> (32 * index).min(63)) as u32)).collect()
+        let mut words = Words::new();
+        (0..count).for_each(|index| words.push(self.constant((value >> (32 * index).min(63)) as u32)));
+        words
     }
 
     pub(crate) fn is_zero(&self, word: Word) -> bool {
@@ -27,7 +29,7 @@ impl Graph<'_> {
         }
         let node = &self[self.whole_of(words)?];
         let terms = || node.args.chunks(2).take(words.len()).map(|pair| (pair[0], pair[1])).unzip();
-        (node.op == Op::AddWide { subtract: false }).then(terms)
+        matches!(node.op, Op::AddWide { subtract: false }).then(terms)
     }
 
     pub(crate) fn add_wide(&mut self, left: &[Word], right: &[Word], subtract: bool) -> Words {
@@ -102,6 +104,9 @@ impl Graph<'_> {
         let unsigned = is_unsigned(left) && is_unsigned(right);
         if count == 2 && !unsigned && self.is_sign_extended(left) && self.is_sign_extended(right) {
             return self.product(left[0], right[0], true);
+        }
+        if unsigned {
+            return self.product(left[0], right[0], false);
         }
         let zero = self.constant(0);
         let mut sum: Words = smallvec![zero; count];

@@ -1,7 +1,8 @@
 //! Questions that the instruction table answers about an opcode.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 
 use bitflags::bitflags;
 
@@ -135,7 +136,7 @@ pub enum Class {
 
 static MNEMONICS: LazyLock<Vec<String>> = LazyLock::new(|| ROWS.iter().map(|row| snake_case(row.variant)).collect());
 
-static FAMILIES: LazyLock<HashMap<(Format, Kind), Opcode>> = LazyLock::new(|| {
+static FAMILIES: LazyLock<FxHashMap<(Format, Kind), Opcode>> = LazyLock::new(|| {
     let is_buffer_load = |op: &Opcode| op.format() == Format::Smem && op.srcs().first() == Some(&Type::B128);
     let members = Opcode::ALL.iter().filter(|op| op.kind() != Kind::Other && !is_buffer_load(op));
     members.map(|&op| ((op.format(), op.kind()), op)).collect()

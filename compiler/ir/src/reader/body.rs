@@ -50,6 +50,11 @@ impl Scope<'_> {
         }
     }
 
+    fn reserve(&mut self, instructions: usize) {
+        self.values.reserve(instructions);
+        self.function.reserve(instructions);
+    }
+
     /// A scope that only holds the operands of constant expressions.
     pub(super) fn outside_functions() -> Self {
         Self::new(Function::new("", CallingConvention::C, Type::Void))
@@ -82,6 +87,8 @@ impl<'a> Parser<'a> {
     /// Reads the body if the item has one, and puts the verified function into the module.
     pub(super) fn body(&mut self, id: FunctionId, item: &Item) -> Parsed<()> {
         if self.tokens.text(item.tokens.start) == "define" {
+            // An instruction has about ten tokens.
+            self.scope.reserve(item.tokens.len() / 10);
             self.expect("{")?;
             while self.scope.layout.is_empty() || !self.eat("}") {
                 self.block()?;

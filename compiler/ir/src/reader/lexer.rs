@@ -8,7 +8,7 @@ use logos::{Lexer, Logos};
 use super::ReadError;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[logos(skip r"[ \t\r\n\x0C\x00]+")]
+#[logos(skip r"[ \t\r\x0C\x00]+")]
 #[logos(skip r";[^\r\n]*")]
 pub(super) enum Kind {
     #[regex(r"[-+]?[a-zA-Z$._][-a-zA-Z$._0-9]*")]
@@ -47,6 +47,8 @@ pub(super) enum Kind {
     #[token("/*", |lexer| skip_past(lexer, "*/"))]
     #[token("\u{FEFF}")]
     Blank,
+    #[token("\n")]
+    Newline,
     End,
 }
 
@@ -68,6 +70,8 @@ pub(super) struct Token {
 pub(super) struct Tokens<'a> {
     pub(super) source: &'a str,
     tokens: Vec<Token>,
+    /// Whether there is a `*`, without which there is no typed pointer.
+    pub(super) has_stars: bool,
 }
 
 /// A name without its sigil and quotes. `%1` and `%"1"` differ.
@@ -89,12 +93,14 @@ impl Name<'_> {
 impl<'a> Tokens<'a> {
     pub(super) fn new(source: &'a str) -> Result<Self, ReadError> {
         super::other_files::check_length(source.len())?;
-        let mut list = Self { source, tokens: Vec::with_capacity(source.len() / 5) };
-        let (mut line, mut counted) = (1, 0);
+        let mut list = Self { source, tokens: Vec::with_capacity(source.len() / 3), has_stars: false };
+        let mut line = 1;
         for (kind, span) in Kind::lexer(source).spanned() {
             let kind = kind.map_err(|()| stray_character(source, span.start))?;
-            line += source.as_bytes()[counted..span.start].iter().filter(|&&byte| byte == b'\n').count() as u32;
-            counted = span.start;
+            if kind == Kind::Newline {
+                line += 1;
+                continue;
+            }
             let mut start = span.start as u32;
             // Labels such as `1.exit:` are first taken for several tokens.
             let in_label = |kind| matches!(kind, Kind::Word | Kind::Integer | Kind::Decimal | Kind::Hex | Kind::String);
@@ -106,8 +112,14 @@ impl<'a> Tokens<'a> {
             if kind != Kind::Blank {
                 list.push(kind, line, start..span.end as u32);
             }
+            match source.as_bytes()[span.end - 1] {
+                // Quoted text and block comments may span lines.
+                b'"' | b'/' => line += source[span].matches('\n').count() as u32,
+                b'*' => list.has_stars = true,
+                _ => {}
+            }
         }
-        let end = list.tokens.last().map_or(0..0, |last| last.start..last.end);
+        let (line, end) = list.tokens.last().map_or((1, 0..0), |last| (last.line, last.start..last.end));
         list.push(Kind::End, line, end);
         list.pair_brackets()?;
         Ok(list)
@@ -160,8 +172,12 @@ impl<'a> Tokens<'a> {
         self.span(tokens.start).start..self.span(tokens.end - 1).end
     }
 
+    #[inline]
     pub(super) fn text(&self, at: usize) -> &'a str {
-        if at < self.count() { &self.source[self.span(at)] } else { "" }
+        match self.tokens.get(at) {
+            Some(token) if token.kind != Kind::End => &self.source[token.start as usize..token.end as usize],
+            _ => "",
+        }
     }
 
     /// The index after a token, or after the whole group that it opens.

@@ -61,8 +61,11 @@ impl<'a> Parser<'a> {
         self.tokens.text(self.at - 1)
     }
 
+    #[inline(always)]
     pub(super) fn eat(&mut self, text: &str) -> bool {
-        self.eat_with(|next| (next == text).then_some(())).is_some()
+        let is_next = self.peek() == text;
+        self.at += usize::from(is_next);
+        is_next
     }
 
     /// Takes the next token if `meaning` knows it.
@@ -70,8 +73,14 @@ impl<'a> Parser<'a> {
         meaning(self.peek()).inspect(|_| self.at += 1)
     }
 
+    #[inline(always)]
     pub(super) fn expect(&mut self, text: &str) -> Parsed<()> {
-        if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
+        if self.eat(text) { Ok(()) } else { Err(self.expected_token(text)) }
+    }
+
+    #[cold]
+    fn expected_token(&self, text: &str) -> Box<Failure> {
+        self.expected(&format!("`{text}`"))
     }
 
     pub(super) fn expect_with<T>(&mut self, what: &str, meaning: impl FnOnce(&'a str) -> Option<T>) -> Parsed<T> {
@@ -157,10 +166,12 @@ impl<'a> Parser<'a> {
         self.definitions.get(&(self.tokens.kind(name), self.tokens.name(name))).cloned().unwrap_or_default()
     }
 
+    #[cold]
     pub(super) fn invalid(&self, at: usize, message: impl Into<String>) -> Box<Failure> {
         Box::new(Failure::Invalid(self.tokens.error(at, message)))
     }
 
+    #[cold]
     pub(super) fn expected(&self, what: &str) -> Box<Failure> {
         let found = match self.kind() {
             Kind::End => "the end of the file".into(),
@@ -184,6 +195,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Blames the line of the last token taken.
+    #[cold]
     pub(super) fn unsupported(&self, construct: impl Into<String>) -> Box<Failure> {
         let line = self.tokens.get(self.at.saturating_sub(1)).line;
         Box::new(Failure::Unsupported(Unsupported { construct: construct.into(), line }))

@@ -13,6 +13,8 @@ pub(super) struct TypeCache {
     named: FxHashMap<usize, Type>,
     /// The depth of each aggregate, and its number of parts.
     measures: FxHashMap<Type, (u32, u32)>,
+    /// The arrays so far, by element and length. Making one anew takes a lock.
+    arrays: FxHashMap<(Type, u64), Type>,
 }
 
 impl Parser<'_> {
@@ -46,6 +48,7 @@ impl Parser<'_> {
             _ => {}
         }
         Ok(match self.bump() {
+            "i32" => Type::I32,
             "half" => Type::F16,
             "bfloat" => Type::BF16,
             "float" => Type::F32,
@@ -66,7 +69,7 @@ impl Parser<'_> {
 
     /// If a typed pointer comes next, where its last `addrspace(N)*` or `*` starts and ends.
     fn typed_pointer(&self) -> Option<(usize, usize)> {
-        let tokens = self.tokens;
+        let tokens = Some(self.tokens).filter(|tokens| tokens.has_stars)?;
         let (mut at, mut last) = (tokens.after(self.at), None);
         loop {
             let star = if tokens.text(at) == "addrspace" { tokens.after(at + 1) } else { at };
@@ -129,13 +132,22 @@ impl Parser<'_> {
         let element = self.ty()?;
         self.expect(if is_array { "]" } else { ">" })?;
         match element {
-            _ if is_array => self.measured(Type::array(element, length), &[element]),
+            _ if is_array => self.array(element, length),
             Type::Scalar(scalar) if length > 0 => {
                 self.within_limit(length, limits::VECTOR_LENGTH.into(), "elements in a vector")?;
                 Ok(Type::Vector(scalar, length as u32))
             }
             _ => Err(self.invalid(start, "a vector holds one or more integers, floats or pointers")),
         }
+    }
+
+    fn array(&mut self, element: Type, length: u64) -> Parsed<Type> {
+        if let Some(&known) = self.types.arrays.get(&(element, length)) {
+            return Ok(known);
+        }
+        let array = self.measured(Type::array(element, length), &[element])?;
+        self.types.arrays.insert((element, length), array);
+        Ok(array)
     }
 
     /// Holds an aggregate to the limits, which named types could otherwise pass a step at a time.

@@ -25,10 +25,6 @@ fn narrow_arithmetic() {
         for name in ["floor", "rint", "canonicalize"] {
             check("gfx700", &calling(name, ty, &[ty]));
         }
-        for class in 0..10 {
-            let body = format!("%r = call i1 @llvm.is.fpclass({ty} %a, i32 {})", 1 << class);
-            check("gfx700", &function("i1", &[ty], &body));
-        }
         check("gfx700", &function("i1", &[ty, ty], &format!("%r = fcmp ule {ty} %a, %b")));
     }
     check("gfx900", &binary("fdiv", "<2 x half>"));

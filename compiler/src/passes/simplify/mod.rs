@@ -37,6 +37,7 @@ pub(super) fn is_commutative(op: BinaryOp) -> bool {
 fn run(function: &mut Function, context: &mut Context<'_>) -> Result<bool> {
     let cfg = context.analyses.cfg(function);
     let mut use_counts = SecondaryMap::<Value, u32>::with_capacity(function.value_count());
+    use_counts.resize(function.value_count());
     function.map_operands(|value| {
         use_counts[value] += 1;
         value

@@ -83,9 +83,9 @@ pub(super) fn assign(
         walk.step = data.steps.start;
         walk.enter(block);
         walk.find_last_uses(block);
-        for index in data.steps.clone() {
+        for (index, step) in program.steps_of(data, file.bank) {
             walk.step = index;
-            walk.visit_step()?;
+            walk.visit_step(step)?;
         }
         walk.exits[block] = walk.contents();
     }
@@ -138,12 +138,11 @@ impl Walk<'_> {
         for value in self.occupied.iter().filter_map(|register| self.holders[usize::from(register)]) {
             self.states[value.index()].last_use = last_use(value, data.steps.start);
         }
-        for index in data.steps.clone() {
-            let step = &self.program.steps[index];
-            for value in self.program.values_of(&(step.uses.start..step.defs.end), self.bank) {
+        for (index, step) in self.program.steps_of(data, self.bank) {
+            self.program.values_of(&(step.uses.start..step.defs.end), self.bank).for_each(|value| {
                 let value = self.plan.resolve(value);
                 self.states[value.index()].last_use = last_use(value, index);
-            }
+            });
         }
     }
 

@@ -25,11 +25,9 @@ struct Layout {
 }
 
 impl Walk<'_> {
-    pub(super) fn visit_step(&mut self) -> Result<()> {
+    pub(super) fn visit_step(&mut self, step: &Step) -> Result<()> {
         let (program, bank) = (self.program, self.bank);
-        let step = &program.steps[self.step];
-        let has_operands = program.operands_of(&(step.uses.start..step.defs.end), bank).next().is_some();
-        if !has_operands && !step.is_call() || self.plan.removes(step.action) || self.postpones(step.action) {
+        if self.plan.removes(step.action) || self.postpones(step.action) {
             return Ok(());
         }
         if self.keeps_to_plan(step) {

@@ -14,7 +14,6 @@ use self::contents::{Contents, Name};
 use super::calls::Footprint;
 use super::listing::{Content, Line, Listing, Location};
 use super::registers::{RegisterSet, bank_of, file_of, run};
-use super::split::{is_tied, writes_early};
 use crate::error::{Error, Result};
 use crate::mir::{Bank, Block, Def, Function, Inst, Op, Phi, Temp, Use};
 use crate::rounds::Rounds;
@@ -259,7 +258,7 @@ impl<'a> Checker<'a> {
     fn check_use(&self, inst: &Inst, position: usize, first: Option<u16>, results: &[(Location, Name)]) -> Verdict {
         let operand = inst.uses[position];
         let (bank, pin, constant_width) = match (operand, inst.defs.first()) {
-            (_, Some(&(Def::Temp(result) | Def::Pinned(result, _)))) if is_tied(inst, position) => {
+            (_, Some(&(Def::Temp(result) | Def::Pinned(result, _)))) if inst.is_tied(position) => {
                 let data = self.function.temps[result];
                 if first.map(|first| Location::Register(data.bank, first)) != results.first().map(|result| result.0) {
                     return Err("the tied use is not in the result's register".to_owned());
@@ -272,7 +271,7 @@ impl<'a> Checker<'a> {
         };
         for (location, dword) in self.locations(bank, pin, first, width(operand, constant_width))?.zip(0..) {
             self.expect(location, self.name(operand, dword))?;
-            if results.iter().any(|result| result.0 == location) && writes_early(inst.op) {
+            if results.iter().any(|result| result.0 == location) && inst.writes_early() {
                 return Err(format!("{location:?} is written before it is read"));
             }
         }
