@@ -36,7 +36,7 @@ pub struct Compilation {
 pub fn compile(module: &Module, roots: &[FunctionId], options: &Options) -> Result<Compilation> {
     let mut result =
         Compilation { program: Program::new(options.chip), statistics: Statistics::default(), printed: String::new() };
-    // A group that goes all the way alone stays in the processor's cache, and leaves its memory to the next.
+    // Each group leaves its memory to the next.
     for group in passes::independent_groups(module, roots) {
         compile_group(module, &group, options, &mut result)?;
     }

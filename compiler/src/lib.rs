@@ -13,6 +13,7 @@ mod regalloc;
 mod rounds;
 mod select;
 mod structurize;
+mod tables;
 #[cfg(test)]
 mod testing;
 mod translate;

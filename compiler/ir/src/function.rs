@@ -2,6 +2,7 @@
 
 use std::ops::{Index, IndexMut, Range};
 
+use compact_str::CompactString;
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -147,7 +148,7 @@ pub struct Function {
     /// The blocks in order. The first is the entry, which has no predecessor.
     pub layout: Vec<Block>,
     /// Names from the source, without `%`; numbers too. They need not be distinct.
-    pub names: FxHashMap<Value, Box<str>>,
+    pub names: FxHashMap<Value, CompactString>,
     /// The source line of each instruction, from 1; 0 if it has none.
     pub lines: SecondaryMap<Value, u32>,
     /// What load metadata or a call's return attributes state about a result. Dropping an entry is always correct.
@@ -196,6 +197,7 @@ impl Function {
     /// Makes room for about so many named instructions, and for their constants.
     pub(crate) fn reserve(&mut self, instructions: usize) {
         self.values.reserve(instructions + instructions / 2);
+        self.lines.resize(instructions + instructions / 2);
         self.names.reserve(instructions);
         self.constants.reserve(instructions / 4);
     }

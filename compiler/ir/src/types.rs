@@ -351,6 +351,9 @@ impl Type {
 
     /// Every scalar or vector inside this type, depth first, with its byte offset.
     pub fn leaves(self) -> Vec<(Type, u64)> {
+        if self.element().is_some() {
+            return vec![(self, 0)];
+        }
         let mut leaves = Vec::new();
         let mut pending = vec![(self, 0)];
         while let Some((ty, offset)) = pending.pop() {

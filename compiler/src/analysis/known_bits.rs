@@ -79,7 +79,9 @@ impl KnownBits {
 
     /// Works out an instruction's facts from those of its operands.
     pub(crate) fn update(&mut self, function: &Function, value: Value) {
-        self.add_new_leaves(function);
+        if self.table.len() < function.value_count() {
+            self.add_new_leaves(function);
+        }
         let inst = &function[value];
         self.table[value.index()] = match inst.op {
             Op::Load(_) | Op::Call(_) => {

@@ -104,7 +104,7 @@ impl Code {
         while let Some(index) = rounds.advance() {
             let mut state = starts[index].clone();
             guarded[index].clear();
-            guarded[index].reserve(self.blocks[index].lines.len());
+            guarded[index].reserve(self.blocks[index].lines.len() * 5 / 4 + 1);
             tracker.guard(&mut state, &self.blocks[index].lines, &mut guarded[index]);
             self.successors(index)
                 .filter(|&next| T::join(&mut starts[next], &state))

@@ -1,6 +1,6 @@
 //! Gives each instruction its shortest encoding. What it computes does not change.
 
-use wavediff_isa::{Chip, Encoding, Inst, Modifiers, Opcode, Operand, validate};
+use wavediff_isa::{Chip, Encoding, File, Inst, Modifiers, Opcode, Operand, validate};
 
 use super::code::Code;
 
@@ -18,11 +18,12 @@ fn short_vector_form(chip: Chip, inst: &Inst) -> Option<Inst> {
         return None;
     }
     let mut short = inst.clone().with_encoding(Encoding::E32);
-    if validate(chip, &short).is_ok() {
-        return Some(short);
+    if short.srcs.get(1).is_some_and(|second| !second.is_in(File::Vgpr))
+        && let Some(commuted) = inst.op.commuted()
+    {
+        short.op = commuted;
+        short.srcs.swap(0, 1);
     }
-    short.op = inst.op.commuted()?;
-    short.srcs.swap(0, 1);
     validate(chip, &short).is_ok().then_some(short)
 }
 

@@ -295,7 +295,7 @@ struct Scalars(u128);
 
 fn bits(regs: impl IntoIterator<Item = Reg>) -> u128 {
     let scalars = regs.into_iter().filter(|reg| reg.file == File::Sgpr);
-    scalars.fold(0, |set, reg| set | ((1 << reg.count) - 1) << reg.first)
+    scalars.fold(0, |set, reg| set | u128::from((1u64 << reg.count) - 1) << reg.first)
 }
 
 impl Scalars {
@@ -308,8 +308,8 @@ impl Scalars {
         let scc_if = |flag| if flags.contains(flag) { Self::SCC } else { 0 };
         let written = bits(writes(inst)) | scc_if(Flags::WRITES_SCC);
         // Memory instructions read these without saying so.
-        let always_live = bits(chip.flat_scratch().into_iter().chain([Reg::M0]));
-        if is_pure_scalar(inst.op) && written & (self.0 | always_live) == 0 {
+        let always_live = || bits(chip.flat_scratch().into_iter().chain([Reg::M0]));
+        if written & self.0 == 0 && is_pure_scalar(inst.op) && written & always_live() == 0 {
             return false;
         }
         let reads_any = leaves_function(inst.op) || matches!(inst.op, Opcode::SMovrelsB32 | Opcode::SMovrelsB64);

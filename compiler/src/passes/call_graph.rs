@@ -18,15 +18,18 @@ pub(crate) struct CallGraph {
     pub(crate) leaves: EntitySet<FunctionId>,
 }
 
-/// Splits roots so that no two groups need the same function: each that neither calls nor is called stands alone.
+/// So many usual functions fit in the processor's cache, and keep a pass's code there while it runs on them.
+const GROUP_SIZE: usize = 16;
+
+/// Splits roots so that no two groups need the same function. Those that call or are called stay together.
 pub(crate) fn independent_groups(module: &Module, roots: &[FunctionId]) -> Vec<Vec<FunctionId>> {
-    if roots.len() <= 1 {
+    if roots.len() <= GROUP_SIZE {
         return vec![roots.to_vec()];
     }
     let graph = CallGraph::new(module, roots, EntitySet::new());
     let (alone, linked): (Vec<_>, Vec<_>) =
         roots.iter().partition(|&&root| graph.leaves.contains(root) && graph.references[root] == 1);
-    alone.into_iter().map(|root| vec![root]).chain(Some(linked).filter(|linked| !linked.is_empty())).collect()
+    alone.chunks(GROUP_SIZE).map(<[_]>::to_vec).chain(Some(linked).filter(|linked| !linked.is_empty())).collect()
 }
 
 enum Visit {

@@ -1,11 +1,11 @@
 //! Removes what no store, call, branch or result depends on, cycles of PHIs included.
 
-use cranelift_entity::EntitySet;
 use wavediff_ir::{Effects, Function, Intrinsic, Op, Value};
 
 use super::{Context, Pass};
 use crate::analysis::Preserved;
 use crate::error::Result;
+use crate::tables::table;
 
 /// Divergence flows from operands to users, so it does not change for what stays.
 pub(super) const PASS: Pass = Pass { name: "dead-code", run, preserves: Preserved::CFG.union(Preserved::UNIFORMITY) };
@@ -16,9 +16,9 @@ fn run(function: &mut Function, _: &mut Context<'_>) -> Result<bool> {
         pending.extend(function[block].insts.iter().filter(|&&value| must_stay(&function[value].op)));
     }
     pending.extend(function.layout.iter().filter_map(|&block| function[block].terminator.operand()));
-    let mut live = EntitySet::with_capacity(function.value_count());
+    let mut live = table::<Value, bool>(function.value_count());
     while let Some(value) = pending.pop() {
-        if live.insert(value) {
+        if !std::mem::replace(&mut live[value], true) {
             function[value].args.iter().for_each(|&operand| pending.push(operand));
         }
     }
@@ -28,7 +28,7 @@ fn run(function: &mut Function, _: &mut Context<'_>) -> Result<bool> {
         let data = &mut function[block];
         for list in [&mut data.phis, &mut data.insts] {
             let before = list.len();
-            list.retain(|&value| live.contains(value));
+            list.retain(|&value| live[value]);
             changed |= list.len() < before;
         }
     }

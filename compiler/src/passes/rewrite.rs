@@ -1,7 +1,7 @@
 //! Small tools that the passes share.
 
-use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityRef, SecondaryMap};
 use smallvec::SmallVec;
 use wavediff_ir::{Block, Builder, Function, Op, Value};
 
@@ -13,6 +13,9 @@ pub(crate) struct Replacements {
 
 impl Replacements {
     pub(crate) fn insert(&mut self, old: Value, new: Value) {
+        if old.index() >= self.map.capacity() {
+            self.map.resize(2 * old.index() + 1);
+        }
         self.map[old] = self.resolve(new).into();
     }
 
@@ -60,7 +63,7 @@ pub(super) fn rebuild_block(function: &mut Function, block: Block, mut visit: im
 
 /// Takes out a block's instructions, and leaves room for as many.
 pub(super) fn take_insts(function: &mut Function, block: Block) -> Vec<Value> {
-    let room = Vec::with_capacity(function[block].insts.len());
+    let room = Vec::with_capacity(function[block].insts.capacity());
     std::mem::replace(&mut function[block].insts, room)
 }
 

@@ -63,7 +63,8 @@ fn innermost_loops(function: &Function) -> Vec<(Block, RangeInclusive<usize>)> {
 
 /// The number of each temporary's block, and the temporaries that are copied.
 fn survey(function: &Function) -> (SecondaryMap<Temp, usize>, EntitySet<Temp>) {
-    let (mut homes, mut copied) = (SecondaryMap::with_capacity(function.temps.len()), EntitySet::new());
+    let (mut homes, mut copied) = (SecondaryMap::new(), EntitySet::new());
+    homes.resize(function.temps.len());
     let temp =
         |operand: Use| if let Use::Slice(slice) | Use::Pinned(slice, _) = operand { Some(slice.temp) } else { None };
     for (block, data) in &function.blocks {

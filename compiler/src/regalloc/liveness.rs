@@ -5,12 +5,13 @@
 
 use std::cmp::Reverse;
 
-use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
+use cranelift_entity::{EntityRef, EntitySet, PrimaryMap};
 use smallvec::SmallVec;
 
 use super::program::{Action, Constraint, Program, Step, Value};
 use crate::error::{Error, Result};
 use crate::mir::{Bank, Block};
+use crate::tables::table;
 
 /// How many blocks all values together may span for each step, before long lives are rounded out.
 const BLOCKS_PER_STEP: usize = 16;
@@ -61,6 +62,9 @@ impl Segment {
 
     /// Whether a sorted list of disjoint segments holds other bits at the same time.
     pub(super) fn conflicts(self, sorted: &[Segment]) -> bool {
+        if sorted.last().is_none_or(|last| last.end <= self.start) {
+            return false;
+        }
         let first = sorted.partition_point(|other| other.end <= self.start);
         let mut overlapping = sorted[first..].iter().take_while(|other| other.start < self.end);
         overlapping.any(|other| self.origin.is_none() || other.origin != self.origin)
@@ -90,16 +94,15 @@ struct Demand {
 
 pub(super) struct Liveness {
     /// A value of another bank has none.
-    pub(super) segments: SecondaryMap<Value, Segments>,
+    pub(super) segments: PrimaryMap<Value, Segments>,
     /// The values that are live at the end of a block.
     pub(super) crossing: EntitySet<Value>,
 }
 
 impl Liveness {
     pub(super) fn new(program: &Program, bank: Bank) -> Result<Self> {
-        let mut liveness = Self { segments: SecondaryMap::new(), crossing: EntitySet::new() };
-        liveness.segments.resize(program.values.len());
-        let mut demands = Vec::new();
+        let mut liveness = Self { segments: table(program.values.len()), crossing: EntitySet::new() };
+        let mut demands = Vec::with_capacity(program.values.len());
         for (block, data) in program.blocks_of(bank) {
             for phi in program.phis_of(data, bank) {
                 liveness.segments[phi.value].push(Segment::at(data.steps.start, Phase::Write, Some(phi.value)));

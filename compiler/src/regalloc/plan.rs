@@ -8,13 +8,14 @@
 
 use std::cmp::Reverse;
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::{EntityRef, PrimaryMap};
 use smallvec::SmallVec;
 use wavediff_isa::{Chip, Reg};
 
 use super::liveness::{Liveness, Phase, Segment, Segments};
 use super::program::{Action, Constraint, Operand, Program, Source, Value};
 use super::registers::{FILE_SIZE, RegisterFile, file_of};
+use crate::tables::table;
 
 /// Joining two webs compares their members in pairs, so webs stop at this many for each register of their width.
 const MAX_WEB_DEPTH: usize = 128;
@@ -22,9 +23,9 @@ const MAX_WEB_DEPTH: usize = 128;
 const MAX_STAGGERED_WIDTH: i32 = 4;
 
 pub(super) struct Plan {
-    pub(super) registers: SecondaryMap<Value, Option<u16>>,
+    pub(super) registers: PrimaryMap<Value, Option<u16>>,
     /// For a copy that shares its source's register, the value that stands for both.
-    replacements: SecondaryMap<Value, Option<Value>>,
+    replacements: PrimaryMap<Value, Option<Value>>,
     /// Where some value without a register is live.
     pub(super) crowded: Segments,
 }
@@ -36,12 +37,10 @@ impl Plan {
             liveness,
             file,
             webs: Vec::with_capacity(program.values.len()),
-            seats: SecondaryMap::with_capacity(program.values.len()),
-            registers: SecondaryMap::with_capacity(program.values.len()),
+            seats: table(program.values.len()),
+            registers: table(program.values.len()),
             taken: Vec::new(),
         };
-        planner.seats.resize(program.values.len());
-        planner.registers.resize(program.values.len());
         planner.form_tuples(chip);
         let mut wishes = planner.fix_operands();
         wishes.sort_by_key(|wish| Reverse(wish.weight));
@@ -95,8 +94,8 @@ struct Planner<'a> {
     liveness: &'a Liveness,
     file: &'a RegisterFile,
     webs: Vec<Web>,
-    seats: SecondaryMap<Value, Seat>,
-    registers: SecondaryMap<Value, Option<u16>>,
+    seats: PrimaryMap<Value, Seat>,
+    registers: PrimaryMap<Value, Option<u16>>,
     /// For each register up to the highest in use, when it is.
     taken: Vec<Segments>,
 }
@@ -136,7 +135,7 @@ impl Planner<'_> {
     /// Takes the registers that fixed operands and calls need, and lists what would save a copy.
     fn fix_operands(&mut self) -> Vec<Wish> {
         let (program, bank) = (self.program, self.file.bank);
-        let mut wishes = Vec::new();
+        let mut wishes = Vec::with_capacity(program.values.len());
         for (_, block) in program.blocks_of(bank) {
             for phi in program.phis_of(block, bank) {
                 for (&input, &from) in phi.inputs.iter().zip(block.predecessors(bank)) {
@@ -295,7 +294,10 @@ impl Planner<'_> {
         debug_assert!(register < FILE_SIZE);
         let index = usize::from(register);
         if self.taken.len() <= index {
-            self.taken.resize_with(index + 1, || Segments::with_capacity(16));
+            self.taken.resize_with(index + 1, Segments::new);
+        }
+        if self.taken[index].is_empty() {
+            self.taken[index].reserve(16);
         }
         segment.insert_into(&mut self.taken[index]);
     }
@@ -320,7 +322,8 @@ impl Planner<'_> {
             let start = web.members.iter().map(|&value| self.liveness.segments[value][0].start).min()?;
             Some((Reverse(web.width), start, index))
         };
-        let mut waiting: Vec<_> = self.webs.iter().enumerate().filter_map(key).collect();
+        let mut waiting = Vec::with_capacity(self.webs.len());
+        waiting.extend(self.webs.iter().enumerate().filter_map(key));
         waiting.sort_unstable();
         let mut homeless = Vec::new();
         for (_, _, web) in waiting {
@@ -335,8 +338,8 @@ impl Planner<'_> {
         crowded
     }
 
-    fn replacements(&self) -> SecondaryMap<Value, Option<Value>> {
-        let mut replacements = SecondaryMap::new();
+    fn replacements(&self) -> PrimaryMap<Value, Option<Value>> {
+        let mut replacements = table(self.program.values.len());
         for step in &self.program.steps {
             if let Action::Copy(value) = step.action
                 && let Some(source) = self.program.copied_value(value, self.file.bank)

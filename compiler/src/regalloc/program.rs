@@ -67,7 +67,7 @@ pub(super) struct Operand {
 
 impl Operand {
     pub(super) fn values(self) -> impl Iterator<Item = Value> {
-        (0..self.count).map(move |dword| self.first.plus(dword))
+        (self.first.0..self.first.0 + u32::from(self.count)).map(Value)
     }
 }
 
@@ -152,7 +152,8 @@ impl Program {
 
     /// The bank's operands among a step's uses or results, with their indices.
     pub(super) fn operands_of(&self, range: &Range<usize>, bank: Bank) -> impl Iterator<Item = (usize, Operand)> {
-        range.clone().zip(self.operands[range.clone()].iter().copied()).filter(move |(_, operand)| operand.bank == bank)
+        let operands = &self.operands[..range.end];
+        range.clone().map(|index| (index, operands[index])).filter(move |(_, operand)| operand.bank == bank)
     }
 
     /// The bank's values among a step's uses or results.

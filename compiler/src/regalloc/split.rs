@@ -97,12 +97,19 @@ impl<'a> Splitter<'a> {
     /// Each dword that a `Gather` defines, with its source.
     fn gathered(&self, gather: &Inst) -> SmallVec<[(Value, Source); 4]> {
         let (Def::Temp(temp) | Def::Pinned(temp, _)) = gather.defs[0] else { return SmallVec::new() };
-        self.whole(temp).values().zip(gather.uses.iter().flat_map(|&operand| self.sources(operand, 1))).collect()
+        let (mut values, mut gathered) = (self.whole(temp).values(), SmallVec::new());
+        for &operand in &gather.uses {
+            self.sources(operand, 1)
+                .iter()
+                .zip(&mut values)
+                .for_each(|(&source, value)| gathered.push((value, source)));
+        }
+        gathered
     }
 
     /// Marks the values that reach an instruction, directly or through copies and PHIs.
     fn find_needed(&mut self) {
-        let mut feeds = Vec::new();
+        let mut feeds = Vec::with_capacity(self.program.values.len());
         for data in self.function.blocks.values() {
             for phi in &data.phis {
                 let result = self.whole(phi.def);

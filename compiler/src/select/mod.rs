@@ -21,13 +21,14 @@ mod usage;
 mod vector;
 mod whole_wave;
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use wavediff_isa::{Chip, Encoding, File, Flags, Format, Kind, Modifiers, Opcode, Operand, Reg};
 
 use crate::mir::{self, Bank, Def, Inst, Slice, TempData, Use};
 use crate::options::{Options, Statistics};
+use crate::tables::table;
 use crate::translate::Translation;
 use crate::words::{Call, Effect, Exit, Graph, Machine, Op, Word};
 use operands::Source;
@@ -69,9 +70,9 @@ struct Selector<'a> {
     function: mir::Function,
     block: mir::Block,
     ir_block: wavediff_ir::Block,
-    results: SecondaryMap<Word, Results>,
+    results: PrimaryMap<Word, Results>,
     /// For a node that waits, how many wait in a chain down from it.
-    waiting: SecondaryMap<Word, u8>,
+    waiting: PrimaryMap<Word, u8>,
     local: Local,
     /// The bank of new vector temporaries.
     vector_bank: Bank,
@@ -101,12 +102,13 @@ pub(crate) fn select(translation: Translation<'_>, options: &Options, statistics
         function: shell,
         block: mir::Block::from_u32(0),
         ir_block: order[0],
-        results: SecondaryMap::with_capacity(graph.node_count()),
-        waiting: SecondaryMap::new(),
+        results: table(graph.node_count()),
+        waiting: table(graph.node_count()),
         local: Local::default(),
         vector_bank: Bank::Vector,
         required: Vec::new(),
     };
+    selector.function.temps.reserve(graph.node_count());
     selector.select_blocks(&order);
     sweep::sweep(&mut selector.function, &selector.required);
     selector.function
@@ -144,13 +146,14 @@ impl Selector<'_> {
     /// keeps more registers live, and keeps a vector's elements packed until they are needed.
     fn select_nodes(&mut self) {
         let nodes = &self.graph.blocks[self.ir_block].nodes;
+        self.function.blocks[self.block].insts.reserve(nodes.len());
         for &word in nodes {
             let node = &self.graph[word];
             if !self.usage.is_live(word) || node.op.is_free() {
                 continue;
             }
-            let dwords = node.args.iter().flat_map(|&arg| self.graph.untuple(arg));
-            let (vectors, depth) = dwords.fold((0, 0), |(vectors, depth), arg| {
+            let dwords = node.args.iter().flat_map(|arg| self.graph.dwords(arg));
+            let (vectors, depth) = dwords.fold((0, 0), |(vectors, depth), &arg| {
                 let whole = self.whole(arg);
                 let waiting = if self.results[whole].is_empty() { self.waiting[whole] } else { 0 };
                 (vectors + u32::from(self.graph[arg].vector), depth.max(waiting))

@@ -68,7 +68,7 @@ impl Selector<'_> {
         if self.graph[word].mask {
             return self.mask(word);
         }
-        self.source_of(&self.graph.untuple(word))
+        self.source_of(self.graph.dwords(&word))
     }
 
     pub(super) fn source_of(&mut self, dwords: &[Word]) -> Source {
@@ -135,7 +135,7 @@ impl Selector<'_> {
             {
                 Some(slice)
             }
-            _ => self.local.copies.get(&(source.clone(), bank)).copied(),
+            _ => self.local.copies.get(&(Source::from_slice(source), bank)).copied(),
         }
     }
 
@@ -144,7 +144,7 @@ impl Selector<'_> {
         if let Some(slice) = self.find_in_bank(&source, bank) {
             return slice;
         }
-        let dwords = if bank == Bank::Scalar { self.first_lanes(&source) } else { source.clone() };
+        let dwords = if bank == Bank::Scalar { self.first_lanes(&source) } else { Source::from_slice(&source) };
         let slice = self.find_in_bank(&dwords, bank).unwrap_or_else(|| self.gather(dwords, bank));
         if let Some(at) = source.iter().position(|&dword| dword == self.constant(0)[0]).filter(|_| bank == Bank::Vector)
         {

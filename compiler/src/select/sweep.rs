@@ -1,9 +1,9 @@
 //! Removes the instructions and PHIs whose results nothing needs.
 
-use cranelift_entity::SecondaryMap;
 use wavediff_isa::{Branch, Flags};
 
 use crate::mir::{Block, Def, Function, Inst, Op, Temp, Terminator, Use};
+use crate::tables::table;
 
 #[derive(Clone, Copy)]
 enum Site {
@@ -24,10 +24,10 @@ fn scc_writer(block: Block, insts: &[Inst]) -> Option<Site> {
 }
 
 pub(super) fn sweep(function: &mut Function, required: &[(Block, usize)]) {
-    let mut definitions = SecondaryMap::<Temp, Option<Site>>::with_capacity(function.temps.len());
+    let mut definitions = table::<Temp, Option<Site>>(function.temps.len());
     let mut pending: Vec<Site> = required.iter().map(|&(block, index)| Site::Inst(block, index)).collect();
     // For each block, whether each PHI and then each instruction is needed.
-    let mut needed = SecondaryMap::<Block, Vec<bool>>::new();
+    let mut needed = table::<Block, Vec<bool>>(function.blocks.len());
     for (block, data) in &function.blocks {
         needed[block] = vec![false; data.phis.len() + data.insts.len()];
         for (index, phi) in data.phis.iter().enumerate() {

@@ -1,15 +1,16 @@
 //! Which nodes are live, and how often each is used.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::PrimaryMap;
 use wavediff_ir::Block;
 
+use crate::tables::table;
 use crate::words::{Graph, Op, Word};
 
 pub(super) struct Usage {
-    counts: SecondaryMap<Word, u32>,
-    live: SecondaryMap<Word, bool>,
+    counts: PrimaryMap<Word, u32>,
+    live: PrimaryMap<Word, bool>,
     /// For a node with parts, a bit for each of the first 32 that is live.
-    parts: SecondaryMap<Word, u32>,
+    parts: PrimaryMap<Word, u32>,
     /// The live kernel argument dwords, with their indices, in order.
     pub(super) kernel_arguments: Vec<(u32, Word)>,
 }
@@ -17,9 +18,9 @@ pub(super) struct Usage {
 impl Usage {
     pub(super) fn new(graph: &Graph<'_>, order: &[Block]) -> Self {
         let size = graph.node_count();
-        let (counts, live) = (SecondaryMap::with_capacity(size), SecondaryMap::with_capacity(size));
-        let mut usage = Self { counts, live, parts: SecondaryMap::new(), kernel_arguments: Vec::new() };
-        let mut pending = Vec::new();
+        let mut usage =
+            Self { counts: table(size), live: table(size), parts: table(size), kernel_arguments: Vec::new() };
+        let mut pending = Vec::with_capacity(size);
         for &block in order {
             let data = &graph.blocks[block];
             pending.extend(data.nodes.iter().filter(|&&word| graph[word].op.effect().is_required()));
@@ -48,14 +49,14 @@ impl Usage {
     }
 
     pub(super) fn is_live(&self, word: Word) -> bool {
-        self.live[word]
+        self.live.get(word) == Some(&true)
     }
 
     pub(super) fn count(&self, word: Word) -> u32 {
-        self.counts[word]
+        self.counts.get(word).copied().unwrap_or(0)
     }
 
     pub(super) fn live_parts(&self, whole: Word) -> u32 {
-        self.parts[whole]
+        self.parts.get(whole).copied().unwrap_or(0)
     }
 }

@@ -65,6 +65,7 @@ impl Nesting {
 
     fn close_loops(&mut self, function: &mut Function, cfg: &Cfg, dominators: &Dominators) {
         let mut homes = SecondaryMap::new();
+        homes.resize(function.value_count());
         function.insts().for_each(|(block, value)| homes[value] = Some(block));
         let pending = function.insts().collect();
         let mut closer = Closer { nesting: self, cfg, dominators, homes, made: FxHashMap::default(), pending };

@@ -38,6 +38,7 @@ pub(crate) fn regions(function: &Function, cfg: &Cfg, loops: &Loops, uniformity:
         return Ok(regions);
     }
     let mut positions = SecondaryMap::new();
+    positions.resize(function.block_count());
     function.layout.iter().enumerate().for_each(|(position, &block)| positions[block] = position);
     let checker = Checker { function, cfg, loops, positions };
     function.layout.iter().try_for_each(|&block| checker.check_edges(block))?;
@@ -195,6 +196,7 @@ impl Checker<'_> {
         }
         let innermost = self.innermost(function.layout.iter().filter_map(span_of))?;
         let mut homes = SecondaryMap::new();
+        homes.resize(self.function.value_count());
         function.insts().for_each(|(block, value)| homes[value] = self.positions[block]);
         let check = |(block, value): (Block, Value)| {
             require(innermost[homes[value]].contains(&self.positions[block]), block, "uses a value outside its loop")

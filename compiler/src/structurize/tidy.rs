@@ -3,9 +3,10 @@
 use std::cell::LazyCell;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use wavediff_ir::{Block, Cfg, Constant, Dominators, Function, Op, Value};
+use wavediff_ir::{Block, Cfg, Constant, Dominators, Function, Value};
 
 use crate::passes::Replacements;
+use crate::tables::table;
 
 /// `exits` gives the header for each exit of a divergently left loop. Values from `first_new` on have no effects.
 pub(super) fn tidy(
@@ -22,7 +23,7 @@ pub(super) fn tidy(
 /// Finds the PHIs whose inputs, poison apart, are one value that is at hand anyway.
 fn alias_needless_phis(function: &Function, aliases: &mut Replacements, exits: &SecondaryMap<Block, Option<Block>>) {
     let dominators = LazyCell::new(|| Dominators::new(&Cfg::new(function)));
-    let mut homes = SecondaryMap::new();
+    let mut homes = table::<Value, Option<Block>>(function.value_count());
     function.insts().for_each(|(block, value)| homes[value] = Some(block));
     for &block in &function.layout {
         for &phi in &function[block].phis {
@@ -38,8 +39,9 @@ fn alias_needless_phis(function: &Function, aliases: &mut Replacements, exits: &
 }
 
 fn remove_unused(function: &mut Function, first_new: usize) {
-    let is_needed = |&value: &Value| value.index() < first_new && !matches!(function[value].op, Op::Phi(_));
-    let mut pending: Vec<Value> = function.insts().map(|(_, value)| value).filter(is_needed).collect();
+    let is_needed = |value: &Value| value.index() < first_new;
+    let mut pending: Vec<Value> = Vec::with_capacity(2 * function.value_count());
+    function.layout.iter().for_each(|&block| pending.extend(function[block].insts.iter().copied().filter(is_needed)));
     pending.extend(function.layout.iter().filter_map(|&block| function[block].terminator.operand()));
     let mut used = vec![false; function.value_count()];
     while let Some(value) = pending.pop() {

@@ -4,9 +4,8 @@
 //! from different places, their bits are merged: by the branch's condition at a join, and under EXEC in each iteration
 //! of a loop that they leave one by one.
 
-use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 use wavediff_ir::{Block, Terminator, Type, Value};
 
 use super::layout::{MASK, element_size, leaves};
@@ -24,9 +23,9 @@ const FEW_PREDECESSORS: usize = 8;
 #[derive(Default)]
 pub(super) struct Edges {
     /// For each PHI, the groups that each finished predecessor gives it.
-    inputs: SecondaryMap<Value, Vec<Words>>,
+    inputs: FxHashMap<Value, SmallVec<[Words; 2]>>,
     /// For each PHI of a loop header, its nodes, which wait for the latch.
-    open: SecondaryMap<Value, Words>,
+    open: FxHashMap<Value, Words>,
     /// For each join, the block whose divergent branch it closes.
     branches: FxHashMap<Block, Block>,
     /// For each PHI of many predecessors, the value from each.
@@ -39,11 +38,11 @@ fn travels_packed(ty: Type) -> bool {
 }
 
 /// The dwords in each group of a scalar or vector, with 0 for a mask.
-fn group_sizes(ty: Type) -> Vec<usize> {
+fn group_sizes(ty: Type) -> SmallVec<[usize; 2]> {
     let chunks =
         |dwords: usize| (0..dwords).step_by(MAX_PHI_DWORDS).map(move |below| MAX_PHI_DWORDS.min(dwords - below));
     match ty.element() {
-        Some(MASK) => vec![0; ty.element_count() as usize],
+        Some(MASK) => smallvec![0; ty.element_count() as usize],
         _ if travels_packed(ty) => chunks(ty.bits().div_ceil(32) as usize).collect(),
         _ => (0..ty.element_count()).flat_map(|_| chunks(element_size(ty))).collect(),
     }
@@ -111,7 +110,7 @@ impl Translator<'_> {
             return;
         }
         for &phi in &self.function[block].phis {
-            let inputs = std::mem::take(&mut self.edges.inputs[phi]);
+            let inputs = self.edges.inputs.remove(&phi).unwrap_or_default();
             self.values[phi] = self.ungroup(self.function[phi].ty, |this, number, size| {
                 let inputs: Words = inputs.iter().map(|groups| groups[number]).collect();
                 this.merge(phi, &inputs, size)
@@ -148,7 +147,7 @@ impl Translator<'_> {
         let whole = self.graph.detached(node);
         self.graph.blocks[block].phis.push(whole);
         if is_header {
-            self.edges.open[phi].push(whole);
+            self.edges.open.entry(phi).or_default().push(whole);
         }
         let words = self.graph.parts(whole, size.max(1));
         if is_uniform && (size == 0 || branch.is_some()) {
@@ -248,7 +247,7 @@ impl Translator<'_> {
                 continue;
             }
             let groups = self.groups(value);
-            for (whole, &group) in std::mem::take(&mut self.edges.open[phi]).into_iter().zip(&groups) {
+            for (whole, &group) in self.edges.open.remove(&phi).unwrap_or_default().into_iter().zip(&groups) {
                 let dwords = self.graph.untuple(group);
                 let is_scalar = !self.graph[whole].vector;
                 let dwords: Words =
@@ -256,7 +255,7 @@ impl Translator<'_> {
                 let input = self.graph.tuple(&dwords);
                 self.graph.node_mut(whole).args.push(input);
             }
-            self.edges.inputs[phi].push(groups);
+            self.edges.inputs.entry(phi).or_default().push(groups);
         }
         Ok(())
     }

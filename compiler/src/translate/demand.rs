@@ -1,9 +1,10 @@
 //! What the users of each value want of it.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::PrimaryMap;
 use wavediff_ir::{CastOp, Function, Inst, Op, Terminator, Type, Value};
 
 use super::integer::word_op;
+use crate::tables::table;
 
 #[derive(Clone, Copy, Default)]
 struct Wants {
@@ -13,11 +14,11 @@ struct Wants {
     condition: bool,
 }
 
-pub(super) struct Demand(SecondaryMap<Value, Wants>);
+pub(super) struct Demand(PrimaryMap<Value, Wants>);
 
 impl Demand {
     pub(super) fn new(function: &Function) -> Self {
-        let mut demand = Self(SecondaryMap::with_capacity(function.value_count()));
+        let mut demand = Self(table(function.value_count()));
         for &phi in function.layout.iter().flat_map(|&block| &function[block].phis) {
             function[phi].args.iter().for_each(|&arg| demand.add(arg, true));
         }

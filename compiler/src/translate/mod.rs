@@ -32,7 +32,7 @@ mod selects;
 mod slots;
 mod vectors;
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::{EntityRef, PrimaryMap};
 use wavediff_ir::{Block, Cfg, Dominators, Effects, FloatMode, Function, FunctionId, Inst, Loops, Module, Op, Value};
 use wavediff_isa::{Chip, Features};
 
@@ -41,6 +41,7 @@ use crate::error::{Error, Result};
 use crate::mir;
 use crate::options::{Options, Statistics};
 use crate::structurize::Regions;
+use crate::tables::table;
 use crate::words::{Graph, Word, Words};
 pub(crate) use address::HIGH_ADDRESS_BITS;
 pub(crate) use linkage::Linkage;
@@ -83,10 +84,10 @@ struct Translator<'a> {
     statistics: Statistics,
     graph: Graph<'a>,
     shell: mir::Function,
-    values: SecondaryMap<Value, Words>,
+    values: PrimaryMap<Value, Words>,
     demand: demand::Demand,
     /// The block that each instruction so far is in.
-    homes: SecondaryMap<Value, Option<Block>>,
+    homes: PrimaryMap<Value, Option<Block>>,
     recent_stores: Vec<merge_stores::RecentStore>,
     edges: control::Edges,
     /// Where a result that is too large for registers goes.
@@ -104,9 +105,9 @@ pub(crate) fn translate<'a>(source: Source<'a>, statistics: &mut Statistics) -> 
         statistics: std::mem::take(statistics),
         graph: Graph::new(chip, function.entry(), source.dominators, source.loops, function.value_count()),
         shell: mir::Function::new(source.id, max_group_size(function)),
-        values: SecondaryMap::with_capacity(function.value_count()),
+        values: table(function.value_count()),
         demand: demand::Demand::new(function),
-        homes: SecondaryMap::with_capacity(function.value_count()),
+        homes: table(function.value_count()),
         recent_stores: Vec::new(),
         edges: control::Edges::default(),
         result_pointer: None,
@@ -116,6 +117,7 @@ pub(crate) fn translate<'a>(source: Source<'a>, statistics: &mut Statistics) -> 
     let order = translator.block_order();
     for &block in &order {
         translator.enter_block(block);
+        translator.graph.blocks[block].nodes.reserve(3 * function[block].insts.len());
         for &value in &function[block].insts {
             translator.values[value] = translator.instruction(value)?;
             translator.homes[value] = Some(block);

@@ -64,7 +64,7 @@ pub(crate) struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     pub(crate) fn new(chip: Chip, entry: Block, dominators: &'a Dominators, loops: &'a Loops, values: usize) -> Self {
-        let (blocks, nodes) = (SecondaryMap::new(), PrimaryMap::with_capacity(3 * values));
+        let (blocks, nodes) = (SecondaryMap::with_capacity(loops.order().len()), PrimaryMap::with_capacity(3 * values));
         let (shared, constants) =
             (HashTable::with_capacity(2 * values), FxHashMap::with_capacity_and_hasher(values / 2, FxBuildHasher));
         Self { chip, blocks, block: entry, inputs: Vec::new(), nodes, shared, constants, dominators, loops }
@@ -216,11 +216,12 @@ impl<'a> Graph<'a> {
 
     /// The dwords of an operand.
     pub(crate) fn untuple(&self, word: Word) -> Words {
-        Words::from_slice(if matches!(self[word].op, Op::Tuple) {
-            &self[word].args
-        } else {
-            std::slice::from_ref(&word)
-        })
+        Words::from_slice(self.dwords(&word))
+    }
+
+    /// The same, in place.
+    pub(crate) fn dwords<'w>(&'w self, word: &'w Word) -> &'w [Word] {
+        if matches!(self[*word].op, Op::Tuple) { &self[*word].args } else { std::slice::from_ref(word) }
     }
 
     /// The `count` result dwords of a node.

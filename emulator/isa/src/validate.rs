@@ -63,13 +63,20 @@ pub fn validate(chip: Chip, inst: &Inst) -> Result<(), Invalid> {
     for index in 0..inst.srcs.len() {
         require(src_fits(chip, inst, index), Invalid::Src(index))?;
     }
-    for reg in inst.defs.iter().chain(&inst.srcs).filter_map(|operand| operand.reg()) {
-        require(exists(chip, reg), Invalid::RegisterRange)?;
-        require(reg.first.is_multiple_of(chip.alignment(reg.file, reg.count)), Invalid::Alignment)?;
+    let (mut literal, mut has_two_literals) = (None, false);
+    for operands in [&inst.defs[..], &inst.srcs[..]] {
+        for operand in operands {
+            match *operand {
+                Operand::Reg(reg) => {
+                    require(exists(chip, reg), Invalid::RegisterRange)?;
+                    require(reg.first & (chip.alignment(reg.file, reg.count) - 1) == 0, Invalid::Alignment)?;
+                }
+                Operand::Literal(bits) => has_two_literals |= *literal.get_or_insert(bits) != bits,
+                _ => {}
+            }
+        }
     }
-    let literal = inst.literal();
-    let one_literal = inst.srcs.iter().all(|src| !matches!(*src, Operand::Literal(other) if Some(other) != literal));
-    require(one_literal, Invalid::Literals)?;
+    require(!has_two_literals, Invalid::Literals)?;
     require(!inst.op.format().is_vector_alu() || fits_constant_bus(inst), Invalid::ConstantBus)?;
     require(is_well_placed(inst), Invalid::Placement)?;
     require(offset_fits(chip, inst), Invalid::Offset)?;
@@ -82,7 +89,7 @@ fn exists(chip: Chip, reg: Reg) -> bool {
     match reg.file {
         File::Vgpr => numbers.end <= chip.vgprs.into(),
         File::Agpr => numbers.end <= chip.agprs.into(),
-        File::Sgpr => numbers.end <= chip.sgprs.into() || chip.special_register(reg).is_some(),
+        File::Sgpr => numbers.end <= chip.sgprs.into() || reg == Reg::VCC || chip.special_register(reg).is_some(),
     }
 }
 

@@ -29,13 +29,15 @@ impl Cfg {
         let all = Lists::group(block_count, edges.iter().map(|&(from, to)| (from.index(), to)));
         let search = Search::new(block_count, function.layout.first().copied(), &all);
         let order: Vec<Block> = search.postorder.iter().rev().copied().collect();
-        let mut positions = SecondaryMap::with_capacity(block_count);
+        let mut positions = SecondaryMap::new();
+        positions.resize(block_count);
         edges.clear();
         for (position, &from) in (0..).zip(&order) {
             positions[from] = Some(position);
             edges.extend(all.of(from.index()).iter().map(|&to| (from, to)));
         }
-        let successors = Lists::group(block_count, edges.iter().map(|&(from, to)| (from.index(), to)));
+        let of_reachable = || Lists::group(block_count, edges.iter().map(|&(from, to)| (from.index(), to)));
+        let successors = if order.len() == function.layout.len() { all } else { of_reachable() };
         let predecessors = Lists::group(block_count, edges.iter().map(|&(from, to)| (to.index(), from)));
         Self { block_count, successors, predecessors, search, order, positions }
     }

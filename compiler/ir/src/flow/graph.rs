@@ -13,7 +13,7 @@ impl<T: Copy> Lists<T> {
     /// Groups items by their node, which is below `node_count`. Each list keeps the order of `pairs`.
     pub(super) fn group(node_count: usize, pairs: impl Iterator<Item = (usize, T)> + Clone) -> Self {
         let mut starts = vec![0; node_count + 2];
-        let mut items = Vec::with_capacity(pairs.size_hint().0);
+        let mut items = Vec::with_capacity(pairs.size_hint().1.unwrap_or(0));
         for (node, item) in pairs.clone() {
             starts[node + 2] += 1;
             items.push(item);
@@ -49,9 +49,10 @@ impl<N: EntityRef> Search<N> {
     /// Searches from `root`. Of a node's successors, the first ends up first in reverse post-order where it can.
     pub(super) fn new(node_count: usize, root: Option<N>, successors: &Lists<N>) -> Self {
         let list = || Vec::with_capacity(node_count);
-        let mut search =
-            Self { preorder: list(), postorder: list(), parents: Vec::new(), spans: vec![None; node_count] };
-        let mut stack = Vec::from_iter(root.map(|root| (search.enter(root, 0), successors.of(root.index()).iter())));
+        let parents = Vec::with_capacity(node_count);
+        let mut search = Self { preorder: list(), postorder: list(), parents, spans: vec![None; node_count] };
+        let mut stack = Vec::with_capacity(node_count);
+        stack.extend(root.map(|root| (search.enter(root, 0), successors.of(root.index()).iter())));
         while let Some((number, pending)) = stack.last_mut() {
             let number = *number;
             if let Some(&next) = pending.rfind(|next| search.number(**next).is_none()) {

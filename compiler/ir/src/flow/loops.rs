@@ -88,6 +88,8 @@ impl Loops {
         let owner = |block| self.headed_by(block).map_or(self.innermost[block], |inner| self.parent(inner));
         let owned = cfg.reverse_post_order().iter().map(|&block| (list_of(owner(block)), block));
         let lists = Lists::group(self.loops.len() + 1, owned);
+        self.order.reserve(cfg.reverse_post_order().len());
+        self.positions.resize(cfg.block_count);
         let mut stack = vec![(None, lists.of(0).iter())];
         while let Some((current, pending)) = stack.last_mut() {
             if let Some(&block) = pending.next() {

@@ -87,7 +87,7 @@ impl<'a> Parser<'a> {
     /// Reads the body if the item has one, and puts the verified function into the module.
     pub(super) fn body(&mut self, id: FunctionId, item: &Item) -> Parsed<()> {
         if self.tokens.text(item.tokens.start) == "define" {
-            // An instruction has about ten tokens.
+            // An instruction has ten tokens or more.
             self.scope.reserve(item.tokens.len() / 10);
             self.expect("{")?;
             while self.scope.layout.is_empty() || !self.eat("}") {
@@ -120,7 +120,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn name_value(&mut self, token: Option<usize>, id: Value) -> Parsed<()> {
         let name = self.new_name(token);
-        self.scope.function.names.insert(id, name.spelling().into());
+        self.scope.function.names.insert(id, name.spelling());
         match self.scope.values.insert(name, Mention { id, awaited_at: None }) {
             Some(Mention { awaited_at: None, .. }) => Err(self.redefined(token.unwrap_or(self.at))),
             _ => Ok(()),

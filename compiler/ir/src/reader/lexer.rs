@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use compact_str::{CompactString, ToCompactString};
 use logos::{Lexer, Logos};
 
 use super::ReadError;
@@ -82,9 +83,9 @@ pub(super) enum Name<'a> {
 }
 
 impl Name<'_> {
-    pub(super) fn spelling(&self) -> String {
+    pub(super) fn spelling(&self) -> CompactString {
         match self {
-            Self::Number(number) => number.to_string(),
+            Self::Number(number) => number.to_compact_string(),
             Self::Text(text) => text.as_ref().into(),
         }
     }
@@ -93,7 +94,7 @@ impl Name<'_> {
 impl<'a> Tokens<'a> {
     pub(super) fn new(source: &'a str) -> Result<Self, ReadError> {
         super::other_files::check_length(source.len())?;
-        let mut list = Self { source, tokens: Vec::with_capacity(source.len() / 3), has_stars: false };
+        let mut list = Self { source, tokens: Vec::with_capacity(source.len() * 2 / 5), has_stars: false };
         let mut line = 1;
         for (kind, span) in Kind::lexer(source).spanned() {
             let kind = kind.map_err(|()| stray_character(source, span.start))?;
@@ -133,10 +134,10 @@ impl<'a> Tokens<'a> {
         let mut open = Vec::new();
         let unclosed = |list: &Self, at| list.error(at, format!("this `{}` is never closed", list.text(at)));
         for at in 0..self.tokens.len() {
-            match self.kind(at) {
+            match self.tokens[at].kind {
                 Kind::Open => open.push(at),
                 Kind::Close => {
-                    let pairs = |&from: &usize| closer(self.text(from)) == self.text(at);
+                    let pairs = |&from: &usize| closer(self.text(from)).as_bytes()[0] == self.text(at).as_bytes()[0];
                     match open.pop() {
                         Some(from) if pairs(&from) => self.tokens[from].after = at as u32 + 1,
                         Some(from) if open.iter().any(pairs) => return Err(unclosed(self, from)),
@@ -187,12 +188,14 @@ impl<'a> Tokens<'a> {
 
     /// The name in a label or in a token that starts with a sigil.
     pub(super) fn name(&self, at: usize) -> Name<'a> {
-        let text = self.text(at);
-        let bare = if self.kind(at) == Kind::Label { &text[..text.len() - 1] } else { &text[1..] };
-        if bare.len() > 1 && bare.starts_with('"') && bare.ends_with('"') {
-            return Name::Text(unquote(bare));
+        let Token { kind, start, end, .. } = self.get(at);
+        let (start, end) = (start as usize, end as usize);
+        let bare = &self.source[if kind == Kind::Label { start..end - 1 } else { start + 1..end }];
+        match bare.as_bytes() {
+            [b'"', .., b'"'] => Name::Text(unquote(bare)),
+            [b'0'..=b'9', ..] => bare.parse().map_or(Name::Text(bare.into()), Name::Number),
+            _ => Name::Text(bare.into()),
         }
-        bare.parse().map_or(Name::Text(bare.into()), Name::Number)
     }
 
     pub(super) fn error(&self, at: usize, message: impl Into<String>) -> ReadError {
@@ -213,6 +216,7 @@ fn stray_character(source: &str, start: usize) -> ReadError {
     ReadError::new(source, start..start + character.len_utf8(), message)
 }
 
+#[inline]
 pub(super) fn closer(open: &str) -> &'static str {
     match open {
         "(" => ")",

@@ -33,7 +33,7 @@ impl<'a> Parser<'a> {
         let source = self.tokens.extent(&item.tokens);
         let symbol = if item.kind == ItemKind::Global {
             Symbol::Global(self.module.globals.push(Global {
-                name: name.spelling(),
+                name: name.spelling().into(),
                 ty: Type::I8,
                 space: AddressSpace::Flat,
                 initializer: None,

@@ -20,9 +20,10 @@ pub(super) fn signed(bits: u128, width: u32) -> i128 {
 
 /// The result of an instruction whose operands are all constants.
 pub(super) fn fold(function: &Function, inst: &Inst) -> Option<Constant> {
+    function.as_constant(*inst.args.first()?)?;
     let operands: SmallVec<[&Constant; 4]> =
         inst.args.iter().map(|&arg| function.as_constant(arg)).collect::<Option<_>>()?;
-    let from = function[*inst.args.first()?].ty;
+    let from = function[inst.args[0]].ty;
     let length = from.element_count() as usize;
     let index =
         |operand: usize| function.as_u64(inst.args[operand]).filter(|&at| at < length as u64).map(|at| at as usize);

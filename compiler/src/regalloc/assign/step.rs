@@ -31,11 +31,7 @@ impl Walk<'_> {
             return Ok(());
         }
         if self.keeps_to_plan(step) {
-            for value in program.values_of(&step.uses, bank).map(|value| self.plan.resolve(value)) {
-                if !self.outlives_step(value) {
-                    self.release(value);
-                }
-            }
+            program.values_of(&step.uses, bank).for_each(|value| self.release_if_done(self.plan.resolve(value)));
         } else {
             let layout = self.lay_out(step, false).or_else(|| self.lay_out(step, true));
             self.make_room(&layout.ok_or_else(|| self.too_few())?);
@@ -44,12 +40,16 @@ impl Walk<'_> {
             let Some(first) = self.registers[index] else { continue };
             for (value, register) in operand.values().zip(first..) {
                 self.define(value, register);
-                if !self.outlives_step(value) {
-                    self.release(value);
-                }
+                self.release_if_done(value);
             }
         }
         Ok(())
+    }
+
+    fn release_if_done(&mut self, value: Value) {
+        if !self.outlives_step(value) {
+            self.release(value);
+        }
     }
 
     /// The usual case, in which nothing moves: each use is in place, and each result's planned registers are vacant.
@@ -255,11 +255,7 @@ impl Walk<'_> {
                 moves.push((self.location(register), self.fetch(value)));
             }
         }
-        for &(_, value) in &reads {
-            if !self.outlives_step(value) {
-                self.release(value);
-            }
-        }
+        reads.iter().for_each(|&(_, value)| self.release_if_done(value));
         let mut displaced = Vec::new();
         for register in claimed.iter() {
             if let Some(value) = self.holder(register)
