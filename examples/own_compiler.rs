@@ -64,7 +64,7 @@ fn elf(name: &str, code: &[u8], chip: Chip) -> Vec<u8> {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let module = wavediff::ir::read(PROGRAM)?;
-    let source = Source { module: &module, text: Some(PROGRAM) };
+    let source = Source::new(&module, PROGRAM);
     let mut checker = Checker::new();
     for function in module.functions.keys() {
         println!("{}", checker.check(source, function, &Toy, &Options::default()));

@@ -171,8 +171,8 @@ impl Trial<'_> {
         let (outcome, mut judgement) = self.run(usual);
         match outcome.end {
             End::Unsupported(_) => return Err(Failure::new(Verdict::Unsupported, outcome.end)),
-            End::StepLimit => return Err(Failure::new(Verdict::Inconclusive, outcome.end)),
             End::Finished | End::Fault(_) | End::Trap(_) => {}
+            _ => return Err(Failure::new(Verdict::Inconclusive, outcome.end)),
         }
         let must_tolerate = self.entry.build.tolerates_approximation;
         for approximation in [Approximation::Low, Approximation::High] {

@@ -13,6 +13,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod atomic_file;
 mod batch;
 mod bits;
 #[doc(hidden)]
@@ -33,10 +34,20 @@ pub mod triage;
 pub use batch::{check_all, has_visible_result};
 pub use check::Checker;
 pub use compilers::{Abi, Binary, Build, Builtin, Compiler, Failure, Job, Llc, Prebuilt, Source};
-pub use each_pass::{Culprit, PassReport, check_each_pass};
-pub use options::{Argument, BufferLength, Extent, Key, Level, Options, OptionsError, Value, run_lines, shell_word};
+pub use options::{Argument, BufferLength, Extent, Key, Options, OptionsError, Value};
 pub use report::{Difference, Element, Report, Verdict};
-pub use run::{Output, interpret, kernel_signatures, run_build};
+pub use run::{Output, interpret, run_build};
+pub use wavediff_compiler::{OptLevel, Program};
 pub use wavediff_emulator as emulator;
+pub use wavediff_interpreter::Counts;
 pub use wavediff_ir as ir;
 pub use wavediff_isa as isa;
+
+// What only the `wavediff` command needs, as is `campaign`. It may change in any release.
+#[doc(hidden)]
+pub use {
+    options::{run_lines, shell_word},
+    run::kernel_signatures,
+};
+
+use each_pass::check_each_pass;

@@ -76,7 +76,7 @@ pub(crate) fn run_observed(
         End::Finished => {}
         end @ (End::Fault(_) | End::Trap(_)) => return Err(Failure::new(Verdict::Mismatch, end)),
         end @ End::Unsupported(_) => return Err(Failure::new(Verdict::Unsupported, end)),
-        end @ End::StepLimit => return Err(Failure::new(Verdict::Inconclusive, end)),
+        end => return Err(Failure::new(Verdict::Inconclusive, end)),
     }
     let exact = |bytes: Vec<u8>| Expected { known: vec![0xff; bytes.len()], bytes, ..Expected::default() };
     let stored = machine.stored().filter_map(|(address, bytes)| {

@@ -5,6 +5,7 @@ use wavediff_ir::{FunctionId, Module};
 
 use crate::execute::Reference;
 use crate::invent::{Attempt, Input, Inventor, Mood};
+use crate::options::interpreter_settings;
 use crate::{Failure, Options, Verdict};
 
 /// The runs of a check, unless the options say.
@@ -47,14 +48,13 @@ pub(crate) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub(crate) fn new(module: &'a Module, entry: FunctionId, options: &'a Options, inventor: Inventor<'a>) -> Self {
-        let defaults = wavediff_interpreter::Options::default();
         Self {
             module,
             entry,
             options,
             inventor,
             interpreter: Interpreter::new(module),
-            settings: wavediff_interpreter::Options { steps: options.steps.unwrap_or(defaults.steps), ..defaults },
+            settings: interpreter_settings(options.steps),
             run: 0,
             found: 0,
             steps: 0,
@@ -106,8 +106,8 @@ impl<'a> Search<'a> {
         let mut crowd_end = None;
         while let Some(attempt) = next {
             let is_trial = attempt.mood < Mood::Small && !self.inventor.is_all_given();
-            let steps = if is_trial { self.settings.steps.min(self.trial_steps) } else { self.settings.steps };
-            let settings = wavediff_interpreter::Options { steps, ..self.settings };
+            let mut settings = self.settings;
+            settings.steps = if is_trial { self.settings.steps.min(self.trial_steps) } else { self.settings.steps };
             let input = self.inventor.input(attempt);
             let reference = Reference::compute(&mut self.interpreter, self.module, self.entry, &input, settings, None);
             self.steps += reference.outcome.counts.steps;

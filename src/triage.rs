@@ -7,7 +7,8 @@
 //!
 //! let (case, subject) = (wavediff::fuzzing::Recipe::lower().numbered(1, 0), Subject::Builtin);
 //! let found = Specimen::print(&case.module, case.entry, &case.options, subject.dialect())?;
-//! let triage = Triage { budget: Some(2000), ..Triage::new(&subject) };
+//! let mut triage = Triage::new(&subject);
+//! triage.budget = Some(2000);
 //! let mut diagnosis = triage.classify(Ruling::new(found, &subject));
 //! if let Some(cause) = diagnosis.cause() {
 //!     println!("; {cause}\n{}", diagnosis.reduced);
@@ -44,9 +45,9 @@ pub use cause::Cause;
 pub(crate) use cause::signature;
 pub use culprit::Suspect;
 pub use locate::{IrValue, Location, SliceLine};
-pub use render::Lead;
+pub(crate) use render::REDUCED;
 #[doc(hidden)]
-pub use render::{REDUCED, REDUCED_WITH, write_atomically};
+pub use render::REDUCED_WITH;
 pub use specimen::{Specimen, Subject, Symptom, Watcher};
 pub use trace::{Lane, TraceLine, trace};
 
@@ -84,8 +85,9 @@ pub struct Diagnosis {
     pub notes: Vec<String>,
 }
 
-/// The settings of a triage.
+/// The settings of a triage. Start from [`Triage::new`], and set what differs.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub struct Triage<'a> {
     /// The compiler under test.
     pub subject: &'a Subject,

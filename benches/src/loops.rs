@@ -190,9 +190,9 @@ impl Loop {
 
     /// What the machine code returns.
     pub fn emulate(&self, emulator: &mut Emulator) -> Result<Lanes> {
-        use wavediff_emulator::{Call, End, Memory, Options};
-        let options = Options { steps: u64::MAX, ..Options::default() };
-        let call = Call { vgprs: &[(0, self.body.inputs())], options, ..Call::default() };
+        use wavediff_emulator::{Call, End, Memory};
+        let (mut call, vgprs) = (Call::default(), [(0, self.body.inputs())]);
+        (call.vgprs, call.options.steps) = (&vgprs, u64::MAX);
         let outcome = emulator.call(&self.code.function("spin")?, &call, &mut Memory::new(&self.code, |_, _| {}));
         ensure!(outcome.end == End::Finished, "{}", outcome.end);
         Ok(emulator.vgpr(1))
@@ -200,9 +200,10 @@ impl Loop {
 
     /// What the IR returns.
     pub fn interpret(&self) -> Result<Lanes> {
-        use wavediff_interpreter::{Call, End, Memory, Options};
+        use wavediff_interpreter::{Call, End, Memory};
         let arguments = &[self.body.inputs().into_iter().flat_map(u32::to_le_bytes).collect()];
-        let call = Call { arguments, options: Options { steps: u64::MAX, ..Options::default() }, ..Call::default() };
+        let mut call = Call::default();
+        (call.arguments, call.options.steps) = (arguments, u64::MAX);
         let outcome = Interpreter::new(&self.module).call(self.function, &call, &mut Memory::new(|_, _, _| {}), None);
         ensure!(outcome.end == End::Finished, "{}", outcome.end);
         Ok(std::array::from_fn(|lane| u32::from_le_bytes(outcome.returned[lane].bytes.as_chunks().0[0])))

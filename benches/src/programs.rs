@@ -2,7 +2,7 @@
 
 use wavediff::fuzzing::Recipe;
 use wavediff::ir::Module;
-use wavediff::{Level, Llc, Options};
+use wavediff::{Llc, Options};
 use wavediff_generator::{Dice, Features, generate};
 
 /// The kernels that a compiler gets in one run.
@@ -27,7 +27,8 @@ const EVERYDAY: Features = Features::KERNEL
 
 /// [`BATCH`] kernels of 80 to 120 instructions each.
 pub fn kernels() -> Module {
-    let options = wavediff_generator::Options { allowed: EVERYDAY, statements: 25, ..Default::default() };
+    let mut options = wavediff_generator::Options::default();
+    (options.allowed, options.statements) = (EVERYDAY, 25);
     let has_right_size = |&seed: &u64| {
         let mut alone = Module::default();
         let program = generate(&mut alone, &mut Dice::from_seed(seed), &options);
@@ -46,14 +47,8 @@ pub fn cases(llc: &Llc) -> Recipe {
     // Only an llc's recipe makes batches. Naming the selector keeps it from choosing smaller programs for GlobalISel.
     let mut recipe = Recipe::llc(llc);
     recipe.programs = Recipe::lower().programs;
-    recipe.fixed = Options {
-        mcpu: Some("gfx900".into()),
-        level: Some(Level::O2),
-        llc_args: vec!["-global-isel=0".into()],
-        verify: true,
-        runs: Some(2),
-        ..Options::default()
-    };
+    recipe.fixed = Options::from_words(["--mcpu=gfx900", "-O2", "--llc-arg=-global-isel=0", "--verify", "--runs=2"])
+        .expect("valid options");
     recipe.programs.allowed -= Features::SHADER;
     recipe
 }

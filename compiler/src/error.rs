@@ -2,6 +2,7 @@
 
 /// Why a compilation gives no code.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The program uses something that this compiler lacks.
     #[error("{0} is not supported")]

@@ -10,6 +10,7 @@ macro_rules! faults {
     ($($(#[$doc:meta])* $variant:ident $name:literal in $pass:literal,)*) => {
         /// A mistake that the compiler can be told to make.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
         pub enum Fault {
             $($(#[$doc])* $variant,)*
         }

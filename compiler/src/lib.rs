@@ -1,4 +1,15 @@
 //! A compiler from LLVM IR to AMD GCN code objects.
+//!
+//! ```
+//! use wavediff_compiler::{Options, compile};
+//!
+//! let module = wavediff_ir::read("define i32 @same(i32 %x) {\n ret i32 %x\n}")?;
+//! let mut options = Options::default();
+//! options.chip = "gfx90a".parse()?;
+//! let roots: Vec<_> = module.functions.keys().collect();
+//! assert!(compile(&module, &roots, &options)?.program.assembly().contains("s_setpc_b64"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod analysis;
 mod compile;
@@ -18,10 +29,15 @@ mod testing;
 mod translate;
 mod words;
 
-pub use analysis::{Known, KnownBits, Uniformity};
 pub use compile::{Compilation, SELECT, compile};
 pub use emit::Program;
 pub use error::Error;
-pub use faults::{Fault, UnknownFault};
 pub use options::{BreakLargePhis, OptLevel, Options, Statistics};
-pub use passes::{Step, optimize};
+
+// What wavediff needs to test this compiler's insides. It may change in any release.
+#[doc(hidden)]
+pub use {
+    analysis::{Known, KnownBits, Uniformity},
+    faults::{Fault, UnknownFault},
+    passes::{Step, optimize},
+};

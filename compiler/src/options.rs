@@ -27,7 +27,7 @@ const SELECTION_OPTIMIZATIONS: &[&str] = &[
     "merge-waits",
 ];
 
-/// How hard the compiler tries.
+/// An optimization level. The variants say what it means to this compiler.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum OptLevel {
     /// Only the passes that code generation needs.
@@ -41,8 +41,14 @@ pub enum OptLevel {
     O3,
 }
 
+impl OptLevel {
+    /// Every level, at the index of its digit.
+    pub const ALL: [Self; 4] = [Self::O0, Self::O1, Self::O2, Self::O3];
+}
+
 /// The settings of `break-large-phis`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct BreakLargePhis {
     /// Only a PHI of more than this many bits is broken.
     pub threshold_bits: u32,
@@ -56,8 +62,9 @@ impl Default for BreakLargePhis {
     }
 }
 
-/// The settings of one compilation.
+/// The settings of one compilation. Start from the default, and set what differs.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Options {
     /// The chip to compile for.
     pub chip: Chip,
@@ -82,6 +89,7 @@ pub struct Options {
     /// IR passes from [`Self::optional_pass_names`] to run in place of the level's own. A name may repeat.
     pub pass_order: Option<Vec<String>>,
     /// A bug to compile with. It has no effect without the `planted-faults` feature.
+    #[doc(hidden)]
     pub fault: Option<Fault>,
 }
 
@@ -102,7 +110,7 @@ impl Options {
     }
 
     /// Whether the optimization of this name runs. None does at `O0`.
-    pub fn enabled(&self, name: &str) -> bool {
+    pub(crate) fn enabled(&self, name: &str) -> bool {
         self.level > OptLevel::O0 && !self.is_disabled(name)
     }
 

@@ -78,7 +78,9 @@ fn section(object: &[u8], name: &str) -> Vec<u8> {
 fn checked_object(source: &str, chip: Chip) -> Vec<u8> {
     let module = wavediff_ir::read(source).unwrap();
     let roots: Vec<_> = module.functions.iter().filter(|(_, function)| function.has_body()).map(|(id, _)| id).collect();
-    let program = compile(&module, &roots, &Options { chip, ..Options::default() }).unwrap().program;
+    let mut options = Options::default();
+    options.chip = chip;
+    let program = compile(&module, &roots, &options).unwrap().program;
     let (ours, folder) = (program.object(), tempfile::tempdir().unwrap());
     let folder = folder.path();
     std::fs::write(folder.join("ours.o"), &ours).unwrap();

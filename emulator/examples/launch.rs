@@ -17,7 +17,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     memory.write(IN, [1, 2, 3, 27].map(u32::to_le_bytes).as_flattened());
 
     let pointers = [OUT, IN].map(u64::to_le_bytes);
-    let launch = Launch { grid: [4, 1, 1], block: [4, 1, 1], arguments: pointers.as_flattened(), ..Launch::default() };
+    let launch = Launch::new([4, 1, 1], [4, 1, 1], pointers.as_flattened());
     let outcome = Emulator::new().launch(&code.kernel(&name)?, &launch, &mut memory);
     if outcome.end != End::Finished {
         return Err(outcome.end.to_string().into());

@@ -13,7 +13,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let code = CodeObject::from_code("square", &bytes, chip);
     let mut memory = Memory::new(&code, |_address, _page| {});
     let mut emulator = Emulator::new();
-    let call = Call { vgprs: &[(0, std::array::from_fn(|lane| lane as u32))], ..Call::default() };
+    let (mut call, vgprs) = (Call::default(), [(0, std::array::from_fn(|lane| lane as u32))]);
+    call.vgprs = &vgprs;
     let outcome = emulator.call(&code.function("square")?, &call, &mut memory);
 
     assert_eq!(outcome.end, End::Finished);

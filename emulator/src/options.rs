@@ -4,8 +4,9 @@ use crate::{Garbage, Lanes};
 
 /// Settings that launches and calls share.
 ///
-/// Build it with `..Default::default()`: fields may be added.
+/// Start from the default, and set what differs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Options {
     /// The most instructions that one wave may run.
     pub steps: u64,
@@ -26,6 +27,7 @@ impl Default for Options {
 
 /// A choice among the results that the hardware may give for `v_rcp_f32`, `v_sqrt_f64` and their kin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Approximation {
     /// The correctly rounded result.
     #[default]
@@ -47,8 +49,9 @@ pub struct LdsContents<'a> {
 
 /// A kernel launch. The emulator builds the rest from the descriptor and the metadata.
 ///
-/// Build it with `..Default::default()`: fields may be added.
+/// Start from [`Launch::new`], and set what differs.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Launch<'a> {
     /// The work-items in each dimension. The last group of a dimension may be partial.
     pub grid: [u32; 3],
@@ -65,15 +68,16 @@ pub struct Launch<'a> {
     pub options: Options,
 }
 
-impl Default for Launch<'_> {
-    fn default() -> Self {
-        let (grid, lds, options) = ([64, 1, 1], LdsContents::default(), Options::default());
-        Self { grid, block: grid, arguments: &[], dynamic_lds: 0, lds, options }
+impl<'a> Launch<'a> {
+    /// A launch that adds no LDS, under the default options.
+    pub fn new(grid: [u32; 3], block: [u32; 3], arguments: &'a [u8]) -> Self {
+        Self { grid, block, arguments, dynamic_lds: 0, lds: LdsContents::default(), options: Options::default() }
     }
 }
 
 /// How a function that is not a kernel is entered and left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Convention {
     /// LLVM's default and `fastcc`: returns to `s[30:31]`, with the stack pointer in `s32`.
     #[default]
@@ -86,8 +90,9 @@ pub enum Convention {
 /// A call of a function or shader on one wave. Registers that are neither given nor set by the convention hold
 /// garbage.
 ///
-/// Build it with `..Default::default()`: fields may be added.
+/// Start from the default, and set what differs.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Call<'a> {
     /// The calling convention.
     pub convention: Convention,

@@ -17,6 +17,7 @@ pub struct Outcome {
 
 /// Why a run stopped.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum End {
     /// Every wave reached its end, and no rule was broken.
     Finished,

@@ -16,7 +16,7 @@ use super::known::Replayed;
 use super::plan::{Identity, Shard};
 use super::ranges::Ranges;
 use super::results::Results;
-use crate::triage::write_atomically;
+use crate::atomic_file;
 
 /// The name of a failing case as it was generated.
 pub(super) const ORIGINAL: &str = "original.ll";
@@ -178,7 +178,7 @@ pub(super) fn read_text(path: &Path) -> Result<String> {
 }
 
 fn write_text(path: &Path, contents: &str) -> Result<()> {
-    write_atomically(path, contents).with_context(|| format!("cannot write {}", path.display()))
+    atomic_file::write(path, contents).with_context(|| format!("cannot write {}", path.display()))
 }
 
 pub(super) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {

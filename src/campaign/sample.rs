@@ -45,9 +45,8 @@ pub(super) fn sample(
 
 /// Each optimization, with 1 if it fires.
 fn optimizations(module: &Module, function: FunctionId, options: &Options, chip: Chip) -> Vec<(String, u64)> {
-    let checked = options.compiler_options(chip);
-    let options =
-        wavediff_compiler::Options { verify: false, check_analyses: false, check_allocation: false, ..checked };
+    let mut options = options.compiler_options(chip);
+    (options.verify, options.check_analyses, options.check_allocation) = (false, false, false);
     let statistics = wavediff_compiler::compile(module, &[function], &options).map(|it| it.statistics);
     let statistics = statistics.unwrap_or_default();
     let names = wavediff_compiler::Options::optimization_names().chain(statistics.iter().map(|(name, _)| name));

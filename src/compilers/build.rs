@@ -30,8 +30,8 @@ impl From<LoadError> for Failure {
     fn from(error: LoadError) -> Self {
         let verdict = match error {
             LoadError::Corrupt(_) => Verdict::Crash,
-            LoadError::Unsupported(_) => Verdict::Unsupported,
             LoadError::Missing(_) => Verdict::Refused,
+            _ => Verdict::Unsupported,
         };
         Self::new(verdict, error)
     }

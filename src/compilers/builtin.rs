@@ -16,7 +16,7 @@ impl From<Error> for Failure {
         let verdict = match error {
             Error::Unsupported(_) => Verdict::Unsupported,
             Error::Refused(_) => Verdict::Refused,
-            Error::Internal { .. } => Verdict::Crash,
+            _ => Verdict::Crash,
         };
         Self::new(verdict, error)
     }

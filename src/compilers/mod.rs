@@ -35,6 +35,7 @@ pub trait Compiler: Sync {
 
 /// A module, and the text that it was read from if there is any.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Source<'a> {
     /// The module.
     pub module: &'a Module,
@@ -43,6 +44,11 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
+    /// A module, and the text that [`read`](wavediff_ir::read) made it from.
+    pub fn new(module: &'a Module, text: &'a str) -> Self {
+        Self { module, text: Some(text) }
+    }
+
     /// A module that was not read from text.
     pub fn generated(module: &'a Module) -> Self {
         Self { module, text: None }

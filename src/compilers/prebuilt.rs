@@ -22,14 +22,24 @@ const RECENT_SECTION: &str = ".AMDGPU.gpr_maximums";
 
 /// An ELF object or an offload bundle, built from the IR that it is checked against.
 #[derive(Clone, Debug)]
-pub struct Prebuilt(pub Vec<u8>);
+pub struct Prebuilt(Vec<u8>);
 
 impl Prebuilt {
-    /// Takes a file's bytes, unless they are corrupt. What the emulator only lacks is left for each verdict to name.
-    pub fn new(bytes: Vec<u8>) -> Result<Self, LoadError> {
-        let prebuilt = Self(bytes);
-        let mut errors = prebuilt.objects()?.into_iter().filter_map(|object| CodeObject::load(object).err());
-        errors.find(|error| matches!(error, LoadError::Corrupt(_))).map_or(Ok(prebuilt), Err)
+    /// Takes a file's bytes. If they are corrupt, each verdict is `crash`.
+    pub fn new(bytes: Vec<u8>) -> Self {
+        Self(bytes)
+    }
+
+    /// Fails if the bytes are corrupt. What the emulator only lacks is left for each verdict to name.
+    pub fn validate(&self) -> Result<(), LoadError> {
+        let mut errors = self.objects()?.into_iter().filter_map(|object| CodeObject::load(object).err());
+        errors.find(|error| matches!(error, LoadError::Corrupt(_))).map_or(Ok(()), Err)
+    }
+
+    /// Whether a file starts as Clang's offload bundles do, in which hipcc wraps code objects and bitcode.
+    #[doc(hidden)]
+    pub fn is_bundle(bytes: &[u8]) -> bool {
+        bytes.starts_with(BUNDLE) || bytes.starts_with(COMPRESSED_BUNDLE)
     }
 
     /// The file itself, or the objects for AMD GPUs that it bundles. There is at least one.

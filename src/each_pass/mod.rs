@@ -6,7 +6,7 @@
 mod beliefs;
 pub(crate) mod refinement;
 
-use wavediff_compiler::{Error, Statistics, Step, optimize};
+use wavediff_compiler::{Error, Step, optimize};
 use wavediff_interpreter::{End, Interpreter};
 use wavediff_ir::{FunctionId, Module};
 
@@ -21,46 +21,41 @@ use crate::{Failure, Job, Options, Source, Verdict};
 /// A pass or analysis that is wrong.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("pass {pass}: {reason}")]
-#[non_exhaustive]
-pub struct Culprit {
+pub(crate) struct Culprit {
     /// The name of the pass, or `uniformity` or `known-bits`.
-    pub pass: &'static str,
+    pub(crate) pass: &'static str,
     /// What it got wrong.
-    pub reason: String,
+    pub(crate) reason: String,
 }
 
 /// How the IR passes fare on one function.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct PassReport {
+pub(crate) struct PassReport {
     /// The first pass at fault.
-    pub culprit: Option<Culprit>,
-    /// The passes that fired, if none was stopped by one of the compiler's own checks.
-    pub statistics: Statistics,
-    /// The bytes that could have been wrong, over all passes and runs.
-    pub compared_bytes: u64,
+    pub(crate) culprit: Option<Culprit>,
     /// The passes after which the interpreter could not judge some run, each with the cause.
-    pub unjudged: Vec<(&'static str, String)>,
+    pub(crate) unjudged: Vec<(&'static str, String)>,
 }
 
 /// Runs the IR passes on a function, and interprets it after each.
 ///
 /// It fails if no input is found on which the source is defined, or if the compiler does not take the function.
-pub fn check_each_pass(module: &Module, function: FunctionId, options: &Options) -> Result<PassReport, Failure> {
+pub(crate) fn check_each_pass(module: &Module, function: FunctionId, options: &Options) -> Result<PassReport, Failure> {
     let chip = Job::new(Source::generated(module), &[function], options)?.chip;
     let search = Search::new(module, function, options, Inventor::new(module, function, options, chip, None)?);
+    let mut settings = search.settings;
     // Expansions are longer than what they replace, and rest on approximate instructions.
-    let steps = search.settings.steps.saturating_mul(4);
-    let settings = wavediff_interpreter::Options { steps, exact_approximations: true, ..search.settings };
+    (settings.steps, settings.exact_approximations) = (settings.steps.saturating_mul(4), true);
     let cases = search.collect::<Result<_, _>>()?;
     let mut judge = Judge { function, cases, settings, report: PassReport::default(), has_started: false };
-    let checked = wavediff_compiler::Options { verify: true, check_analyses: true, ..options.compiler_options(chip) };
+    let mut checked = options.compiler_options(chip);
+    (checked.verify, checked.check_analyses) = (true, true);
     let result = catch_panic(Verdict::Crash, "the compiler", || {
         Ok(optimize(module, &[function], &checked, &mut |step| judge.after(step)))
     });
     let mut report = judge.report;
     match result {
-        Ok(Ok(statistics)) => report.statistics = statistics,
+        Ok(Ok(_)) => {}
         _ if report.culprit.is_some() => {}
         Ok(Err(Error::Internal { pass, message })) => report.culprit = Some(Culprit { pass, reason: message }),
         Ok(Err(error)) => return Err(error.into()),
@@ -102,11 +97,10 @@ impl Judge {
             match &after.outcome.end {
                 End::Finished => {
                     let entry = &step.module.functions[self.function];
-                    self.report.compared_bytes +=
-                        refinement::compare(step.module, entry, case, &after).map_err(blame)?;
+                    refinement::compare(step.module, entry, case, &after).map_err(blame)?;
                 }
                 end @ (End::Undefined(_) | End::Trap(_)) => return Err(blame(format!("it brings in {end}"))),
-                end @ (End::Unsupported(_) | End::StepLimit | End::MemoryLimit | End::CannotJudge(..)) => {
+                end => {
                     if self.report.unjudged.last().is_none_or(|(pass, _)| *pass != step.pass) {
                         self.report.unjudged.push((step.pass, end.to_string()));
                     }

@@ -61,8 +61,10 @@ impl<'a> Machine<'a> {
         observer: Option<&mut dyn Observer>,
     ) -> Self {
         let Variation { garbage, approximation, padding } = variation;
-        let steps = steps.unwrap_or(Options::default().steps);
-        let options = Options { steps, garbage, approximation, lds_races: !entry.shares_lds_unordered };
+        let mut options = Options::default();
+        options.steps = steps.unwrap_or(options.steps);
+        (options.garbage, options.approximation) = (garbage, approximation);
+        options.lds_races = !entry.shares_lds_unordered;
         let mut padding = Padding(padding.map(|seed| Dice::new(&[seed])));
         let mut memory = entry.fresh_memory(input);
         let lds_span = input.contents.span(Space::Lds);
@@ -76,30 +78,22 @@ impl<'a> Machine<'a> {
         let outcome = match &entry.door {
             Door::Kernel(kernel) => {
                 let arguments = &kernel_arguments(entry.function, kernel, input, &mut padding);
-                let dynamic_lds = (lds_span.end as u32).saturating_sub(kernel.lds_bytes).max(input.dynamic_lds);
-                let launch = Launch { grid, block, arguments, dynamic_lds, lds, options };
+                let mut launch = Launch::new(grid, block, arguments);
+                launch.dynamic_lds = (lds_span.end as u32).saturating_sub(kernel.lds_bytes).max(input.dynamic_lds);
+                (launch.lds, launch.options) = (lds, options);
                 emulator.launch_observed(kernel, &launch, &mut memory, observer)
             }
             Door::Call(code, signature) => {
                 let frame = Frame::new(entry.function, signature, input, &mut padding);
-                let call = Call {
-                    convention: if entry.function.convention.is_shader() {
-                        Convention::Shader
-                    } else {
-                        Convention::Plain
-                    },
-                    sgprs: &frame.sgprs,
-                    vgprs: &frame.vgprs,
-                    stack: &frame.stack,
-                    private: &frame.private,
-                    lds_bytes: entry.build.chip.lds_bytes,
-                    exec: input.exec,
-                    mode: float_mode(entry.function),
-                    lds,
-                    grid,
-                    block,
-                    options,
-                };
+                let mut call = Call::default();
+                if entry.function.convention.is_shader() {
+                    call.convention = Convention::Shader;
+                }
+                (call.sgprs, call.vgprs) = (&frame.sgprs, &frame.vgprs);
+                (call.stack, call.private) = (&frame.stack, &frame.private);
+                (call.lds, call.lds_bytes) = (lds, entry.build.chip.lds_bytes);
+                (call.grid, call.block, call.exec) = (grid, block, input.exec);
+                (call.mode, call.options) = (float_mode(entry.function), options);
                 let outcome = emulator.call_observed(code, &call, &mut memory, observer);
                 first_private = frame.private;
                 let own_frame = ..input.contents.span(Space::Private).start as usize;

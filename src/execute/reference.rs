@@ -45,9 +45,13 @@ impl Reference {
         }
         let Input { grid, block, exec, dynamic_lds, ref arguments, .. } = *input;
         let outcome = if module.functions[entry].convention == CallingConvention::Kernel {
-            interpreter.launch(entry, &Launch { grid, block, arguments, dynamic_lds, options }, &mut memory, observer)
+            let mut launch = Launch::new(grid, block, arguments);
+            (launch.dynamic_lds, launch.options) = (dynamic_lds, options);
+            interpreter.launch(entry, &launch, &mut memory, observer)
         } else {
-            let call = Call { arguments, exec, grid, block, group: [0; 3], options };
+            let mut call = Call::default();
+            (call.arguments, call.exec, call.options) = (arguments, exec, options);
+            (call.grid, call.block) = (grid, block);
             interpreter.call(entry, &call, &mut memory, observer)
         };
         Self { outcome, written: memory.written() }

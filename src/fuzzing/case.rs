@@ -40,7 +40,7 @@ impl Case {
     }
 
     /// Writes `NAME.ll` in a folder, which is made if need be, and returns its path.
-    pub fn save(&self, folder: &Path, name: &str) -> io::Result<PathBuf> {
+    pub(super) fn save(&self, folder: &Path, name: &str) -> io::Result<PathBuf> {
         let path = folder.join(format!("{name}.ll"));
         fs::create_dir_all(folder)?;
         fs::write(&path, self.to_string())?;

@@ -10,7 +10,7 @@ use wavediff_isa::{Chip, Opcode};
 
 use super::case::build;
 use super::{Case, Checked};
-use crate::{BufferLength, Checker, Compiler, Extent, Key, Level, Llc, Options, has_visible_result};
+use crate::{BufferLength, Checker, Compiler, Extent, Key, Llc, OptLevel, Options, has_visible_result};
 
 /// The cases that share one run of llc. Starting it takes as long as compiling ten or twenty.
 const LLC_BATCH: u64 = 64;
@@ -202,7 +202,7 @@ impl Recipe {
     }
 
     fn build_options(&self, dice: &mut Dice) -> Options {
-        use Level::{O0, O1, O2, O3};
+        use OptLevel::{O0, O1, O2, O3};
         let chip = if self.chips.is_empty() || dice.percent(15) { Chip::default() } else { dice.pick(&self.chips) };
         let level = dice.pick(&[O0, O1, O2, O2, O2, O3]);
         let common = Options { mcpu: Some(chip.name.to_owned()), level: Some(level), ..Options::default() };

@@ -69,6 +69,7 @@ fn run(chip: Chip, code: &[u8]) {
     let Ok(function) = object.function("code") else { return };
     let mut memory = Memory::new(&object, |address, page| page.fill((address >> 8) as u8));
     memory.map(Region { start: 0, bytes: u64::MAX, writable: true });
-    let options = wavediff_emulator::Options { steps: STEPS, ..Default::default() };
-    Emulator::new().call(&function, &Call { options, ..Call::default() }, &mut memory);
+    let mut call = Call::default();
+    call.options.steps = STEPS;
+    Emulator::new().call(&function, &call, &mut memory);
 }

@@ -314,10 +314,11 @@ mod tests {
 
     #[test]
     fn stated_limits_hold() {
-        let ranges = vec![ValueRange { start: 250u64.into(), end: 3u64.into() }];
-        let bytes = drawn(Mood::Mixed, Scalar::Int(8), &ValueAttributes { ranges, ..Default::default() });
+        let (mut ranged, mut finite) = (ValueAttributes::default(), ValueAttributes::default());
+        ranged.ranges = vec![ValueRange { start: 250u64.into(), end: 3u64.into() }];
+        let bytes = drawn(Mood::Mixed, Scalar::Int(8), &ranged);
         assert!(bytes.iter().all(|byte| !(3..250).contains(byte)));
-        let finite = ValueAttributes { excluded_float_classes: 0b10_0000_0111, ..Default::default() };
+        finite.excluded_float_classes = 0b10_0000_0111;
         let floats = drawn(Mood::Mixed, Scalar::Float(FloatKind::Single), &finite);
         assert!(floats.iter().all(|&bits| f32::from_bits(bits as u32).is_finite()));
     }

@@ -2,8 +2,6 @@
 //!
 //! Files come from strangers, so the line can neither name a program to run nor have a file read or written.
 
-use clap::{Args, Command, FromArgMatches};
-
 use super::run_line::is_code_generation_flag;
 use super::{Options, OptionsError, Value};
 
@@ -44,11 +42,7 @@ fn parse(line: &str) -> Result<Options, String> {
     if words.iter().any(|word| word.contains("=@")) {
         return Err("a case line cannot read an @FILE".into());
     }
-    let command = Options::augment_args(Command::new("case")).no_binary_name(true).disable_help_flag(true);
-    let options = command.try_get_matches_from(words).and_then(|matches| Options::from_arg_matches(&matches));
-    let options = options.map_err(|error| {
-        error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned()
-    })?;
+    let options = Options::from_words(words).map_err(|error| error.0)?;
     match options.llc_args.iter().find(|flag| !is_code_generation_flag(flag)) {
         Some(flag) => Err(format!("a case line cannot pass `{flag}` to llc; give it on the command line")),
         None => Ok(options),

@@ -5,8 +5,9 @@ mod float_flags;
 mod run_line;
 mod value;
 
-use clap::builder::PossibleValuesParser;
-use wavediff_compiler::{BreakLargePhis, Fault, OptLevel};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Command, FromArgMatches};
+use wavediff_compiler::{Fault, OptLevel};
 use wavediff_ir::Function;
 use wavediff_isa::{Chip, ChipError};
 
@@ -23,26 +24,9 @@ const MAX_GRID_SIZE: u64 = 1 << 28;
 #[error("{0}")]
 pub struct OptionsError(String);
 
-/// An optimization level.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Level {
-    /// No optimization
-    #[value(name = "0")]
-    O0,
-    /// Light optimization
-    #[value(name = "1")]
-    O1,
-    /// The usual optimization
-    #[default]
-    #[value(name = "2")]
-    O2,
-    /// Heavy optimization
-    #[value(name = "3")]
-    O3,
-}
-
 /// What to check, how to build it and on which inputs. Whatever is not set is chosen or invented.
-#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
+#[derive(Clone, Debug, Default, PartialEq, Args)]
+#[non_exhaustive]
 pub struct Options {
     /// Take this function; repeatable [default: each with a body and a visible result]
     #[arg(long = "function", value_name = "NAME")]
@@ -53,7 +37,8 @@ pub struct Options {
     pub mcpu: Option<String>,
     /// The optimization level [default: 2]
     #[arg(short = 'O', value_name = "LEVEL", hide_possible_values = true, help_heading = "Compilation")]
-    pub level: Option<Level>,
+    #[arg(value_parser = PossibleValuesParser::new(["0", "1", "2", "3"]).try_map(|digit| level(&digit)))]
+    pub level: Option<OptLevel>,
     /// Pass this to llc; repeatable
     #[arg(long = "llc-arg", value_name = "ARG", allow_hyphen_values = true, help_heading = "Compilation")]
     pub llc_args: Vec<String>,
@@ -91,6 +76,7 @@ pub struct Options {
     pub force_break_large_phis: bool,
     /// Compile with this planted bug
     #[arg(long, value_name = "NAME", hide = !cfg!(feature = "planted-faults"), help_heading = "Built-in compiler")]
+    #[doc(hidden)]
     pub fault: Option<Fault>,
 
     /// The work-items in all [default: one group]
@@ -126,6 +112,19 @@ pub fn shell_word(word: &str) -> String {
     if word.chars().all(is_plain) { word.to_owned() } else { quoter.quote(word).unwrap_or_default().into_owned() }
 }
 
+/// The interpreter's options under a step limit, if one is given.
+pub(crate) fn interpreter_settings(steps: Option<u64>) -> wavediff_interpreter::Options {
+    let mut settings = wavediff_interpreter::Options::default();
+    settings.steps = steps.unwrap_or(settings.steps);
+    settings
+}
+
+/// The level of the digit that follows `-O`.
+fn level(digit: &str) -> Result<OptLevel, OptionsError> {
+    let level = digit.parse().ok().and_then(|index: usize| OptLevel::ALL.get(index).copied());
+    level.ok_or_else(|| OptionsError(format!("there is no level {digit}")))
+}
+
 fn printable_passes() -> impl Iterator<Item = &'static str> {
     wavediff_compiler::Options::ir_pass_names().chain([wavediff_compiler::SELECT])
 }
@@ -146,12 +145,29 @@ fn suggestion<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
 
 impl OptionsError {
     /// Says that there is no `kind` of this name, and offers the most similar of `known`.
+    #[doc(hidden)]
     pub fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Self {
         Self(format!("there is no {kind} `{name}`{}", suggestion(name, known)))
     }
 }
 
 impl Options {
+    /// Reads options as the command line gives them, which undoes [`Self::to_words`]. An `@FILE` is read.
+    ///
+    /// ```
+    /// let mut options = wavediff::Options::from_words(["--mcpu=gfx90a", "-O0"])?;
+    /// options.runs = Some(3);
+    /// assert_eq!(options.to_words(), ["--mcpu=gfx90a", "-O0", "--runs=3"]);
+    /// # Ok::<(), wavediff::OptionsError>(())
+    /// ```
+    pub fn from_words(words: impl IntoIterator<Item = impl Into<String>>) -> Result<Self, OptionsError> {
+        let command = Self::augment_args(Command::new("options")).no_binary_name(true).disable_help_flag(true);
+        let matches = command.try_get_matches_from(words.into_iter().map(Into::<String>::into));
+        matches.and_then(|matches| Self::from_arg_matches(&matches)).map_err(|error| {
+            OptionsError(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned())
+        })
+    }
+
     /// These options, with `fallback` supplying what they do not set.
     #[must_use]
     pub fn or(&self, fallback: &Self) -> Self {
@@ -241,23 +257,23 @@ impl Options {
     }
 
     /// The options of the built-in compiler.
+    #[doc(hidden)]
     pub fn compiler_options(&self, chip: Chip) -> wavediff_compiler::Options {
-        let levels = [OptLevel::O0, OptLevel::O1, OptLevel::O2, OptLevel::O3];
-        let threshold_bits = self.large_phi_bits.unwrap_or(BreakLargePhis::default().threshold_bits);
-        wavediff_compiler::Options {
-            chip,
-            level: levels[self.level.unwrap_or_default() as usize],
-            disabled: self.disable.clone(),
-            print_after: self.print_after.clone(),
-            max_vgprs: self.max_vgprs,
-            max_sgprs: self.max_sgprs,
-            verify: self.verify || self.each_pass,
-            check_analyses: self.each_pass,
-            check_allocation: true,
-            break_large_phis: BreakLargePhis { threshold_bits, force: self.force_break_large_phis },
-            pass_order: self.passes.clone(),
-            fault: self.fault,
-        }
+        let mut options = wavediff_compiler::Options::default();
+        options.chip = chip;
+        options.level = self.level.unwrap_or_default();
+        options.disabled.clone_from(&self.disable);
+        options.pass_order.clone_from(&self.passes);
+        options.print_after.clone_from(&self.print_after);
+        (options.max_vgprs, options.max_sgprs) = (self.max_vgprs, self.max_sgprs);
+        options.verify = self.verify || self.each_pass;
+        options.check_analyses = self.each_pass;
+        options.check_allocation = true;
+        let phis = &mut options.break_large_phis;
+        phis.threshold_bits = self.large_phi_bits.unwrap_or(phis.threshold_bits);
+        phis.force = self.force_break_large_phis;
+        options.fault = self.fault;
+        options
     }
 
     /// Checks the launch against its limits, and that each key names a parameter of at least one of `functions`.

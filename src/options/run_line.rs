@@ -1,8 +1,6 @@
 //! The chip and flags that the `RUN:` lines of an LLVM test give to llc. Nothing in them is run.
 
-use clap::ValueEnum;
-
-use super::{Level, Options};
+use super::{Options, level};
 
 /// Whether a flag only steers code generation, so that it can be taken from a stranger's file. Other flags of llc
 /// load plug-ins, write files or stop before there is code.
@@ -59,9 +57,8 @@ fn llc_options(command: &str) -> Option<Options> {
             "mtriple" | "march" => drop(value.or_else(|| words.next()).filter(|target| target.starts_with("amdg"))?),
             _ if is_code_generation_flag(&word) => options.llc_args.push(word),
             _ => {
-                let level =
-                    flag.strip_prefix('O').and_then(|level| Level::from_str(level.trim_start_matches('='), false).ok());
-                options.level = level.or(options.level);
+                let given = flag.strip_prefix('O').and_then(|digit| level(digit.trim_start_matches('=')).ok());
+                options.level = given.or(options.level);
             }
         }
     }

@@ -123,12 +123,14 @@ impl fmt::Display for Argument {
 
 /// What a parameter is given. It repeats through a buffer, through a vector's elements and then through the lanes.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Value {
     /// A whole number, converted to the type at hand.
     Integer(i128),
     /// Any other number, converted to the type at hand.
     Float(f64),
-    /// Bytes, of which there is at least one.
+    /// Bytes, of which there is at least one. [`Value::bytes`] makes this.
+    #[non_exhaustive]
     Bytes {
         /// The bytes.
         bytes: Arc<[u8]>,

@@ -6,11 +6,11 @@ use wavediff_interpreter::{End, Interpreter, Undefined};
 use wavediff_isa::Chip;
 
 use super::memo::Memo;
-use super::specimen::interpreter_settings;
 use super::{Specimen, Subject, Watcher};
 use crate::execute::Reference;
 use crate::invent::{Attempt, Inventor, Mood};
-use crate::{Checker, Compiler, Level, Options, Report, Source, Verdict};
+use crate::options::interpreter_settings;
+use crate::{Checker, Compiler, OptLevel, Options, Report, Source, Verdict};
 
 /// Whose fault it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -135,7 +135,7 @@ pub(super) fn variants(
         let options = Options { fault: None, ..other.own_options(options) };
         builds.push(("compiler", other.to_string(), other.compiler(), options));
     }
-    for level in [Level::O0, Level::O1, Level::O2, Level::O3] {
+    for level in OptLevel::ALL {
         builds.push((
             "level",
             format!("-O{}", level as u8),

@@ -12,6 +12,7 @@ use crate::{Build, Options, Report};
 
 /// A key for grouping findings. It holds no name, constant or input of the program.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Cause {
     /// "wrong result", the broken rule, or the crash's message without its numbers.
     pub symptom: String,
@@ -19,15 +20,6 @@ pub struct Cause {
     pub pass: Option<String>,
     /// For a wrong result, the reduced case's IR operations, sorted, without those that any program has.
     pub operations: Vec<String>,
-}
-
-impl Cause {
-    /// Whether `other` has this symptom and pass, and at least these operations: the same bug, less well reduced.
-    pub fn covers(&self, other: &Self) -> bool {
-        (&self.symptom, &self.pass) == (&other.symptom, &other.pass)
-            && self.operations.is_empty() == other.operations.is_empty()
-            && self.operations.iter().all(|operation| other.operations.contains(operation))
-    }
 }
 
 impl fmt::Display for Cause {

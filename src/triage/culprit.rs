@@ -30,7 +30,7 @@ pub struct Suspect {
 
 impl Suspect {
     /// What follows the pass's name wherever that is given.
-    pub fn caveat(&self) -> &'static str {
+    pub(super) fn caveat(&self) -> &'static str {
         match (self.is_guess, self.can_be_skipped) {
             (true, _) => ", which cannot be skipped, or a later pass that cannot be either",
             (false, false) => ", which cannot be skipped",

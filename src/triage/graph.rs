@@ -55,7 +55,8 @@ pub(super) fn control_flow(specimen: &Specimen) -> Option<String> {
 
 /// By the built-in uniformity analysis, as it stands after the first pass, which only removes unreachable blocks.
 fn divergent_branches(specimen: &Specimen) -> FxHashSet<Block> {
-    let settings = wavediff_compiler::Options { check_analyses: true, ..Default::default() };
+    let mut settings = wavediff_compiler::Options::default();
+    settings.check_analyses = true;
     let mut found = None;
     // What a later pass refuses does not matter here.
     let _ = optimize(&specimen.module, &[specimen.function], &settings, &mut |step| {

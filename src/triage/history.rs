@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 use wavediff_interpreter::{Computed, Interpreter, LANES, Observer};
 use wavediff_ir::{Block, FunctionId, Module, Value};
 
-use super::specimen::interpreter_settings;
 use crate::execute::Reference;
 use crate::invent::{Input, Inventor};
+use crate::options::interpreter_settings;
 use crate::search::Search;
 use crate::{Job, Options, Source};
 

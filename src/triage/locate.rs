@@ -91,7 +91,7 @@ pub struct IrValue {
 
 impl IrValue {
     /// What is known about it, as the start of a sentence.
-    pub fn role(&self) -> String {
+    pub(super) fn role(&self) -> String {
         let role = if self.actual.is_some() { "The first wrong value" } else { "The result" };
         if self.line == 0 { format!("{role} is a parameter") } else { format!("{role} is on line {}", self.line) }
     }

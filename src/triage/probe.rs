@@ -6,12 +6,12 @@ use wavediff_emulator::{Emulator, End};
 use wavediff_interpreter::Interpreter;
 use wavediff_ir::{BinaryOp, Builder, CastOp, Function, FunctionId, Module, Terminator, Type, Value};
 
-use super::specimen::interpreter_settings;
 use super::values::{Outlet, earliest_wrong, merge};
 use super::witness::{Sink, Witness};
 use super::{Specimen, Watcher};
 use crate::compare::{Judgement, Spot};
 use crate::execute::{Entry, Machine, Reference};
+use crate::options::interpreter_settings;
 use crate::search::Case;
 use crate::{Build, Compiler, Job, Source};
 

@@ -1,7 +1,7 @@
 //! A diagnosis as files: the reduced case, a page, a text for an issue, and JSON. The user's text stays text in each.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use askama::Template;
@@ -10,11 +10,11 @@ use similar::TextDiff;
 
 use super::markdown::{fenced, prose, span};
 use super::page::Page;
-use super::{Blame, Diagnosis, Location, SliceLine, Subject, Symptom, Variant};
-use crate::{Llc, Options, Verdict, shell_word};
+use super::{Blame, Diagnosis, Location, SliceLine, Specimen, Subject, Symptom, Variant};
+use crate::{Llc, Options, Verdict, atomic_file, shell_word};
 
 /// The name of the reduced case in a report's folder.
-pub const REDUCED: &str = "reduced.ll";
+pub(crate) const REDUCED: &str = "reduced.ll";
 /// What starts the last line of a case that was reduced against an llc, before that llc's name.
 pub const REDUCED_WITH: &str = "; reduced with ";
 /// Raised when a field of `report.json` goes or changes its meaning.
@@ -28,33 +28,27 @@ const MAX_LISTING_BYTES: usize = 14_000;
 
 /// What a report opens with, for the reduced case or for the original.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Lead<'a> {
+pub(super) struct Lead<'a> {
     /// Which case it is, as the start of a sentence.
-    pub title: &'static str,
+    pub(super) title: &'static str,
     /// Where that case goes wrong.
-    pub location: &'a Location,
+    pub(super) location: &'a Location,
     /// Its instructions that are likeliest to be at fault.
-    pub lines: Vec<&'a SliceLine>,
+    pub(super) lines: Vec<&'a SliceLine>,
 }
 
-/// Replaces a file at one stroke, so that an interrupted run leaves the old contents or the new.
-pub fn write_atomically(path: &Path, contents: &str) -> io::Result<()> {
-    let partial = path.with_extension("partial");
-    let write = || {
-        let mut file = std::fs::File::create(&partial)?;
-        file.write_all(contents.as_bytes())?;
-        file.sync_all()?;
-        std::fs::rename(&partial, path)
-    };
-    write().inspect_err(|_| drop(std::fs::remove_file(&partial)))
+impl Specimen {
+    /// Writes it as `reduced.ll` in a folder that exists. An interrupted run leaves the old file or the new.
+    pub fn save(&self, folder: &Path) -> io::Result<()> {
+        atomic_file::write(&folder.join(REDUCED), &self.to_string())
+    }
 }
 
 impl Diagnosis {
     /// Writes `reduced.ll`, `report.html`, `report.md` and `report.json` in a folder that exists.
     pub fn write(&self, folder: &Path) -> io::Result<()> {
         let mut reduced = self.reduced.to_string();
-        if let super::Subject::Llc(_) = self.subject {
+        if let Subject::Llc(_) = self.subject {
             reduced += &format!("{REDUCED_WITH}{}\n", self.subject.to_string().escape_debug());
         }
         let files = [
@@ -63,7 +57,7 @@ impl Diagnosis {
             ("report.md", Markdown { it: self }.render().map_err(io::Error::other)? + "\n"),
             ("report.html", Page { it: self }.render().map_err(io::Error::other)? + "\n"),
         ];
-        files.iter().try_for_each(|(name, contents)| write_atomically(&folder.join(name), contents))
+        files.iter().try_for_each(|(name, contents)| atomic_file::write(&folder.join(name), contents))
     }
 
     /// The verdict. It is `undefined` whenever the program is to blame, even if one lane alone matches.
@@ -87,6 +81,39 @@ impl Diagnosis {
     /// What went wrong.
     pub fn reason(&self) -> Option<&str> {
         self.ruling.undefined.as_ref().map(|fault| &*fault.reason).or(self.report.reason.as_deref())
+    }
+
+    /// What a summary says below the headline, as labelled lines of plain text.
+    #[doc(hidden)]
+    pub fn lines(&self) -> Vec<(&'static str, String)> {
+        let mut rows: Vec<(&str, String)> = self.reason().map(|reason| ("what", reason.into())).into_iter().collect();
+        rows.extend(self.ruling.undefined.iter().map(|fault| ("line", format!("{}: {}", fault.line, fault.text))));
+        if self.ruling.blame == Blame::Compiler {
+            let sizes = [&self.ruling.specimen, &self.reduced].map(Specimen::instructions);
+            rows.push(("reduced", format!("from {} instructions to {}", sizes[0], sizes[1])));
+            rows.push(match &self.suspect {
+                Some(suspect) => ("pass", format!("{}{}", suspect.pass, suspect.caveat())),
+                None => ("pass", "none was found".into()),
+            });
+        }
+        for (Lead { location, lines, .. }, label) in self.leading().into_iter().zip(["where", "original"]) {
+            rows.push((label, location.lane.to_string()));
+            rows.extend(location.value.as_ref().map(|value| {
+                let actual = value.actual.as_ref().map_or(String::new(), |actual| format!(" and is {actual}"));
+                // A parameter has no line of its own.
+                let place = if value.line == 0 { String::new() } else { format!("line {}: ", value.line) };
+                ("", format!("{place}`{}` should be {}{actual}", value.text, value.expected))
+            }));
+            rows.extend(lines.iter().map(|it| ("", format!("{:48} {}", it.line.instruction, it.line.values()))));
+        }
+        for same in self.tally().chunk_by(|a, b| a.0 == b.0) {
+            let verdicts = same.iter().map(|(_, verdict, variants)| {
+                format!("{verdict}: {}", variants.iter().map(|it| &*it.setting).collect::<Vec<_>>().join(", "))
+            });
+            rows.push((same[0].0, verdicts.collect::<Vec<_>>().join("; ")));
+        }
+        rows.extend(self.notes.iter().map(|note| ("note", note.clone())));
+        rows
     }
 
     /// The shell command that repeats the check, in the report's folder.
@@ -119,7 +146,7 @@ impl Diagnosis {
     /// The ten instructions likeliest to be at fault: the reduced case's, and then the original's.
     ///
     /// The original gives the instruction that makes its first wrong value, and any that reduction has folded away.
-    pub fn leading(&self) -> Vec<Lead<'_>> {
+    pub(super) fn leading(&self) -> Vec<Lead<'_>> {
         let Some(reduced) = &self.location else { return Vec::new() };
         let mnemonic = |it: &SliceLine| it.line.instruction.split(' ').next().map(str::to_owned);
         let is_new = |it: &SliceLine| {
@@ -139,7 +166,7 @@ impl Diagnosis {
     }
 
     /// The other builds by what was changed, and then by their verdict.
-    pub fn tally(&self) -> Vec<(&'static str, Verdict, Vec<&Variant>)> {
+    pub(super) fn tally(&self) -> Vec<(&'static str, Verdict, Vec<&Variant>)> {
         let mut rows = Vec::new();
         for same in self.variants.chunk_by(|a, b| a.axis == b.axis) {
             let mut verdicts: BTreeMap<Verdict, Vec<&Variant>> = BTreeMap::new();

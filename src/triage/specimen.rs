@@ -11,6 +11,7 @@ use crate::{Build, Builtin, Checker, Compiler, Failure, Job, Llc, Options, Repor
 
 /// One function of a program, with the options under which it is checked. It prints as a file that `check` replays.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Specimen {
     /// The program's text.
     pub text: String,
@@ -23,12 +24,18 @@ pub struct Specimen {
 }
 
 impl Specimen {
+    /// A function of the module that was read from `text`.
+    pub fn new(text: String, module: Module, function: FunctionId, options: &Options) -> Self {
+        let options = Options { functions: vec![module.functions[function].name.clone()], ..options.clone() };
+        Self { text, module, function, options }
+    }
+
     /// Reads a program, and finds the function of this name.
     pub fn read(text: String, function: &str, options: &Options) -> Result<Self, Failure> {
         let module = wavediff_ir::read(&text).map_err(|error| Failure::new(Verdict::Unsupported, error))?;
-        let options = Options { functions: vec![function.to_owned()], ..options.clone() };
         let missing = || Failure::new(Verdict::Unsupported, format!("there is no function @{function}"));
-        Ok(Self { function: module.function_named(function).ok_or_else(missing)?, text, module, options })
+        let function = module.function_named(function).ok_or_else(missing)?;
+        Ok(Self::new(text, module, function, options))
     }
 
     /// Prints one function of a module, with no more than it refers to.
@@ -62,7 +69,7 @@ impl Specimen {
     }
 
     pub(super) fn source(&self) -> Source<'_> {
-        Source { module: &self.module, text: Some(&self.text) }
+        Source::new(&self.module, &self.text)
     }
 
     pub(super) fn job<'a>(&'a self, options: &'a Options) -> Result<Job<'a>, Failure> {
@@ -98,11 +105,6 @@ impl fmt::Display for Specimen {
     }
 }
 
-pub(super) fn interpreter_settings(steps: Option<u64>) -> wavediff_interpreter::Options {
-    let defaults = wavediff_interpreter::Options::default();
-    wavediff_interpreter::Options { steps: steps.unwrap_or(defaults.steps), ..defaults }
-}
-
 pub(super) fn instruction_count(module: &Module, entry: FunctionId) -> usize {
     let functions = module.reachable([entry]).functions.into_iter().map(|id| &module.functions[id]);
     functions.map(|function| function.insts().count() + function.layout.len()).sum()
@@ -110,6 +112,7 @@ pub(super) fn instruction_count(module: &Module, entry: FunctionId) -> usize {
 
 /// A compiler whose passes can be told apart.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Subject {
     /// wavediff's own.
     Builtin,

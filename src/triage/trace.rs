@@ -66,7 +66,7 @@ impl TraceLine {
     }
 
     /// What it read and wrote, on one line.
-    pub fn values(&self) -> String {
+    pub(super) fn values(&self) -> String {
         let arrow = if self.writes.is_empty() { "" } else { " -> " };
         format!("{}{arrow}{}", self.reads.join(" "), self.writes.join(" ")).trim().to_owned()
     }

@@ -9,21 +9,20 @@ const TEXT: &str = "define i32 @f(i32 inreg %x, i32 %y) {\n %z = sub i32 %x, %y\
     define float @g(half %x) {\n %y = fpext half %x to float\n ret float %y\n}\n";
 
 fn options(words: &str) -> Options {
-    Options::from_case_line(&format!("; wavediff-case v1: --runs=2 {words}")).unwrap().unwrap()
+    crate::support::options(&format!("--runs=2 {words}"))
 }
 
 fn object(compiler: &dyn Compiler, options: &Options) -> Vec<u8> {
     let module = wavediff::ir::read(TEXT).unwrap();
     let roots: Vec<_> = module.functions.keys().collect();
-    compiler.compile(&Job::new(Source { module: &module, text: Some(TEXT) }, &roots, options).unwrap()).unwrap().object
+    compiler.compile(&Job::new(Source::new(&module, TEXT), &roots, options).unwrap()).unwrap().object
 }
 
 #[track_caller]
 fn assert_verdicts(text: &str, compiler: &dyn Compiler, options: &Options, verdicts: [Verdict; 2], reason: &str) {
     let module = wavediff::ir::read(text).unwrap();
     let functions: Vec<_> = module.functions.keys().collect();
-    let reports =
-        wavediff::check_all(Source { module: &module, text: Some(text) }, &functions, compiler, options, &|| ());
+    let reports = wavediff::check_all(Source::new(&module, text), &functions, compiler, options, &|| ());
     assert!(reports.iter().map(|report| report.verdict).eq(verdicts), "{reports:?}");
     let said = format!("{} {}", reports[0], reports[0].notes.join(" "));
     assert!(said.contains(reason), "{said}");
@@ -33,7 +32,7 @@ fn assert_verdicts(text: &str, compiler: &dyn Compiler, options: &Options, verdi
 fn an_object_is_entered_by_the_convention_of_whatever_built_it() {
     for (version, words) in [(14, ""), (19, ""), (22, ""), (22, "--mcpu=gfx700 --llc-arg=-global-isel")] {
         let Some(llc) = llc(version) else { continue };
-        let prebuilt = Prebuilt(object(&llc, &options(words)));
+        let prebuilt = Prebuilt::new(object(&llc, &options(words)));
         assert_verdicts(TEXT, &prebuilt, &options(""), [Verdict::Match; 2], "");
         let other = TEXT.replace("%x, %y", "%y, %x");
         assert_verdicts(&other, &prebuilt, &options(""), [Verdict::Mismatch, Verdict::Match], "`return`");
@@ -48,9 +47,9 @@ fn an_object_is_judged_on_the_chip_of_its_code_where_the_header_and_the_ir_disag
     // This is `e_flags`. llc writes the chip of `-mcpu` there, whatever it builds for.
     mislabelled[48..52].copy_from_slice(&retargeted[48..52]);
     let note = "the code is for gfx900, and not for the function's target-cpu, gfx700";
-    assert_verdicts(&text, &Prebuilt(retargeted), &options(""), [Verdict::Match; 2], note);
+    assert_verdicts(&text, &Prebuilt::new(retargeted), &options(""), [Verdict::Match; 2], note);
     let note = "the code is for the function's target-cpu, gfx700, and not for --mcpu gfx900";
-    assert_verdicts(&text, &Prebuilt(mislabelled), &options("--mcpu=gfx900"), [Verdict::Match; 2], note);
+    assert_verdicts(&text, &Prebuilt::new(mislabelled), &options("--mcpu=gfx900"), [Verdict::Match; 2], note);
 }
 
 fn bundle(entries: &[(&str, &[u8])]) -> Vec<u8> {
@@ -102,7 +101,8 @@ fn an_llc_that_does_not_know_the_chip_refuses() {
 fn the_flags_of_a_bug_report_may_name_the_triple_chip_and_level() {
     let Some(llc) = llc(14) else { return };
     let flags = ["-mtriple=amdgcn-amd-amdhsa", "-mcpu", "gfx700", "-O0"];
-    let given = Options { llc_args: flags.map(String::from).into(), ..options("") };
+    let mut given = options("");
+    given.llc_args = flags.map(String::from).into();
     assert_eq!(object(&llc, &given), object(&llc, &options("--mcpu=gfx700 -O0")));
     let text = TEXT.replace(") {", ") \"target-cpu\"=\"gfx90a\" {");
     assert_verdicts(&text, &llc, &given, [Verdict::Match; 2], "");

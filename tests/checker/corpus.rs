@@ -1,11 +1,11 @@
 //! Replays the corpus: all of it with the built-in compiler, and the parts that are about llc with llc.
 
-use wavediff::{Builtin, Compiler, Job, Level, Options, Output, Verdict};
+use wavediff::{Builtin, Compiler, Job, Options, Output, Verdict};
 
-use crate::support::{Case, llc};
+use crate::support::{self, Case, llc};
 
 fn assert_all_match(cases: &[Case], compiler: &dyn Compiler, options: &Options) {
-    let few_runs = Options { runs: Some(3), ..Options::default() };
+    let few_runs = support::options("--runs=3");
     let failures = |case: &Case| -> Vec<String> {
         let reports = case.check(compiler, &options.or(&case.options).or(&few_runs));
         assert!(!reports.is_empty(), "{} has nothing to check", case.path.display());
@@ -17,7 +17,7 @@ fn assert_all_match(cases: &[Case], compiler: &dyn Compiler, options: &Options) 
 }
 
 fn on_chip(name: &str) -> Options {
-    Options { mcpu: Some(name.into()), ..Options::default() }
+    support::options(&format!("--mcpu={name}"))
 }
 
 #[test]
@@ -27,7 +27,7 @@ fn the_builtin_compiler_matches_on_every_case() {
 
 #[test]
 fn the_builtin_compiler_matches_without_optimization() {
-    assert_all_match(&Case::all(""), &Builtin, &Options { level: Some(Level::O0), ..Options::default() });
+    assert_all_match(&Case::all(""), &Builtin, &support::options("-O0"));
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn what_selection_combines_still_matches() {
 
 #[test]
 fn the_kernels_match_with_few_registers() {
-    let options = Options { max_vgprs: Some(10), max_sgprs: Some(28), runs: Some(1), ..Options::default() };
+    let options = support::options("--max-vgprs=10 --max-sgprs=28 --runs=1");
     assert_all_match(&Case::all("kernels"), &Builtin, &options);
 }
 

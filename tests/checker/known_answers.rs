@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use wavediff::{Argument, Builtin, Job, Options, Value};
+use wavediff::{Argument, Builtin, Job, Value};
 
 use crate::support::Case;
 
@@ -14,7 +14,8 @@ fn words(count: u32) -> Vec<u32> {
 fn assert_stores(kernel: &str, inputs: &[(usize, &[u32])], expected: &[(usize, Vec<u8>)]) {
     let case = Case::all(&format!("{kernel}.ll")).remove(0);
     let arguments = inputs.iter().map(|(position, words)| Argument::at(*position, Value::words(words.iter().copied())));
-    let options = Options { arguments: arguments.collect(), ..Options::default() }.or(&case.options);
+    let mut options = case.options.clone();
+    options.arguments.extend(arguments);
     let functions = case.functions();
     let build = Job::new(case.source(), &functions, &options).unwrap().build(&Builtin).unwrap();
     let interpreted = wavediff::interpret(&case.module, functions[0], &options).unwrap();

@@ -1,6 +1,6 @@
 //! The command's limits, and damaged code objects. The reader's own limits are tested beside it.
 
-use wavediff::{Builtin, Checker, Job, Options, Prebuilt, Source, Verdict};
+use wavediff::{Builtin, Checker, Job, Prebuilt, Source, Verdict};
 
 use crate::command::{ADD, TOUR, wavediff};
 
@@ -77,7 +77,7 @@ define amdgpu_kernel void @k(ptr addrspace(1) %out, i1 %index) {
 fn a_damaged_code_object_never_panics() {
     let module = wavediff::ir::read(KERNEL).unwrap();
     let (source, roots) = (Source::generated(&module), [module.function_named("k").unwrap()]);
-    let options = Options::from_case_line("; wavediff-case v1: --block=1 --runs=1 --steps=100").unwrap().unwrap();
+    let options = crate::support::options("--block=1 --runs=1 --steps=100");
     let object = Builtin::program(&Job::new(source, &roots, &options).unwrap()).unwrap().object();
     let mut checker = Checker::new();
     let mut check = |bytes: Vec<u8>| {
@@ -87,7 +87,7 @@ fn a_damaged_code_object_never_panics() {
         {
             declared.functions.keys().for_each(|kernel| drop(wavediff::run_build(&declared, kernel, &build, &options)));
         }
-        let report = checker.check(source, roots[0], &Prebuilt(bytes), &options);
+        let report = checker.check(source, roots[0], &Prebuilt::new(bytes), &options);
         assert!(!report.to_string().contains("panicked"), "{report}");
         report
     };

@@ -34,7 +34,7 @@ fn sabotaged(is_target: impl Fn(&str) -> bool, change: impl Fn(Inst) -> Option<I
     let (module, options, chip) = (wavediff::ir::read(KERNEL).unwrap(), Options::default(), Chip::default());
     let (source, roots) = (Source::generated(&module), [module.function_named("k").unwrap()]);
     let mut bytes = Builtin::program(&Job::new(source, &roots, &options).unwrap()).unwrap().object();
-    let check = |bytes: &[u8]| Checker::new().check(source, roots[0], &Prebuilt(bytes.to_vec()), &options);
+    let check = |bytes: &[u8]| Checker::new().check(source, roots[0], &Prebuilt::new(bytes.to_vec()), &options);
     assert_eq!(check(&bytes).verdict, Verdict::Match);
 
     let (start, size) = object::File::parse(&*bytes).unwrap().section_by_name(".text").unwrap().file_range().unwrap();

@@ -16,6 +16,11 @@ pub(crate) fn llc(version: u32) -> Option<Llc> {
     found.ok()
 }
 
+/// The options of some command-line words.
+pub(crate) fn options(words: &str) -> Options {
+    Options::from_words(words.split_whitespace()).unwrap()
+}
+
 /// A file of the corpus.
 pub(crate) struct Case {
     pub(crate) path: PathBuf,
@@ -42,7 +47,7 @@ impl Case {
     }
 
     pub(crate) fn source(&self) -> Source<'_> {
-        Source { module: &self.module, text: Some(&self.text) }
+        Source::new(&self.module, &self.text)
     }
 
     pub(crate) fn functions(&self) -> Vec<FunctionId> {

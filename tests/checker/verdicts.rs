@@ -1,6 +1,8 @@
 //! Each verdict, and what must and must not count as a difference. A "miscompile" here is the code of other IR.
 
-use wavediff::{Binary, Builtin, Checker, Compiler, Extent, Failure, Job, Options, Report, Source, Verdict};
+use wavediff::{Binary, Builtin, Checker, Compiler, Failure, Job, Options, Report, Source, Verdict};
+
+use crate::support::options;
 
 /// A compiler that builds this text, whatever it is asked for.
 struct Impostor<'a>(&'a str);
@@ -156,15 +158,14 @@ fn racing_lanes_run_alone_unless_the_launch_is_given() {
     let report = check(text);
     assert_verdict(&report, Verdict::Match, "");
     assert!(report.notes[0].starts_with("only one lane ran; with all, data race"), "{:?}", report.notes);
-    let launch = Options { block: Some(Extent([64, 1, 1])), ..Options::default() };
+    let launch = options("--block=64");
     assert_verdict(&check_with(text, &Builtin, &launch), Verdict::Undefined, "data race");
 }
 
 #[test]
 fn an_endless_loop_is_inconclusive() {
     let text = "define i32 @f() {\n br label %loop\nloop:\n br label %loop\n}";
-    let options = Options { steps: Some(100), ..Options::default() };
-    assert_verdict(&check_with(text, &Builtin, &options), Verdict::Inconclusive, "step limit");
+    assert_verdict(&check_with(text, &Builtin, &options("--steps=100")), Verdict::Inconclusive, "step limit");
 }
 
 #[test]
@@ -209,7 +210,7 @@ fn llc_flags_that_loosen_floats_loosen_the_comparison() {
         "define float @f(float %a, float %b) {\n %p = fmul float %a, %a\n %r = fadd float %p, %b\n ret float %r\n}";
     let fused = text.replace("fadd float %p, %b", "call float @llvm.fma.f32(float %a, float %a, float %b)");
     let verdict = |flags: &[&str]| {
-        let options = Options { llc_args: flags.iter().map(ToString::to_string).collect(), ..Options::default() };
+        let options = Options::from_words(flags.iter().map(|flag| format!("--llc-arg={flag}"))).unwrap();
         check_with(text, &Impostor(&fused), &options).verdict
     };
     assert_eq!(verdict(&["-fp-contract=off"]), Verdict::Mismatch);
@@ -244,7 +245,7 @@ fn an_argument_must_fit_its_parameter() {
     let module = wavediff::ir::read("define i8 @f(i8 %x) {\n ret i8 %x\n}").unwrap();
     let function = &module.functions[module.function_named("f").unwrap()];
     for (argument, fits) in [("x=255", true), ("x=-128", true), ("x=256", false), ("x=-129", false), ("x=1.5", false)] {
-        let options = Options { arguments: vec![argument.parse().unwrap()], ..Options::default() };
+        let options = options(&format!("--arg={argument}"));
         assert_eq!(options.validate(&[function]).is_ok(), fits, "{argument}");
     }
 }
@@ -253,7 +254,7 @@ fn an_argument_must_fit_its_parameter() {
 fn a_shader_has_no_hidden_arguments_to_read_an_aperture_from() {
     let text = "define amdgpu_ps float @f(ptr %p) {\n %is = call i1 @llvm.amdgcn.is.private(ptr %p)
         %r = uitofp i1 %is to float\n ret float %r\n}";
-    let on = |chip: &str| check_with(text, &Builtin, &Options { mcpu: Some(chip.into()), ..Options::default() });
+    let on = |chip: &str| check_with(text, &Builtin, &options(&format!("--mcpu={chip}")));
     assert_verdict(&on("gfx803"), Verdict::Unsupported, "apertures");
     assert_verdict(&on("gfx900"), Verdict::Match, "");
 }

@@ -32,8 +32,9 @@ fn invent_buffers(dice: &mut Dice, function: &Function, program: &Program) -> Ve
 /// All buffers after the interpreter's run, one after another.
 fn interpreted(module: &Module, program: &Program, mut buffers: Vec<Option<Vec<u8>>>) -> Vec<u8> {
     let given = buffers.iter().map(|contents| Value::bytes(contents.clone().unwrap_or(vec![0])));
-    let arguments = given.enumerate().map(|(position, value)| Argument::at(position, value)).collect();
-    let options = Options { arguments, block: Some(Extent([WORK_ITEMS, 1, 1])), ..Options::default() };
+    let mut options = Options::default();
+    options.arguments = given.enumerate().map(|(position, value)| Argument::at(position, value)).collect();
+    options.block = Some(Extent([WORK_ITEMS, 1, 1]));
     for output in interpret(module, program.entry, &options).unwrap() {
         let position = wavediff::Key(output.argument).position(&module.functions[program.entry]).unwrap();
         let buffer = buffers[position].as_mut().unwrap();
@@ -94,7 +95,8 @@ fn the_interpreter_agrees_with_lli() {
         assert!(std::env::var_os("CI").is_none(), "lli-22 is needed: {error}");
         return eprintln!("skipped: lli-22 is not installed");
     }
-    let options = wavediff_generator::Options { allowed: portable(), ..Default::default() };
+    let mut options = wavediff_generator::Options::default();
+    options.allowed = portable();
     let (mut module, mut drivers, mut calls, mut expected) = (Module::default(), String::new(), String::new(), vec![]);
     for mut dice in (0..PROGRAMS).map(Dice::from_seed) {
         let program = generate(&mut module, &mut dice, &options);

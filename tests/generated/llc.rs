@@ -60,7 +60,7 @@ fn each_found_miscompile_replays() {
             let (module, options) =
                 (wavediff::ir::read(&text).unwrap(), Options::from_case_line(&text).unwrap().unwrap());
             let function = module.function_named(&options.functions[0]).unwrap();
-            let report = Checker::new().check(Source { module: &module, text: Some(&text) }, function, &llc, &options);
+            let report = Checker::new().check(Source::new(&module, &text), function, &llc, &options);
             assert_eq!(report.verdict, Verdict::Mismatch, "{}: {report}", path.display());
         }
     }

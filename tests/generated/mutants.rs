@@ -53,10 +53,7 @@ fn only_what_can_be_checked_is_taken() {
     );
     let (module, mut recipe) = (module.unwrap(), Recipe::lower());
     assert_eq!(recipe.add_original("a", &module, &Options::default()), 2);
-    assert_eq!(
-        recipe.add_original("a", &module, &Options { functions: vec!["plain".into()], ..Options::default() }),
-        1
-    );
+    assert_eq!(recipe.add_original("a", &module, &Options::from_words(["--function=plain"]).unwrap()), 1);
     recipe.programs.dialect = Dialect::llvm(16);
     assert_eq!(recipe.add_original("a", &module, &Options::default()), 1);
 }

@@ -1,6 +1,6 @@
 //! Nested branches and loops over variables in private memory, at times with too few registers to hold them.
 
-use wavediff::Level;
+use wavediff::OptLevel;
 
 use crate::expressions::operation;
 use crate::program::Program;
@@ -13,7 +13,7 @@ struct Variables {
 pub(crate) fn write(program: &mut Program<'_>) {
     let (bits, is_cramped) = (program.pick(&[32, 32, 64, 16]), program.one_in(3));
     program.options.max_vgprs = is_cramped.then_some(24);
-    program.options.level = Some(program.pick(&[Level::O2, Level::O2, Level::O1, Level::O3, Level::O0]));
+    program.options.level = Some(program.pick(&[OptLevel::O2, OptLevel::O2, OptLevel::O1, OptLevel::O3, OptLevel::O0]));
     let count = if is_cramped { 24 } else { 2 + program.below(4) };
     let slots = (0..count).map(|_| program.value(format!("alloca i{bits}, addrspace(5)"))).collect();
     let variables = Variables { bits, slots };

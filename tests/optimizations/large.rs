@@ -1,12 +1,12 @@
 //! Programs that are large in one way, so that the compiler takes the short cuts that keep its time linear.
 
-use wavediff::{Builtin, Checker, Extent, Options, Source, Verdict};
+use wavediff::{Builtin, Checker, Options, Source, Verdict};
 use wavediff_compiler::compile;
 
 #[track_caller]
 fn assert_matches(text: &str) {
     let module = wavediff::ir::read(text).unwrap_or_else(|error| panic!("{error}\n{text}"));
-    let options = Options { block: Some(Extent([8, 1, 1])), runs: Some(1), verify: true, ..Options::default() };
+    let options = Options::from_words(["--block=8", "--runs=1", "--verify"]).unwrap();
     let function = module.function_named("test").expect("every program defines @test");
     let report = Checker::new().check(Source::generated(&module), function, &Builtin, &options);
     assert_eq!(report.verdict, Verdict::Match, "{report}");

@@ -58,9 +58,9 @@ impl Property {
         let mut program = Program::new(choices);
         let (chip, seed) = (program.pick(&CHIPS), program.below(256).into());
         (self.write)(&mut program);
-        let (text, options) = program.finish();
-        let options =
-            Options { mcpu: Some(chip.into()), each_pass: true, seed: Some(seed), runs: Some(1), fault, ..options };
+        let (text, mut options) = program.finish();
+        (options.mcpu, options.each_pass, options.fault) = (Some(chip.into()), true, fault);
+        (options.seed, options.runs) = (Some(seed), Some(1));
         let module = wavediff::ir::read(&text).map_err(|error| format!("unreadable: {error}\n{text}"))?;
         let function = module.function_named("test").expect("every program defines @test");
         let report = Checker::new().check(Source::generated(&module), function, &Builtin, &options);
@@ -172,7 +172,8 @@ fn sixteen_bytes_in_a_loop_need_half_the_registers() {
     let module = wavediff::ir::read(include_str!("../../compiler/tests/filecheck/coerce-live-vectors.ll")).unwrap();
     let function = module.function_named("sixteen_bytes").unwrap();
     let [with, without] = [vec![], vec!["break-large-phis".into(), "coerce-live-vectors".into()]].map(|disable| {
-        let options = Options { disable, runs: Some(1), ..Options::default() };
+        let mut options = Options::default();
+        (options.disable, options.runs) = (disable, Some(1));
         let report = Checker::new().check(Source::generated(&module), function, &Builtin, &options);
         assert_eq!(report.verdict, Verdict::Match);
         report.vgprs.unwrap()

@@ -32,8 +32,9 @@ impl<'a> Program<'a> {
             declarations: Default::default(),
             names: 0,
             stores: 0,
-            options: Options { block: Some(Extent([LANES, 1, 1])), ..Options::default() },
+            options: Options::default(),
         };
+        program.options.block = Some(Extent([LANES, 1, 1]));
         let id = program.call("i32", "amdgcn.workitem.id.x", "");
         program.line(format!("%own_in = getelementptr [{SLOT_BYTES} x i8], ptr addrspace(1) %in, i32 {id}"));
         program.line(format!("%own_out = getelementptr [{LANE_BYTES} x i8], ptr addrspace(1) %out, i32 {id}"));

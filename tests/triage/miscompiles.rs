@@ -129,7 +129,9 @@ fn a_budget_ends_the_reduction_but_not_the_search_for_the_pass() {
     if has("llc-22") {
         let subject = Subject::Llc(Llc::find("llc-22", std::time::Duration::from_secs(60)).unwrap());
         let specimen = Specimen::read(miscompile("wave-reduce-add-of-constant"), "k", &Options::default()).unwrap();
-        let diagnosis = Triage { budget: Some(0), ..Triage::new(&subject) }.classify(Ruling::new(specimen, &subject));
+        let mut triage = Triage::new(&subject);
+        triage.budget = Some(0);
+        let diagnosis = triage.classify(Ruling::new(specimen, &subject));
         assert_eq!(diagnosis.reduced.instructions(), 8);
         assert_eq!(diagnosis.cause().unwrap().to_string(), "wrong result in early-cse: add, amdgcn.wave.reduce.add");
     }

@@ -7,6 +7,7 @@ use crate::value::Format;
 
 /// The values that one element may have, where known bits alone cannot say it.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Allowance {
     /// One of a few bit patterns.
     OneOf {

@@ -2,8 +2,9 @@
 
 /// Settings that launches and calls share.
 ///
-/// Build it with `..Default::default()`: fields may be added.
+/// Start from the default, and set what differs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Options {
     /// The most instructions that one wave may run.
     pub steps: u64,
@@ -21,8 +22,9 @@ impl Default for Options {
 
 /// A kernel launch.
 ///
-/// Build it with `..Default::default()`: fields may be added.
+/// Start from [`Launch::new`], and set what differs.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Launch<'a> {
     /// The work-items in each dimension. The last group of a dimension may be partial.
     pub grid: [u32; 3],
@@ -36,16 +38,18 @@ pub struct Launch<'a> {
     pub options: Options,
 }
 
-impl Default for Launch<'_> {
-    fn default() -> Self {
-        Self { grid: [64, 1, 1], block: [64, 1, 1], arguments: &[], dynamic_lds: 0, options: Options::default() }
+impl<'a> Launch<'a> {
+    /// A launch that adds no LDS, under the default options.
+    pub fn new(grid: [u32; 3], block: [u32; 3], arguments: &'a [Vec<u8>]) -> Self {
+        Self { grid, block, arguments, dynamic_lds: 0, options: Options::default() }
     }
 }
 
 /// A call of a plain function or a shader on one wave, the first of its group.
 ///
-/// Build it with `..Default::default()`: fields may be added.
+/// Start from the default, and set what differs.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Call<'a> {
     /// For each parameter, the `store_size` bytes of one value that all lanes share, or of 64 values end to end.
     /// For a `byval` parameter, these are the values behind it.

@@ -19,6 +19,7 @@ pub struct Outcome {
 
 /// Why a run stopped.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum End {
     /// Every lane returned.
     Finished,

@@ -66,6 +66,7 @@ pub struct ValueRange {
 
 /// Facts stated about a parameter, a result, or (as metadata) a loaded value.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct ValueAttributes {
     /// `inreg`: passed in SGPRs, and the same in every lane.
     pub in_reg: bool,
@@ -131,7 +132,7 @@ pub struct FloatMode {
 
 impl FloatMode {
     /// The mode of a function without attributes.
-    pub fn default_for(convention: CallingConvention) -> Self {
+    pub(crate) fn default_for(convention: CallingConvention) -> Self {
         let keep = DenormalMode::default();
         Self { single_denormals: keep, other_denormals: keep, ieee: !convention.is_shader(), dx10_clamp: true }
     }
@@ -151,6 +152,7 @@ pub enum Inlining {
 
 /// A function's attributes. Those such as `"no-nans-fp-math"` are read as flags on its instructions.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct FunctionAttributes {
     /// The floating-point environment.
     pub float_mode: FloatMode,
@@ -168,7 +170,7 @@ pub struct FunctionAttributes {
 
 impl FunctionAttributes {
     /// The attributes of a function that states none.
-    pub fn default_for(convention: CallingConvention) -> Self {
+    pub(crate) fn default_for(convention: CallingConvention) -> Self {
         Self {
             float_mode: FloatMode::default_for(convention),
             inlining: Inlining::Allowed,

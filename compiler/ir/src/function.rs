@@ -100,6 +100,7 @@ impl Terminator {
 
 /// The contents of a block.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct BlockData {
     /// The label in the source, if it had one.
     pub name: Option<Box<str>>,
@@ -115,6 +116,7 @@ pub struct BlockData {
 
 /// A function's parameter.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Parameter {
     /// The value that stands for it.
     pub value: Value,

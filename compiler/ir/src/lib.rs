@@ -12,7 +12,7 @@ mod flow;
 mod function;
 mod instruction;
 mod intrinsic;
-pub mod limits;
+mod limits;
 mod matrix;
 mod module;
 mod printer;

@@ -52,6 +52,7 @@ pub enum Visibility {
 /// Why a function or global could not be read: valid LLVM IR that this IR cannot express.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {construct}")]
+#[non_exhaustive]
 pub struct Unsupported {
     /// The construct, such as "inline assembly".
     pub construct: String,
@@ -61,6 +62,7 @@ pub struct Unsupported {
 
 /// A global variable.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Global {
     /// The name without `@`.
     pub name: String,
@@ -84,8 +86,27 @@ pub struct Global {
     pub source: Range<usize>,
 }
 
+impl Global {
+    /// A declaration of a variable that may be written, with the alignment of its type.
+    pub fn new(name: impl Into<String>, ty: Type, space: AddressSpace) -> Self {
+        Self {
+            name: name.into(),
+            ty,
+            space,
+            initializer: None,
+            constant: false,
+            align: ty.align(),
+            linkage: Linkage::External,
+            visibility: Visibility::Default,
+            unsupported: None,
+            source: 0..0,
+        }
+    }
+}
+
 /// A translation unit. Intrinsics are operations, so they are not among its functions.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Module {
     /// The `target triple`, if one is stated.
     pub triple: Option<String>,

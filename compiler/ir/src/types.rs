@@ -316,7 +316,7 @@ impl Type {
     }
 
     /// The type that the path of an `extractvalue` leads to, if it is in range.
-    pub fn member_at(self, path: &[u32]) -> Option<Self> {
+    pub(crate) fn member_at(self, path: &[u32]) -> Option<Self> {
         path.iter().try_fold(self, |ty, &index| match ty {
             Self::Aggregate(of) if u64::from(index) < of.member_count() => Some(of.member(index.into()).0),
             _ => None,

@@ -181,15 +181,17 @@ fn needed_by(source: &Module, roots: &[FunctionId]) -> Result<Reachable> {
 }
 
 fn copy_needed(source: &Module, needed: &Reachable) -> Module {
-    let mut module = Module { triple: source.triple.clone(), ..Module::default() };
+    let mut module = Module::default();
+    module.triple.clone_from(&source.triple);
     module.functions = source.functions.values().map(|_| hollow_function()).collect();
     needed.functions.iter().for_each(|&id| module.functions[id] = source.functions[id].clone());
-    let hollow_global = |global: &Global| Global {
-        name: global.name.clone(),
-        initializer: global.initializer.as_ref().map(|_| Constant::Undef),
-        unsupported: global.unsupported.clone(),
-        source: 0..0,
-        ..*global
+    let hollow_global = |global: &Global| {
+        let mut hollow = Global::new(&global.name, global.ty, global.space);
+        hollow.initializer = global.initializer.as_ref().map(|_| Constant::Undef);
+        (hollow.constant, hollow.align) = (global.constant, global.align);
+        (hollow.linkage, hollow.visibility) = (global.linkage, global.visibility);
+        hollow.unsupported.clone_from(&global.unsupported);
+        hollow
     };
     module.globals = source.globals.values().map(hollow_global).collect();
     needed.globals.iter().for_each(|&id| module.globals[id].initializer.clone_from(&source.globals[id].initializer));

@@ -146,7 +146,8 @@ fn agree(before: &Module, after: &Module, seed: u64) -> bool {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     (0..3).all(|_| {
         let arguments = [256, 4].map(|bytes| (0..bytes).map(|_| random.random()).collect());
-        let call = Call { arguments: &arguments, ..Call::default() };
+        let mut call = Call::default();
+        call.arguments = &arguments;
         let expected = returned(before, &call).unwrap();
         assert!(expected.iter().all(|lane| lane.known == [0xff; 4]));
         returned(after, &call).is_ok_and(|actual| expected.iter().zip(&actual).all(|(old, new)| refines(old, new)))

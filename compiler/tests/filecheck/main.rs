@@ -49,13 +49,9 @@ fn trials_of(path: &Path, text: &str) -> Vec<Trial> {
 
 fn run(text: &str, chip: &str, words: &str, directives: &str) -> Result<(), Failed> {
     let module = wavediff_ir::read(text)?;
-    let mut options = Options {
-        chip: chip.parse()?,
-        verify: true,
-        check_analyses: true,
-        check_allocation: true,
-        ..Options::default()
-    };
+    let mut options = Options::default();
+    options.chip = chip.parse()?;
+    (options.verify, options.check_analyses, options.check_allocation) = (true, true, true);
     let (mut function, mut expectations, mut shows_analyses) = (None, Vec::new(), false);
     for word in words.split(' ') {
         match word.split_once(['=', '@']).unwrap_or((word, "")) {

@@ -91,7 +91,7 @@ impl Inst {
     }
 
     /// The literal among the sources. If there are several, they are equal in a valid instruction.
-    pub fn literal(&self) -> Option<u32> {
+    pub(crate) fn literal(&self) -> Option<u32> {
         self.srcs.iter().find_map(|src| if let Operand::Literal(literal) = src { Some(*literal) } else { None })
     }
 

@@ -72,7 +72,7 @@ pub enum Kind {
 
 impl Kind {
     /// Whether this is [`Kind::LoadPair`] or [`Kind::StorePair`].
-    pub fn is_pair(self) -> bool {
+    pub(crate) fn is_pair(self) -> bool {
         matches!(self, Kind::LoadPair { .. } | Kind::StorePair { .. })
     }
 }

@@ -61,7 +61,7 @@ impl Modifiers {
     }
 
     /// The registers in a buffer instruction's vector address.
-    pub fn buffer_address_dwords(&self) -> u8 {
+    pub(crate) fn buffer_address_dwords(&self) -> u8 {
         if self.addr64 { 2 } else { u8::from(self.idxen) + u8::from(self.offen) }
     }
 

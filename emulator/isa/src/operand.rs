@@ -90,7 +90,7 @@ impl Type {
 
     /// The bits that a literal stands for: the high half of an `F64`, sign-extended for an `I64`,
     /// else zero-extended.
-    pub const fn literal_bits(self, literal: u32) -> u64 {
+    pub(crate) const fn literal_bits(self, literal: u32) -> u64 {
         match self {
             Type::F64 => (literal as u64) << 32,
             Type::I64 => literal as i32 as u64,

@@ -17,6 +17,7 @@ use crate::program::Program;
 
 /// Why a code object, or an entry in it, cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum LoadError {
     /// The bytes are not a well-formed AMDGPU code object.
     #[error("corrupt code object: {0}")]

@@ -90,7 +90,8 @@ pub(crate) struct Ran {
 
 impl Bench<'_> {
     pub(crate) fn on(name: &str) -> Self {
-        let call = Call { convention: Convention::Shader, ..Call::default() };
+        let mut call = Call::default();
+        call.convention = Convention::Shader;
         Self { chip: chip(name), call, sgprs: Vec::new(), vgprs: Vec::new() }.sgprs(20, &[BUFFER as u32, 1])
     }
 
@@ -117,7 +118,8 @@ impl Bench<'_> {
     pub(crate) fn run_bytes(&self, bytes: &[u8]) -> Ran {
         let code = CodeObject::from_code("f", bytes, self.chip);
         let (mut wave, mut memory) = (Emulator::new(), memory_with_buffer(&code));
-        let call = Call { sgprs: &self.sgprs, vgprs: &self.vgprs, ..self.call };
+        let mut call = self.call;
+        (call.sgprs, call.vgprs) = (&self.sgprs, &self.vgprs);
         Ran { outcome: wave.call(&code.function("f").unwrap(), &call, &mut memory), wave, memory }
     }
 

@@ -72,8 +72,8 @@ fn launch(
 ) -> Result<(Outcome, [u8; 256]), LoadError> {
     let code = CodeObject::load(bytes)?;
     let (mut memory, mut buffer) = (memory_with_buffer(&code), [0; 256]);
-    let mut launch =
-        Launch { grid: [grid, 1, 1], block: [block, 1, 1], arguments: &BUFFER.to_le_bytes(), ..Launch::default() };
+    let arguments = BUFFER.to_le_bytes();
+    let mut launch = Launch::new([grid, 1, 1], [block, 1, 1], &arguments);
     launch.options.steps = 1000;
     let outcome = Emulator::new().launch_observed(&code.kernel("k")?, &launch, &mut memory, observer);
     memory.read(BUFFER, &mut buffer);

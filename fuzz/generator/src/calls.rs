@@ -105,8 +105,9 @@ fn add_pointer_params(body: &mut Body<'_>) -> (Vec<Param>, Reply) {
     let (mut params, payload) = (Vec::new(), body.value_type());
     let result = body.sometimes(Features::INDIRECT_ARGUMENTS, 40).then(|| {
         params.push(Param::Result(pair(payload)));
-        let indirect = Some(Indirect::StructReturn(pair(payload)));
-        body.add_param("result", Type::ptr(Private), ValueAttributes { indirect, ..ValueAttributes::default() })
+        let mut attributes = ValueAttributes::default();
+        attributes.indirect = Some(Indirect::StructReturn(pair(payload)));
+        body.add_param("result", Type::ptr(Private), attributes)
     });
     let spaces =
         [(Features::empty(), Global), (Features::PRIVATE, Private), (Features::LDS, Local), (Features::FLAT, Flat)];
@@ -128,7 +129,9 @@ fn add_data_params(body: &mut Body<'_>, params: &mut Vec<Param>) {
         params.push(Param::Copied(place.bytes));
     }
     if body.dice.percent(8) {
-        let value = body.add_param("key", Type::I32, ValueAttributes { in_reg: true, ..ValueAttributes::default() });
+        let mut attributes = ValueAttributes::default();
+        attributes.in_reg = true;
+        let value = body.add_param("key", Type::I32, attributes);
         body.scope.values.push(value);
         params.push(Param::Uniform);
     }

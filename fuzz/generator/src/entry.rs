@@ -112,7 +112,9 @@ pub(crate) fn add_entry(
 }
 
 fn uniform_attributes(body: &Body<'_>) -> ValueAttributes {
-    ValueAttributes { in_reg: body.plan.convention != CallingConvention::Kernel, ..ValueAttributes::default() }
+    let mut attributes = ValueAttributes::default();
+    attributes.in_reg = body.plan.convention != CallingConvention::Kernel;
+    attributes
 }
 
 fn buffer_param(body: &mut Body<'_>, name: &str) -> Value {
@@ -125,11 +127,12 @@ fn buffer_param(body: &mut Body<'_>, name: &str) -> Value {
 
 /// How a value is passed to a plain function or returned from it.
 pub(crate) fn extension(dice: &mut Dice, ty: Type) -> ValueAttributes {
-    let extension = match ty {
+    let mut attributes = ValueAttributes::default();
+    attributes.extension = match ty {
         Type::Scalar(Scalar::Int(1 | 8 | 16)) => dice.pick(&[Extension::None, Extension::Zero, Extension::Sign]),
         _ => Extension::None,
     };
-    ValueAttributes { extension, ..ValueAttributes::default() }
+    attributes
 }
 
 fn fits_sgprs(ty: Type) -> bool {
@@ -137,9 +140,10 @@ fn fits_sgprs(ty: Type) -> bool {
 }
 
 fn add_data_param(body: &mut Body<'_>, ty: Type, in_reg: bool) -> Value {
-    let attributes = if body.plan.convention.is_callable() { extension(body.dice, ty) } else { Default::default() };
+    let mut attributes = if body.plan.convention.is_callable() { extension(body.dice, ty) } else { Default::default() };
+    attributes.in_reg = in_reg;
     let name = format!("a{}", body.function.params.len());
-    let value = body.add_param(&name, ty, ValueAttributes { in_reg, ..attributes });
+    let value = body.add_param(&name, ty, attributes);
     body.traits(value).open_nan &= ty.element_bits() < 32;
     value
 }
@@ -188,7 +192,8 @@ pub(crate) fn add_indirect_param(body: &mut Body<'_>) -> Place {
         true => (Indirect::ByReference(ty), AddressSpace::Constant),
         false => (Indirect::ByValue(ty), AddressSpace::Private),
     };
-    let attributes = ValueAttributes { indirect: Some(indirect), align: Some(4), ..ValueAttributes::default() };
+    let mut attributes = ValueAttributes::default();
+    (attributes.indirect, attributes.align) = (Some(indirect), Some(4));
     let pointer = body.add_param("array", Type::ptr(space), attributes);
     Place { pointer, bytes: 4 * words, align: 4, writable: !is_kernel }
 }
@@ -242,18 +247,17 @@ fn flat_number(body: &mut Body<'_>, coordinates: [Intrinsic; 3], sizes: [u32; 3]
 /// Adds a variable and returns its address. Without contents it is LDS sized at launch.
 fn add_variable(body: &mut Body<'_>, space: AddressSpace, words: u32, contents: Option<Constant>) -> Value {
     let is_internal = contents.is_some() && space != AddressSpace::Global && body.dice.percent(70);
-    let global = body.module.globals.push(Global {
-        name: format!("variable{}", body.module.globals.len()),
-        ty: Type::array(Type::I32, words.into()),
-        space,
-        initializer: contents,
-        constant: space == AddressSpace::Constant,
-        align: BASE_ALIGN.into(),
-        linkage: if is_internal { Linkage::Internal } else { Linkage::External },
-        visibility: if !is_internal && body.dice.percent(50) { Visibility::Protected } else { Visibility::Default },
-        unsupported: None,
-        source: 0..0,
-    });
+    let name = format!("variable{}", body.module.globals.len());
+    let mut variable = Global::new(name, Type::array(Type::I32, words.into()), space);
+    variable.initializer = contents;
+    variable.constant = space == AddressSpace::Constant;
+    variable.align = BASE_ALIGN.into();
+    if is_internal {
+        variable.linkage = Linkage::Internal;
+    } else if body.dice.percent(50) {
+        variable.visibility = Visibility::Protected;
+    }
+    let global = body.module.globals.push(variable);
     body.function.constant(Type::ptr(space), Constant::Address(Symbol::Global(global), 0))
 }
 

@@ -130,7 +130,7 @@ impl Features {
     /// The four float formats.
     pub const FLOATS: Self = Self::FLOAT.union(Self::DOUBLE).union(Self::HALF).union(Self::BFLOAT);
     /// The three kinds of entry.
-    pub const ENTRIES: Self = Self::KERNEL.union(Self::FUNCTION).union(Self::SHADER);
+    pub(crate) const ENTRIES: Self = Self::KERNEL.union(Self::FUNCTION).union(Self::SHADER);
     /// All that makes a function have more than one block.
     pub(crate) const CONTROL: Self = Self::BRANCHES
         .union(Self::SWITCHES)

@@ -43,8 +43,9 @@ pub use features::Features;
 pub use launch::Launch;
 pub use mutation::mutate;
 
-/// Which programs to make.
+/// Which programs to make. Start from the default, and set what differs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Options {
     /// What a program may use. Each program takes a random subset. Leave out what the chip or the compiler lacks.
     pub allowed: Features,

@@ -130,12 +130,8 @@ impl Session<'_> {
             if self.arguments.compiler.llc.is_none() && self.against.is_none() {
                 options.llc_args.clear();
             }
-            let shown = Options {
-                mcpu: options.mcpu.clone(),
-                level: options.level,
-                llc_args: options.llc_args.clone(),
-                ..line
-            };
+            let mut shown = Options::default();
+            (shown.mcpu, shown.level, shown.llc_args) = (options.mcpu.clone(), options.level, options.llc_args.clone());
             let label = |row| Row { run_line: Some(shown.to_words().join(" ")), ..row };
             rows.extend(self.check_program(path, &program, &options)?.into_iter().map(label));
         }
@@ -155,7 +151,8 @@ impl Session<'_> {
             self.progress.add_work(&file, ids.len());
             check_all(program.source(), &ids, compiler, options, &|| self.progress.advance())
         };
-        let foreign = Options { each_pass: false, ..options.clone() };
+        let mut foreign = options.clone();
+        foreign.each_pass = false;
         let reports = check(&*self.compiler, if self.arguments.compiler.is_builtin() { &options } else { &foreign });
         let mut others = self.against.iter().flat_map(|llc| check(llc, &foreign));
         let row = |(report, function): (Report, &wavediff::ir::Function)| Row {
@@ -174,7 +171,8 @@ impl Session<'_> {
         let compiler = &self.arguments.compiler;
         let llc = compiler.llc.iter().map(|path| format!("--llc={}", path.display()));
         let object = compiler.object.iter().map(|path| format!("--object={}", path.display()));
-        let mut options = Options { functions: vec![function.to_owned()], ..given.clone() };
+        let mut options = given.clone();
+        options.functions = vec![function.to_owned()];
         if compiler.llc.is_none() {
             options.llc_args.clear();
         }

@@ -39,7 +39,9 @@ pub(crate) struct Arguments {
 pub(crate) fn main(arguments: &Arguments) -> Result<Status> {
     let program = Program::parse(&arguments.file, files::read_bytes(&arguments.file)?, None)?;
     let module = &program.module;
-    let options = &Options { functions: arguments.options.functions.clone(), ..program.options(&arguments.options) };
+    let options = &mut program.options(&arguments.options);
+    // The functions of a case line are those to check, and the object is to hold the whole file.
+    options.functions.clone_from(&arguments.options.functions);
     files::require_named(module, options, files::is_defined)?;
     let mut roots = files::select(module, options, |it| files::is_defined(it) && it.linkage != Linkage::Internal);
     if roots.is_empty() {

@@ -7,13 +7,10 @@ use std::process::Command;
 use anyhow::{Context, Result, anyhow, ensure};
 use walkdir::WalkDir;
 use wavediff::ir::{self, Function, FunctionId, Module};
-use wavediff::{Options, OptionsError, Source};
+use wavediff::{Options, OptionsError, Prebuilt, Source};
 
 /// The largest file that is read.
 const MAX_FILE_BYTES: u64 = 256 << 20;
-
-/// How Clang's offload bundles start, plain and compressed. hipcc wraps its code objects and bitcode in them.
-const BUNDLE_MARKS: [&[u8]; 2] = [b"__CLANG_OFFLOAD_BUNDLE__", b"CCOB"];
 
 const BITCODE_ADVICE: &str = "turn it into text with an llvm-dis that is at least as new as its producer";
 
@@ -66,7 +63,7 @@ impl Program {
     pub(crate) fn parse(path: &Path, mut bytes: Vec<u8>, llc: Option<&Path>) -> Result<Self> {
         let name = path.display().to_string();
         ensure!(
-            !BUNDLE_MARKS.iter().any(|mark| bytes.starts_with(mark)),
+            !Prebuilt::is_bundle(&bytes),
             "{name} is an offload bundle; build it for one chip with `--cuda-device-only --no-gpu-bundle-output`, \
              or take it apart with `clang-offload-bundler --unbundle`"
         );
@@ -81,7 +78,7 @@ impl Program {
     }
 
     pub(crate) fn source(&self) -> Source<'_> {
-        Source { module: &self.module, text: Some(&self.text) }
+        Source::new(&self.module, &self.text)
     }
 
     /// The user's options over those that the file carries. Its inputs apply only to the functions that it names.

@@ -83,7 +83,9 @@ impl CompilerChoice {
         Ok(match (&self.llc, &self.object) {
             (Some(path), _) => Box::new(self.open_llc(path)?),
             (None, Some(path)) => {
-                Box::new(Prebuilt::new(files::read_bytes(path)?).with_context(|| path.display().to_string())?)
+                let prebuilt = Prebuilt::new(files::read_bytes(path)?);
+                prebuilt.validate().with_context(|| path.display().to_string())?;
+                Box::new(prebuilt)
             }
             (None, None) => Box::new(Builtin),
         })

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use wavediff::ir::FunctionId;
-use wavediff::triage::{Blame, Diagnosis, Lead, REDUCED, Ruling, Specimen, Subject, Triage, Watcher, write_atomically};
+use wavediff::triage::{Diagnosis, Ruling, Specimen, Subject, Triage, Watcher};
 use wavediff::{Options, check_all, has_visible_result};
 
 use crate::files::{self, Program};
@@ -113,11 +113,9 @@ fn rule(program: &Program, options: &Options, subject: &Subject) -> Result<Rulin
         let finding = ids.iter().zip(reports).find(|(_, report)| report.verdict.is_finding());
         ids = finding.map_or(ids.clone(), |(&id, _)| vec![id]);
     }
-    let rule = |function: FunctionId| {
-        let options = Options { functions: vec![program.module.functions[function].name.clone()], ..options.clone() };
-        Ruling::new(Specimen { text: program.text.clone(), module: program.module.clone(), function, options }, subject)
-    };
-    ids.into_iter().map(rule).min_by_key(|ruling| ruling.blame).context("no function to look at")
+    let specimen = |function| Specimen::new(program.text.clone(), program.module.clone(), function, options);
+    let rulings = ids.into_iter().map(|function| Ruling::new(specimen(function), subject));
+    rulings.min_by_key(|ruling| ruling.blame).context("no function to look at")
 }
 
 pub(crate) fn main(arguments: &Arguments) -> Result<Status> {
@@ -133,10 +131,13 @@ pub(crate) fn main(arguments: &Arguments) -> Result<Status> {
             std::process::exit(130);
         }
     })?;
-    let display = Display { bar, reduced: folder.join(REDUCED) };
+    let display = Display { bar, folder: folder.clone() };
     display.keep(&ruling.specimen);
-    let (good, others) = (good.as_ref(), &arguments.others(&subject, good.as_ref()));
-    let diagnosis = Triage { good, others, watcher: &display, ..Triage::new(&subject) }.diagnose(ruling);
+    let (mut triage, others) = (Triage::new(&subject), arguments.others(&subject, good.as_ref()));
+    triage.good = good.as_ref();
+    triage.others = &others;
+    triage.watcher = &display;
+    let diagnosis = triage.diagnose(ruling);
     display.bar.finish_and_clear();
     diagnosis.write(&folder).with_context(|| format!("cannot write the report in {}", folder.display()))?;
     match arguments.json {
@@ -169,33 +170,7 @@ fn make_folder(arguments: &Arguments) -> Result<PathBuf> {
 fn summarize(diagnosis: &Diagnosis, folder: &Path) -> io::Result<()> {
     let (out, style) = (&mut anstream::stdout().lock(), output::style(diagnosis.verdict()));
     writeln!(out, "{style}{:12}{style:#} {}", diagnosis.verdict(), printable(&diagnosis.headline()))?;
-    let mut rows: Vec<(&str, String)> = diagnosis.reason().map(|reason| ("what", reason.into())).into_iter().collect();
-    rows.extend(diagnosis.ruling.undefined.iter().map(|fault| ("line", format!("{}: {}", fault.line, fault.text))));
-    if diagnosis.ruling.blame == Blame::Compiler {
-        let sizes = [&diagnosis.ruling.specimen, &diagnosis.reduced].map(Specimen::instructions);
-        rows.push(("reduced", format!("from {} instructions to {}", sizes[0], sizes[1])));
-        rows.push(match &diagnosis.suspect {
-            Some(suspect) => ("pass", format!("{}{}", suspect.pass, suspect.caveat())),
-            None => ("pass", "none was found".into()),
-        });
-    }
-    for (Lead { location, lines, .. }, label) in diagnosis.leading().into_iter().zip(["where", "original"]) {
-        rows.push((label, location.lane.to_string()));
-        rows.extend(location.value.as_ref().map(|value| {
-            let actual = value.actual.as_ref().map_or(String::new(), |actual| format!(" and is {actual}"));
-            // A parameter has no line of its own.
-            let place = if value.line == 0 { String::new() } else { format!("line {}: ", value.line) };
-            ("", format!("{place}`{}` should be {}{actual}", value.text, value.expected))
-        }));
-        rows.extend(lines.iter().map(|it| ("", format!("{:48} {}", it.line.instruction, it.line.values()))));
-    }
-    for same in diagnosis.tally().chunk_by(|a, b| a.0 == b.0) {
-        let verdicts = same.iter().map(|(_, verdict, variants)| {
-            format!("{verdict}: {}", variants.iter().map(|it| &*it.setting).collect::<Vec<_>>().join(", "))
-        });
-        rows.push((same[0].0, verdicts.collect::<Vec<_>>().join("; ")));
-    }
-    rows.extend(diagnosis.notes.iter().map(|note| ("note", note.clone())));
+    let mut rows = diagnosis.lines();
     rows.push(("report", folder.join("report.html").display().to_string()));
     rows.iter().try_for_each(|(label, text)| writeln!(out, "{label:12} {}", printable(text.trim_end())))
 }
@@ -203,7 +178,7 @@ fn summarize(diagnosis: &Diagnosis, folder: &Path) -> io::Result<()> {
 /// Shows progress on a terminal, and keeps the best case so far on disk.
 struct Display {
     bar: ProgressBar,
-    reduced: PathBuf,
+    folder: PathBuf,
 }
 
 fn spinner(message: &'static str) -> ProgressBar {
@@ -216,7 +191,7 @@ fn spinner(message: &'static str) -> ProgressBar {
 impl Display {
     fn keep(&self, best: &Specimen) {
         // The report writes the same file again, and says so if it cannot.
-        let _ = write_atomically(&self.reduced, &best.to_string());
+        let _ = best.save(&self.folder);
     }
 }
 

@@ -1,7 +1,9 @@
 //! Advice on command lines that were written for llc, or whose options cannot take effect.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
+use clap::Args;
 use clap::error::{ContextKind, ContextValue};
 use wavediff::{Options, shell_word};
 
@@ -33,26 +35,29 @@ fn llc_flag(error: &clap::Error) -> Option<String> {
 }
 
 fn tip_for(flag: &str) -> String {
-    match flag.split('=').next().unwrap_or_default() {
+    match flag_of(flag) {
         "-mcpu" => format!("write `-{flag}`"),
         "-mtriple" | "-march" | "-filetype" => "leave it out: wavediff sets it".into(),
         _ => format!("to pass it to llc, write `{}`", shell_word(&format!("--llc-arg={flag}"))),
     }
 }
 
+/// The words of the options that only the built-in compiler takes.
+pub(crate) fn builtin_words(options: &Options) -> Vec<String> {
+    let command = Options::augment_args(clap::Command::new("options"));
+    let own = command.get_arguments().filter(|arg| arg.get_help_heading() == Some("Built-in compiler"));
+    let flags: Vec<String> = own.filter_map(|arg| Some(format!("--{}", arg.get_long()?))).collect();
+    options.to_words().into_iter().filter(|word| flags.iter().any(|flag| flag == flag_of(word))).collect()
+}
+
+fn flag_of(word: &str) -> &str {
+    word.split_once('=').map_or(word, |(flag, _)| flag)
+}
+
 /// Says which options only the built-in compiler takes, if another compiler is under test.
 pub(crate) fn warn_of_unused(options: &Options, compiler: &CompilerChoice) {
-    let given = [
-        ("--max-vgprs", options.max_vgprs.is_some()),
-        ("--max-sgprs", options.max_sgprs.is_some()),
-        ("--disable", !options.disable.is_empty()),
-        ("--passes", options.passes.is_some()),
-        ("--print-after", !options.print_after.is_empty()),
-        ("--verify", options.verify),
-        ("--large-phi-bits", options.large_phi_bits.is_some()),
-        ("--force-break-large-phis", options.force_break_large_phis),
-    ];
-    for (name, _) in given.iter().filter(|(_, is_given)| *is_given && !compiler.is_builtin()) {
-        output::warning(&format!("{name} is for the built-in compiler, and has no effect here"));
+    let words = if compiler.is_builtin() { Vec::new() } else { builtin_words(options) };
+    for flag in words.iter().map(|word| flag_of(word)).collect::<BTreeSet<_>>() {
+        output::warning(&format!("{flag} is for the built-in compiler, and has no effect here"));
     }
 }

@@ -56,10 +56,14 @@ fn name(
 }
 
 /// The IR around the pass; or the last IR, and the machine code, if it is no IR pass.
-fn listings(specimen: &Specimen, pass: &str, settings: wavediff_compiler::Options) -> (Option<String>, Option<String>) {
+fn listings(
+    specimen: &Specimen,
+    pass: &str,
+    mut settings: wavediff_compiler::Options,
+) -> (Option<String>, Option<String>) {
     let Specimen { module, function, .. } = specimen;
     let print = |module: &wavediff_ir::Module| module.display_function(&module.functions[*function]).to_string();
-    let settings = wavediff_compiler::Options { verify: false, check_analyses: false, ..settings };
+    (settings.verify, settings.check_analyses) = (false, false);
     let (mut before, mut after) = (print(module), None);
     let machine_code = catch_panic(Verdict::Crash, "the compiler", || {
         optimize(module, &[*function], &settings, &mut |step| match after {

@@ -251,7 +251,8 @@ fn judge(specimen: &Specimen, module: &Module, case: &Case) -> Option<Result<(),
     if module.reachable([entry]).unsupported.is_some() || function.params.len() != original.params.len() {
         return None;
     }
-    let settings = wavediff_interpreter::Options { exact_approximations: true, ..Default::default() };
+    let mut settings = wavediff_interpreter::Options::default();
+    settings.exact_approximations = true;
     let mut after = Reference::compute(&mut Interpreter::new(module), module, entry, &case.input, settings, None);
     if after.outcome.end != End::Finished {
         return None;

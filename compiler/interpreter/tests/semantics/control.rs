@@ -122,6 +122,8 @@ fn an_observer_sees_each_value_with_its_lanes() {
     let id = module.function_named("f").unwrap();
     let watched = module.functions[id].names.iter().find(|(_, name)| &***name == "r").unwrap().0;
     let mut log = Log(Vec::new(), *watched);
-    Interpreter::new(&module).call(id, &Call { exec: 0b11, ..Call::default() }, &mut memory(), Some(&mut log));
+    let mut call = Call::default();
+    call.exec = 0b11;
+    Interpreter::new(&module).call(id, &call, &mut memory(), Some(&mut log));
     assert_eq!(log.0, [(0b11, Some(1), false), (0b10, Some(2), true)]);
 }

@@ -144,7 +144,8 @@ fn approximations_are_held_to_their_bound() {
         eval("i32", &format!("{reciprocal}; %y = fmul float %x, 100.0; %r = fptoui float %y to i32")).fixed(),
         Some(33)
     );
-    let options = Options { exact_approximations: true, ..Options::default() };
+    let mut options = Options::default();
+    options.exact_approximations = true;
     assert_eq!(call_with(&function("float", &alone, ""), 1, options).returned[0].fixed(), Some(third));
     assert!(float(&[], "%r = call float @llvm.sin.f32(float 1.0)").is_unknown());
 

@@ -35,7 +35,8 @@ fn memory() -> Memory {
 /// Calls `@f`, which has no parameters.
 fn call_with(text: &str, exec: u64, options: Options) -> Outcome {
     let module = module(text);
-    let call = Call { exec, options, ..Call::default() };
+    let mut call = Call::default();
+    (call.exec, call.options) = (exec, options);
     Interpreter::new(&module).call(module.function_named("f").unwrap(), &call, &mut memory(), None)
 }
 
@@ -135,7 +136,8 @@ impl Launched {
 fn launch_module(text: &str, grid: [u32; 3], block: [u32; 3]) -> Launched {
     let (module, mut memory) = (module(text), memory());
     let arguments = BUFFERS.map(|address| address.to_le_bytes().to_vec());
-    let launch = Launch { grid, block, arguments: &arguments, dynamic_lds: 16, ..Launch::default() };
+    let mut launch = Launch::new(grid, block, &arguments);
+    launch.dynamic_lds = 16;
     let outcome = Interpreter::new(&module).launch(module.function_named("f").unwrap(), &launch, &mut memory, None);
     Launched { end: outcome.end, written: memory.written() }
 }

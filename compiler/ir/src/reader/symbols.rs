@@ -32,18 +32,11 @@ impl<'a> Parser<'a> {
         let name = self.tokens.name(item.name);
         let source = self.tokens.extent(&item.tokens);
         let symbol = if item.kind == ItemKind::Global {
-            Symbol::Global(self.module.globals.push(Global {
-                name: name.spelling(),
-                ty: Type::I8,
-                space: AddressSpace::Flat,
-                initializer: None,
-                constant: false,
-                align: 1,
-                linkage: Linkage::External,
-                visibility: Visibility::Default,
-                unsupported: None,
-                source,
-            }))
+            Symbol::Global(
+                self.module
+                    .globals
+                    .push(Global { source, ..Global::new(name.spelling(), Type::I8, AddressSpace::Flat) }),
+            )
         } else if intrinsic_name(&name).is_none() {
             let mut function = Function::new(name.spelling(), CallingConvention::C, Type::Void);
             function.source = source;

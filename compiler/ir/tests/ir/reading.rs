@@ -216,6 +216,6 @@ fn limits_refuse_what_is_past_them_and_no_less() {
         assert_eq!(function(&module(&within), "f").unsupported, None);
         assert_eq!(construct(&past), expected);
     }
-    let error = as_text(&vec![0; wavediff_ir::limits::FILE_BYTES + 1]).unwrap_err();
+    let error = as_text(&vec![0; (128 << 20) + 1]).unwrap_err();
     assert!(error.message.contains("limit of 128 MiB"));
 }

@@ -50,7 +50,8 @@ fn find_failure(options: Options, text: &str) -> Option<String> {
     let variants: Vec<Module> = directions.iter().map(|&direction| settle(&after, direction)).collect();
     let mut compared = 0;
     for arguments in inputs::waves(subject(&before)) {
-        let mut call = Call { arguments: &arguments, exec: !(1 << 9), ..Call::default() };
+        let mut call = Call::default();
+        (call.arguments, call.exec) = (&arguments, !(1 << 9));
         let expected = returned(&before, &call).unwrap_or_else(|end| panic!("{end}\n{text}"));
         compared += expected.iter().map(|lane| lane.compare(&lane.bytes).compared_bytes).sum::<u64>();
         call.options.exact_approximations = true;

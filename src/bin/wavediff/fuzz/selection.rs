@@ -11,8 +11,8 @@ use wavediff::campaign::Plan;
 use wavediff::fuzzing::{Features, Recipe};
 use wavediff::triage::Subject;
 
-use crate::CompilerChoice;
 use crate::files::{self, Program};
+use crate::{CompilerChoice, usage};
 
 /// The options of a check that suit only one given program.
 const PARTICULAR: [&str; 8] = ["function", "grid", "block", "arg", "bytes", "lds", "print-after", "object"];
@@ -93,9 +93,10 @@ impl Selection {
             None if self.programs.shuffle_passes => Recipe::passes(),
             None => Recipe::lower(),
         };
-        recipe.fixed = Options { seed: None, ..self.options.clone() };
+        recipe.fixed = self.options.clone();
+        let seed = recipe.fixed.seed.take().unwrap_or_default();
         let words = self.programs.shape(&mut recipe, self.compiler.llc.as_deref())?;
-        let (subject, seed) = (llc.map_or(Subject::Builtin, Subject::Llc), self.options.seed.unwrap_or_default());
+        let subject = llc.map_or(Subject::Builtin, Subject::Llc);
         Ok(Plan { recipe, subject, seed, examples: 1, coverage_every: 0, words, sabotage: Vec::new() })
     }
 
@@ -105,9 +106,7 @@ impl Selection {
         if let Some(name) = PARTICULAR.iter().find(is_given).or(self.compiler.object.as_ref().map(|_| &"object")) {
             bail!("--{name} suits one given program, and a campaign makes its own");
         }
-        let Options { mcpu, level, llc_args, seed, runs, steps, .. } = self.options.clone();
-        let common = Options { mcpu, level, llc_args, seed, runs, steps, ..Options::default() }.to_words();
-        match words.iter().find(|word| !common.contains(word)) {
+        match usage::builtin_words(&self.options).first() {
             Some(word) if self.compiler.llc.is_some() => bail!("{word} is for the built-in compiler, not for --llc"),
             _ => ensure!(self.compiler.llc.is_some() || self.options.llc_args.is_empty(), "--llc-arg needs --llc"),
         }
