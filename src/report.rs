@@ -6,6 +6,8 @@ use serde::Serialize;
 use wavediff_interpreter::Counts;
 use wavediff_ir::{FloatKind, Scalar};
 
+use crate::compilers::{Failure, Mishap};
+
 /// The answer for one function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -70,6 +72,8 @@ pub struct Report {
     /// What the interpreter counted, over all runs.
     #[serde(skip)]
     pub counts: Counts,
+    #[serde(skip)]
+    pub(crate) mishap: Option<Mishap>,
 }
 
 impl Report {
@@ -88,11 +92,12 @@ impl Report {
             difference: None,
             notes: Vec::new(),
             counts: Counts::default(),
+            mishap: None,
         }
     }
 
-    pub(crate) fn fail(&mut self, failure: crate::Failure) {
-        (self.verdict, self.reason) = (failure.verdict, Some(failure.reason));
+    pub(crate) fn fail(&mut self, failure: Failure) {
+        (self.verdict, self.reason, self.mishap) = (failure.verdict, Some(failure.reason), failure.mishap);
     }
 }
 

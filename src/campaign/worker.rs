@@ -16,6 +16,7 @@ use super::folder::read_files;
 use super::plan::{Plan, Sabotage, Shard};
 use super::results::{Example, Results, Triaged, gist, shorten};
 use super::sample::sample;
+use crate::compilers::Mishap;
 use crate::fuzzing::Checked;
 use crate::triage::{Cause, Ruling, Specimen, Subject, Triage, Watcher, signature};
 use crate::{Binary, Checker, Compiler, Failure, Job, Options, Report, Verdict, shell_word};
@@ -117,7 +118,7 @@ impl Worker<'_> {
         if report.verdict.is_finding() {
             let signature = signature(module, entry, options, build, report);
             results.add_failing(signature, example(report.verdict, None), self.plan.examples);
-        } else if checked.is_finding() && report.verdict != Verdict::Undefined {
+        } else if report.mishap == Some(Mishap::Panic) {
             let trouble = Some("Not reduced: the fault is in wavediff, and not in the compiler.".to_owned());
             let triaged = Triaged { cause: gist(&reason), trouble, ..Triaged::default() };
             results.add_failing(gist(&reason), example(Verdict::Crash, Some(triaged)), self.plan.examples);
@@ -204,7 +205,7 @@ impl Watcher for Worker<'_> {
 /// Fails if llc could not even be started, as on a full disk. Counting such a case would use it up unchecked.
 fn require_llc(report: &Report) -> Result<()> {
     match &report.reason {
-        Some(reason) if reason.starts_with("cannot run llc") => bail!("{reason}"),
+        Some(reason) if report.mishap == Some(Mishap::Outage) => bail!("{reason}"),
         _ => Ok(()),
     }
 }

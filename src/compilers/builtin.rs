@@ -4,7 +4,7 @@ use std::io::Write;
 
 use wavediff_compiler::{Error, Program};
 
-use super::{Abi, Binary, Compiler, Failure, Job, catch_panic};
+use super::{Abi, Binary, Compiler, Failure, Job, Mishap, catch_panic};
 use crate::Verdict;
 
 /// wavediff's own compiler.
@@ -13,12 +13,11 @@ pub struct Builtin;
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let verdict = match error {
-            Error::Unsupported(_) => Verdict::Unsupported,
-            Error::Refused(_) => Verdict::Refused,
-            _ => Verdict::Crash,
-        };
-        Self::new(verdict, error)
+        match error {
+            Error::Unsupported(_) => Self::new(Verdict::Unsupported, error),
+            Error::Refused(_) => Self::new(Verdict::Refused, error),
+            _ => Self::new(Verdict::Crash, error).because(Mishap::FailedCheck),
+        }
     }
 }
 

@@ -13,10 +13,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wavediff_ir::{AddressSpace, Dialect, FunctionId, Module, Retarget};
 use wavediff_isa::Chip;
 
-use super::{Abi, Binary, Compiler, Failure, Job};
-use crate::{Report, Verdict};
-
-const HUNG: &str = "llc was stopped after";
+use super::{Abi, Binary, Compiler, Failure, Job, Mishap};
+use crate::Verdict;
 
 /// An llc program.
 #[derive(Clone, Debug)]
@@ -65,11 +63,6 @@ impl Llc {
     /// The same program, stopped after at most `limit`.
     pub(crate) fn with_time_limit(&self, limit: Duration) -> Self {
         Self { time_limit: limit.min(self.time_limit), ..self.clone() }
-    }
-
-    /// Whether a report is that of a run that reached its time limit.
-    pub(crate) fn has_hung(report: &Report) -> bool {
-        report.reason.as_ref().is_some_and(|reason| reason.starts_with(HUNG))
     }
 
     /// How long a run may take.
@@ -174,9 +167,10 @@ impl Compiler for Llc {
             command.args(["-global-isel-abort=2", "-pass-remarks-missed=gisel"]);
         }
         let output = self.run(&mut command, &text);
-        let output = output.map_err(|error| Failure::new(Verdict::Inconclusive, format!("cannot run llc: {error}")))?;
-        let hung = || Failure::new(Verdict::Crash, format!("{HUNG} {:?}", self.time_limit));
-        let output = output.ok_or_else(hung)?;
+        let unstarted = |error| Failure::new(Verdict::Inconclusive, format!("cannot run llc: {error}"));
+        let output = output.map_err(|error| unstarted(error).because(Mishap::Outage))?;
+        let hung = || Failure::new(Verdict::Crash, format!("llc was stopped after {:?}", self.time_limit));
+        let output = output.ok_or_else(|| hung().because(Mishap::Hang))?;
         // llc only warns of a chip that it does not know, and then does anything.
         if String::from_utf8_lossy(&output.stderr).contains("is not a recognized processor") {
             return Err(Failure::new(Verdict::Refused, format!("llc {} does not know {}", self.version, job.cpu)));

@@ -99,7 +99,8 @@ pub(crate) fn catch_panic<T>(
 ) -> Result<T, Failure> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
         let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
-        Err(Failure::new(verdict, format!("{culprit} panicked: {}", message.unwrap_or("no message"))))
+        let reason = format!("{culprit} panicked: {}", message.unwrap_or("no message"));
+        Err(Failure::new(verdict, reason).because(Mishap::Panic))
     })
 }
 
@@ -174,11 +175,29 @@ pub struct Failure {
     pub reason: String,
     /// The roots that a compiler's diagnostics point to, which speeds up splitting a job.
     pub suspects: Vec<FunctionId>,
+    pub(crate) mishap: Option<Mishap>,
+}
+
+/// What a verdict does not tell apart, and triage or a campaign must.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mishap {
+    /// The compiler under test, or wavediff itself, panicked.
+    Panic,
+    /// One of the built-in compiler's own checks failed.
+    FailedCheck,
+    /// The compiler reached its time limit.
+    Hang,
+    /// The compiler could not even be started, as on a full disk.
+    Outage,
 }
 
 impl Failure {
     /// A failure without suspects.
     pub fn new(verdict: Verdict, reason: impl ToString) -> Self {
-        Self { verdict, reason: reason.to_string(), suspects: Vec::new() }
+        Self { verdict, reason: reason.to_string(), suspects: Vec::new(), mishap: None }
+    }
+
+    pub(crate) fn because(self, mishap: Mishap) -> Self {
+        Self { mishap: Some(mishap), ..self }
     }
 }

@@ -6,6 +6,7 @@ use std::{fmt, fs, io};
 use wavediff_generator::Features;
 use wavediff_ir::{Dialect, FunctionId, Module};
 
+use crate::compilers::Mishap;
 use crate::{Build, Checker, Compiler, Failure, Job, Options, Report, Source, Verdict};
 
 /// A generated program, which is defined on every input, or a mutant; and the options to check it with.
@@ -81,7 +82,7 @@ impl Checked<'_> {
 }
 
 fn is_finding(report: &Report, is_mutant: bool) -> bool {
-    let has_panicked = report.reason.as_ref().is_some_and(|reason| reason.contains(" panicked: "));
+    let has_panicked = report.mishap == Some(Mishap::Panic);
     report.verdict.is_finding() || has_panicked || report.verdict == Verdict::Undefined && !is_mutant
 }
 
@@ -109,7 +110,10 @@ mod tests {
         };
         let panic = crate::compilers::catch_panic::<()>(Verdict::Unsupported, "it", || panic!("on purpose"));
         assert!(is_finding(&report_of(panic.unwrap_err()), true));
-        assert!(!is_finding(&report_of(Failure::new(Verdict::Unsupported, "inline assembly")), false));
+        assert!(!is_finding(
+            &report_of(Failure::new(Verdict::Unsupported, "the user's text says it panicked: no")),
+            false
+        ));
         let undefined = report_of(Failure::new(Verdict::Undefined, "division by zero"));
         assert!(is_finding(&undefined, false) && !is_finding(&undefined, true));
     }

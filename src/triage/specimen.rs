@@ -6,6 +6,7 @@ use std::fmt;
 use wavediff_ir::{Dialect, FunctionId, Module, Retarget};
 
 use super::witness::failing_case;
+use crate::compilers::Mishap;
 use crate::search::Case;
 use crate::{Build, Builtin, Checker, Compiler, Failure, Job, Llc, Options, Report, Source, Verdict};
 
@@ -185,8 +186,8 @@ impl Symptom {
         match report.verdict {
             Verdict::Mismatch if report.difference.is_some() => Some(Self::WrongResult),
             Verdict::Mismatch => Some(Self::Broken(heading())),
-            Verdict::Crash if reason.starts_with("internal error") => Some(Self::Crash(heading())),
-            Verdict::Crash if Llc::has_hung(report) => Some(Self::Hang),
+            Verdict::Crash if report.mishap == Some(Mishap::FailedCheck) => Some(Self::Crash(heading())),
+            Verdict::Crash if report.mishap == Some(Mishap::Hang) => Some(Self::Hang),
             Verdict::Crash => Some(Self::Crash(without_numbers(reason.split(" on function").next()?))),
             _ => None,
         }
