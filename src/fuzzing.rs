@@ -17,10 +17,13 @@ mod target;
 
 pub use case::{Case, Checked};
 pub use recipe::Recipe;
-#[doc(hidden)]
-pub use robustness::{read_any_text, run_any_code};
-#[doc(hidden)]
-pub use tally::Tally;
-#[doc(hidden)]
-pub use target::Target;
+pub(crate) use robustness::split_chip;
 pub use wavediff_generator::{Features, Options as ProgramOptions};
+
+// The bodies of wavediff's own cargo-fuzz targets. They may change in any release.
+#[doc(hidden)]
+pub use {
+    robustness::{read_any_text, run_any_code},
+    tally::Tally,
+    target::Target,
+};

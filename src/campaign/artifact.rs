@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use wavediff_isa::{Chip, decode};
+use wavediff_isa::decode;
 
 use crate::Options;
-use crate::fuzzing::Recipe;
+use crate::fuzzing::{Recipe, split_chip};
 
 /// A cargo-fuzz target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -34,8 +34,7 @@ pub fn artifact_to_ir(target: FuzzTarget, bytes: &[u8]) -> String {
 }
 
 fn inline_assembly(bytes: &[u8]) -> String {
-    let (&selector, mut rest) = bytes.split_first().unwrap_or((&0, &[]));
-    let chip = Chip::ALL[usize::from(selector) % Chip::ALL.len()];
+    let (chip, mut rest) = split_chip(bytes);
     let mut text = Options { mcpu: Some(chip.name.to_owned()), ..Options::default() }.case_line();
     text += "define void @code() {\n";
     while rest.len() >= 4 {

@@ -28,30 +28,6 @@ pub(super) const TYPES: [&str; 16] = [
 const INTEGERS: std::ops::Range<usize> = 0..8;
 const FLOATS: std::ops::Range<usize> = 8..13;
 
-/// The operations that no table of the IR lists.
-const PLAIN_OPERATIONS: [&str; 20] = [
-    "fneg",
-    "icmp",
-    "fcmp",
-    "select",
-    "phi",
-    "freeze",
-    "extractelement",
-    "insertelement",
-    "shufflevector",
-    "extractvalue",
-    "insertvalue",
-    "getelementptr",
-    "alloca",
-    "load",
-    "store",
-    "cmpxchg",
-    "fence",
-    "call",
-    "br",
-    "switch",
-];
-
 type Counts = BTreeMap<String, u64>;
 
 /// The cases in which an operation ran with all lanes alike, and those in which it ran with lanes that differ.
@@ -116,7 +92,7 @@ impl Coverage {
 /// The name of every operation of the IR.
 pub(super) fn all_operations() -> impl Iterator<Item = String> {
     let keywords = BinaryOp::ALL.iter().map(|op| op.keyword()).chain(CastOp::ALL.iter().map(|op| op.keyword()));
-    let plain = keywords.chain(PLAIN_OPERATIONS).map(str::to_owned);
+    let plain = keywords.chain(Op::PLAIN_MNEMONICS.iter().copied()).chain(["br", "switch"]).map(str::to_owned);
     let atomics = AtomicOp::ALL.iter().map(|&op| atomic_name(op));
     plain.chain(atomics).chain(Intrinsic::ALL.iter().map(|&intrinsic| intrinsic_name(intrinsic)))
 }

@@ -235,8 +235,7 @@ fn states_inputs(function: &Function) -> bool {
 }
 
 fn is_used(function: &Function, value: wavediff_ir::Value) -> bool {
-    function.insts().any(|(_, user)| function[user].args.contains(&value))
-        || function.layout.iter().any(|&block| function[block].terminator.operand() == Some(value))
+    function.operands().any(|operand| operand == value)
 }
 
 /// Hands out a shader's registers in order.

@@ -39,8 +39,7 @@ pub fn read_any_text(bytes: &[u8]) -> bool {
 /// # Panics
 /// If the instruction table or the emulator has a bug.
 pub fn run_any_code(bytes: &[u8]) -> usize {
-    let Some((&selector, code)) = bytes.split_first() else { return 0 };
-    let chip = Chip::ALL[usize::from(selector) % Chip::ALL.len()];
+    let (chip, code) = split_chip(bytes);
     if let Ok(object) = CodeObject::load(code) {
         drop(object.kernel("k"));
     }
@@ -62,6 +61,12 @@ pub fn run_any_code(bytes: &[u8]) -> usize {
     run(chip, code);
     run(chip, &valid_code);
     count
+}
+
+/// The chip that the first byte of an `isa` input chooses, and the rest.
+pub(crate) fn split_chip(bytes: &[u8]) -> (Chip, &[u8]) {
+    let (&selector, code) = bytes.split_first().unwrap_or((&0, &[]));
+    (Chip::ALL[usize::from(selector) % Chip::ALL.len()], code)
 }
 
 fn run(chip: Chip, code: &[u8]) {

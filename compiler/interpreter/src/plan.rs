@@ -153,9 +153,7 @@ impl<'m> Plan<'m> {
 
 fn mark_used(function: &Function, blocks: &mut [PlannedBlock<'_>]) {
     let mut used = SecondaryMap::<Value, bool>::new();
-    let operands = function.insts().flat_map(|(_, value)| function[value].args.iter().copied());
-    let exits = function.layout.iter().filter_map(|&block| function[block].terminator.operand());
-    operands.chain(exits).for_each(|value| used[value] = true);
+    function.operands().for_each(|value| used[value] = true);
     blocks.iter_mut().flat_map(|block| &mut block.steps).for_each(|step| step.is_used = used[step.value]);
 }
 

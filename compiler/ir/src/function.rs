@@ -287,6 +287,18 @@ impl Function {
         self.layout.iter().flat_map(of_block)
     }
 
+    /// The value that each terminator in the layout reads, if it reads one.
+    #[inline]
+    pub fn terminator_operands(&self) -> impl Iterator<Item = Value> + '_ {
+        self.layout.iter().filter_map(|&block| self[block].terminator.operand())
+    }
+
+    /// Every operand of every PHI, instruction and terminator in the layout, once for each use.
+    #[inline]
+    pub fn operands(&self) -> impl Iterator<Item = Value> + '_ {
+        self.insts().flat_map(|(_, value)| self[value].args.iter().copied()).chain(self.terminator_operands())
+    }
+
     /// Renames callees and addresses. A symbol without a new name must occur only in values that nothing uses.
     pub(crate) fn rename_symbols(&mut self, rename: &impl Fn(Symbol) -> Option<Symbol>) {
         self.constants.clear();

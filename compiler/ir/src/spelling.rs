@@ -118,6 +118,28 @@ fn holds_only_floats(ty: Type) -> bool {
 }
 
 impl Op {
+    /// The [mnemonics](Self::mnemonic) of the instructions that no enum of keywords or intrinsics lists.
+    pub const PLAIN_MNEMONICS: &[&str] = &[
+        "fneg",
+        "icmp",
+        "fcmp",
+        "select",
+        "phi",
+        "freeze",
+        "extractelement",
+        "insertelement",
+        "shufflevector",
+        "extractvalue",
+        "insertvalue",
+        "getelementptr",
+        "alloca",
+        "load",
+        "store",
+        "cmpxchg",
+        "fence",
+        "call",
+    ];
+
     /// LLVM's opcode, or an intrinsic's name without `llvm.`.
     pub fn mnemonic(&self) -> &'static str {
         match self {

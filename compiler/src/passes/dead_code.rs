@@ -13,7 +13,7 @@ pub(super) const PASS: Pass = Pass { name: "dead-code", run, preserves: Preserve
 fn run(function: &mut Function, _: &mut Context<'_>) -> Result<bool> {
     let mut pending: Vec<Value> =
         function.insts().map(|(_, value)| value).filter(|&value| must_stay(&function[value].op)).collect();
-    pending.extend(function.layout.iter().filter_map(|&block| function[block].terminator.operand()));
+    pending.extend(function.terminator_operands());
     let mut live = EntitySet::with_capacity(function.value_count());
     while let Some(value) = pending.pop() {
         if live.insert(value) {

@@ -55,7 +55,7 @@ fn alias_needless_phis(function: &Function, aliases: &mut Aliases, exits: &Secon
 fn remove_unused(function: &mut Function, first_new: usize) {
     let is_needed = |&value: &Value| value.index() < first_new && !matches!(function[value].op, Op::Phi(_));
     let mut pending: Vec<Value> = function.insts().map(|(_, value)| value).filter(is_needed).collect();
-    pending.extend(function.layout.iter().filter_map(|&block| function[block].terminator.operand()));
+    pending.extend(function.terminator_operands());
     let mut used = vec![false; function.value_count()];
     while let Some(value) = pending.pop() {
         if !std::mem::replace(&mut used[value.index()], true) {

@@ -142,8 +142,7 @@ impl Liveness {
             function.insts().map(|(_, value)| value).filter(|&it| function[it].op.effects() == Effects::Writes);
         // An effect needs its operands, but that is no use of its own result.
         let needed = effects.flat_map(|effect| function[effect].args.iter().copied());
-        let operands = function.layout.iter().filter_map(|&block| function[block].terminator.operand());
-        needed.chain(operands).for_each(|value| live.mark(function, value));
+        needed.chain(function.terminator_operands()).for_each(|value| live.mark(function, value));
         live
     }
 

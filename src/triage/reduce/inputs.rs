@@ -104,9 +104,7 @@ impl State<'_> {
 
     pub(super) fn drop_parameters(&mut self) {
         let function = self.function();
-        let operands = function.insts().flat_map(|(_, value)| function[value].args.clone());
-        let read = function.layout.iter().filter_map(|&block| function[block].terminator.operand());
-        let used: FxHashSet<_> = operands.chain(read).collect();
+        let used: FxHashSet<_> = function.operands().collect();
         let is_recursive = |id| self.module.functions[id].insts().any(|it| self.calls_entry(id, it.1));
         if self.module.reachable([self.entry]).functions.into_iter().any(is_recursive) {
             return;

@@ -81,8 +81,8 @@ fn merge_blocks(function: &mut Function) {
 
 fn remove_dead_code(function: &mut Function) {
     let effects = function.insts().map(|(_, value)| value).filter(|&value| has_effect(&function[value]));
-    let read = function.layout.iter().filter_map(|&block| function[block].terminator.operand());
-    let (mut pending, mut live): (Vec<Value>, _) = (effects.chain(read).collect(), FxHashSet::default());
+    let mut pending: Vec<Value> = effects.chain(function.terminator_operands()).collect();
+    let mut live = FxHashSet::default();
     while let Some(value) = pending.pop() {
         if live.insert(value) {
             pending.extend(&function[value].args);

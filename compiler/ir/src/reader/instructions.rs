@@ -24,40 +24,13 @@ const UNSUPPORTED: &[&str] = &[
     "uselistorder",
 ];
 
-/// Those that are not binary operations or casts.
-const OTHERS: &[&str] = &[
-    "fneg",
-    "icmp",
-    "fcmp",
-    "select",
-    "freeze",
-    "extractelement",
-    "insertelement",
-    "shufflevector",
-    "extractvalue",
-    "insertvalue",
-    "getelementptr",
-    "ptrtoaddr",
-    "phi",
-    "alloca",
-    "load",
-    "store",
-    "atomicrmw",
-    "cmpxchg",
-    "fence",
-    "call",
-    "tail",
-    "musttail",
-    "notail",
-    "ret",
-    "br",
-    "switch",
-    "unreachable",
-];
+/// Those that no list of the IR has.
+const OTHERS: &[&str] = &["ptrtoaddr", "atomicrmw", "tail", "musttail", "notail", "ret", "br", "switch", "unreachable"];
 
 pub(super) fn is_opcode(word: &str) -> bool {
     BinaryOp::from_keyword(word).is_some()
         || CastOp::from_keyword(word).is_some()
+        || Op::PLAIN_MNEMONICS.contains(&word)
         || OTHERS.contains(&word)
         || UNSUPPORTED.contains(&word)
 }
