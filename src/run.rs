@@ -44,6 +44,8 @@ pub fn interpret(module: &Module, function: FunctionId, options: &Options) -> Re
 }
 
 /// Runs a function's machine code. If the function has a body, the input is the one that [`interpret`] takes.
+///
+/// A fault is a `mismatch`, unless the IR is undefined on every input tried.
 pub fn run_build(
     module: &Module,
     function: FunctionId,
@@ -61,12 +63,13 @@ pub(crate) fn run_observed(
     observer: Option<&mut dyn Observer>,
 ) -> Result<Vec<Output>, Failure> {
     let entry = Entry::find(module, function, build)?;
-    let case =
-        entry.function.has_body().then(|| Search::for_entry(module, function, &entry, options).ok()?.next()?.ok());
-    let input = match case.flatten() {
-        Some(case) => case.input,
-        None => {
-            Inventor::new(module, function, options, build.chip, entry.static_lds())?.input(Attempt::plain(Mood::Small))
+    let search = || Search::for_entry(module, function, &entry, options)?.next().transpose();
+    let (input, undefined) = match if entry.function.has_body() { search() } else { Ok(None) } {
+        Ok(Some(case)) => (case.input, None),
+        found => {
+            let inventor = Inventor::new(module, function, options, build.chip, entry.static_lds())?;
+            let undefined = found.err().filter(|failure| failure.verdict == Verdict::Undefined);
+            (inventor.input(Attempt::plain(Mood::Small)), undefined)
         }
     };
     let mut emulator = Emulator::new();
@@ -74,7 +77,13 @@ pub(crate) fn run_observed(
     let machine = Machine::observe(&mut emulator, &entry, &input, variation, options.steps, observer);
     match &machine.outcome.end {
         End::Finished => {}
-        end @ (End::Fault(_) | End::Trap(_)) => return Err(Failure::new(Verdict::Mismatch, end)),
+        end @ (End::Fault(_) | End::Trap(_)) => {
+            // No compiler is to blame for what an undefined program does.
+            return Err(match undefined {
+                Some(ir) => Failure::new(ir.verdict, format!("{}; the machine code stops too: {end}", ir.reason)),
+                None => Failure::new(Verdict::Mismatch, end),
+            });
+        }
         end @ End::Unsupported(_) => return Err(Failure::new(Verdict::Unsupported, end)),
         end => return Err(Failure::new(Verdict::Inconclusive, end)),
     }

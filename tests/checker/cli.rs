@@ -120,3 +120,15 @@ fn an_llc_that_dies_or_hangs_is_a_crash() {
             .expect(1, &format!("crash        @add: {reason}"));
     }
 }
+
+#[test]
+fn running_the_code_of_an_undefined_program_blames_no_compiler() {
+    let text = "define amdgpu_kernel void @k(ptr addrspace(1) %p) {\n store i32 1, ptr addrspace(1) %p\n ret void\n}";
+    let folder = tempfile::tempdir().unwrap();
+    let object = folder.path().join("k.o").display().to_string();
+    wavediff(&["compile", "-", "-o", &object], text).expect(0, "");
+    wavediff(&["run", "-", "--object", &object, "--bytes=p=4"], text).expect(0, "p+0: i32 1");
+    wavediff(&["run", "-", "--object", &object, "--bytes=p=2"], text)
+        .expect(3, "undefined: access out of bounds")
+        .expect(3, "access outside an allocation");
+}
