@@ -295,6 +295,10 @@ impl Options {
                 return Err(OptionsError(format!("--arg {argument} does not fit the {ty} of @{}", function.name)));
             }
         }
+        // The parameters of a function that could not be read are not known.
+        if functions.is_empty() || functions.iter().any(|function| function.unsupported.is_some()) {
+            return Ok(());
+        }
         let keys = self.arguments.iter().map(|argument| &argument.key);
         let mut keys = keys.chain(self.lengths.iter().map(|length| &length.key));
         let Some(key) = keys.find(|key| functions.iter().all(|function| key.position(function).is_none())) else {

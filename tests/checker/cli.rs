@@ -117,7 +117,8 @@ fn an_llc_that_dies_or_hangs_is_a_crash() {
     {
         let path = crate::command::fake_llc(&folder.path().join(name), body);
         wavediff(&["check", "-", "--llc", &path, "--timeout=2"], ADD)
-            .expect(1, &format!("crash        @add: {reason}"));
+            .expect(1, &format!("crash        @add: {reason}"))
+            .expect(1, " --timeout=2 --function=add");
     }
 }
 
@@ -131,4 +132,28 @@ fn running_the_code_of_an_undefined_program_blames_no_compiler() {
     wavediff(&["run", "-", "--object", &object, "--bytes=p=2"], text)
         .expect(3, "undefined: access out of bounds")
         .expect(3, "access outside an allocation");
+}
+
+#[test]
+fn the_inputs_of_a_case_line_hold_for_its_function_however_that_is_spelled() {
+    let text = format!("; wavediff-case v1: --function=add --block=1 --arg=x=40 --arg=y=1\n{ADD}");
+    for name in ["add", "@add"] {
+        assert_eq!(wavediff(&["run", "-", "--function", name], &text).out, "@add\n  return+0 lane 0: i32 41\n");
+    }
+}
+
+#[test]
+fn a_case_line_that_names_a_missing_function_is_an_error() {
+    let text = format!("; wavediff-case v1: --function=add --function=sub\n{ADD}");
+    wavediff(&["check", "-"], &text).expect(2, "there is no function `sub`");
+    wavediff(&["check", "-", "--function=add"], &text).expect(0, "match");
+}
+
+#[test]
+fn an_unreadable_function_neither_lifts_a_limit_nor_lacks_its_parameters() {
+    let unreadable = "define i32 @wide(i32 %n, fp128 %x) {\n  ret i32 %n\n}\n";
+    wavediff(&["check", "-", "--block=1025"], format!("{ADD}{unreadable}")).expect(2, "limit of 1024 work-items");
+    for command in ["check", "run"] {
+        wavediff(&[command, "-", "--arg=n=1"], unreadable).expect(3, "the type `fp128`");
+    }
 }

@@ -12,7 +12,7 @@ use wavediff::{Compiler, Llc, Options, Report, Verdict, check_all, has_visible_r
 
 use crate::files::{self, Program};
 use crate::output::{self, Progress, printable};
-use crate::{CompilerChoice, Status, usage};
+use crate::{CompilerChoice, DEFAULT_TIMEOUT, Status, usage};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -141,12 +141,14 @@ impl Session<'_> {
 
     fn check_program(&self, path: &Path, program: &Program, given: &Options) -> Result<Vec<Row>> {
         let (file, module, options) = (path.display().to_string(), &program.module, program.options(given));
+        // A name from the command line may be meant for another file. One from the case line cannot be.
+        if given.functions.is_empty() {
+            files::require_named(module, &options, files::is_defined).context(file.clone())?;
+        }
         let mut ids = files::select(module, &options, has_visible_result);
         ids.retain(|&id| files::is_defined(&module.functions[id]));
         let functions: Vec<_> = ids.iter().map(|&id| &module.functions[id]).collect();
-        if !functions.is_empty() && functions.iter().all(|function| function.unsupported.is_none()) {
-            options.validate(&functions).context(file.clone())?;
-        }
+        options.validate(&functions).context(file.clone())?;
         let check = |compiler: &dyn Compiler, options: &Options| {
             self.progress.add_work(&file, ids.len());
             check_all(program.source(), &ids, compiler, options, &|| self.progress.advance())
@@ -170,6 +172,8 @@ impl Session<'_> {
         let file = if file.starts_with('-') && file != "-" { format!("./{file}") } else { file.to_owned() };
         let compiler = &self.arguments.compiler;
         let llc = compiler.llc.iter().map(|path| format!("--llc={}", path.display()));
+        let is_timed = compiler.llc.is_some() && compiler.timeout != DEFAULT_TIMEOUT;
+        let llc = llc.chain(is_timed.then(|| format!("--timeout={}", compiler.timeout)));
         let object = compiler.object.iter().map(|path| format!("--object={}", path.display()));
         let mut options = given.clone();
         options.functions = vec![function.to_owned()];

@@ -84,7 +84,8 @@ impl Program {
     /// The user's options over those that the file carries. Its inputs apply only to the functions that it names.
     pub(crate) fn options(&self, given: &Options) -> Options {
         let mut carried = self.carried.clone();
-        if !carried.functions.is_empty() && !given.functions.iter().all(|name| carried.functions.contains(name)) {
+        let is_carried = |name: &String| carried.functions.iter().any(|own| bare(own) == bare(name));
+        if !carried.functions.is_empty() && !given.functions.iter().all(is_carried) {
             (carried.arguments, carried.lengths, carried.grid, carried.block) = Default::default();
         }
         given.or(&carried)

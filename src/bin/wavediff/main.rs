@@ -30,6 +30,9 @@ Examples:
 
 Exit status: 0 all match; 1 a mismatch or crash; 2 bad usage or unreadable input; 3 otherwise.";
 
+/// The seconds after which a run of llc is stopped, unless the user says.
+const DEFAULT_TIMEOUT: u64 = 60;
+
 /// Finds and explains AMD GPU miscompiles without a GPU
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES, args_override_self = true)]
@@ -74,7 +77,7 @@ struct CompilerChoice {
     #[arg(long, value_name = "FILE", conflicts_with = "each_pass")]
     object: Option<PathBuf>,
     /// Stop a run of llc after this long
-    #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT, value_parser = clap::value_parser!(u64).range(1..))]
     timeout: u64,
 }
 

@@ -17,7 +17,7 @@ use wavediff::{Options, check_all, has_visible_result};
 
 use crate::files::{self, Program};
 use crate::output::{self, printable};
-use crate::{CompilerChoice, Status};
+use crate::{CompilerChoice, Status, usage};
 pub(crate) use predicate::predicate;
 pub(crate) use trace::Tracing;
 
@@ -99,9 +99,7 @@ fn functions(program: &Program, options: &Options) -> Result<Vec<FunctionId>> {
     let ids = files::select(module, options, has_visible_result);
     ensure!(!ids.is_empty(), "no function has a body and a visible result");
     let functions: Vec<_> = ids.iter().map(|&id| &module.functions[id]).collect();
-    if functions.iter().all(|function| function.unsupported.is_none()) {
-        options.validate(&functions)?;
-    }
+    options.validate(&functions)?;
     Ok(ids)
 }
 
@@ -121,6 +119,7 @@ fn rule(program: &Program, options: &Options, subject: &Subject) -> Result<Rulin
 pub(crate) fn main(arguments: &Arguments) -> Result<Status> {
     let (program, subject) = (arguments.read(&arguments.file)?, arguments.subject()?);
     let good = arguments.against.as_ref().map(|path| arguments.llc(path)).transpose()?;
+    usage::warn_of_unused(&arguments.options, &arguments.compiler);
     let bar = spinner("checking");
     let ruling = rule(&program, &program.options(&arguments.options), &subject);
     let ruling = ruling.with_context(|| arguments.file.display().to_string())?;
