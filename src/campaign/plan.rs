@@ -46,6 +46,8 @@ pub enum Sabotage {
     Overflow,
     /// Abort
     Abort,
+    /// Ask for more memory than a worker may have
+    Hoard,
 }
 
 impl Plan {

@@ -227,5 +227,6 @@ fn break_down(sabotage: Sabotage) {
         Sabotage::Panic => panic!("a planted panic"),
         Sabotage::Overflow => _ = std::hint::black_box(descend(0)),
         Sabotage::Abort => std::process::abort(),
+        Sabotage::Hoard => drop(std::hint::black_box(Vec::<u8>::with_capacity(MEMORY_LIMIT as usize))),
     }
 }

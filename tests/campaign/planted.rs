@@ -106,6 +106,17 @@ fn a_hang_panic_overflow_or_abort_is_a_finding_and_not_the_end() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_case_that_takes_a_worker_past_4_gib_is_a_finding() {
+    let desk = Desk::new();
+    desk.run("fuzz --out a --statements 2 --cases 2 --jobs 1 --sabotage 1=hoard").code(1);
+    let summary = desk.summary("a");
+    assert_eq!(summary["verdicts"], json!({"crash": 1, "match": 1}));
+    let reason = summary["findings"][0]["reason"].as_str().unwrap();
+    assert!(reason.contains("memory allocation of 4294967296 bytes failed"), "{reason}");
+}
+
 #[test]
 fn known_findings_are_quiet_until_they_are_fixed() {
     let desk = Desk::new();

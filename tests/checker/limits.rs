@@ -2,7 +2,7 @@
 
 use wavediff::{Builtin, Checker, Job, Prebuilt, Source, Verdict};
 
-use crate::command::{ADD, TOUR, wavediff};
+use crate::command::{ADD, Ran, TOUR, wavediff};
 
 /// A file of this many zeros, which takes no room on disk.
 fn zeros(bytes: u64) -> tempfile::NamedTempFile {
@@ -22,6 +22,7 @@ fn a_file_past_its_limit_is_refused() {
 fn a_launch_past_its_limit_is_refused() {
     wavediff(&["check", TOUR, "--function=collatz", "--block=1024", "--runs=1"], "").expect(0, "4096 bytes");
     for command in ["check", "run"] {
+        wavediff(&[command, TOUR, "--lds=163841"], "").expect(2, "above the 163840 bytes of the largest chip");
         wavediff(&[command, TOUR, "--block=1025"], "").expect(2, "limit of 1024 work-items");
         wavediff(&[command, TOUR, "--grid=16384,16385"], "").expect(2, "limit of 268435456 work-items");
         wavediff(&[command, TOUR, "--grid=4294967295,4294967295,4294967295"], "").expect(2, "limit of 268435456");
@@ -61,6 +62,80 @@ fn the_step_limit_ends_either_side() {
     let division = ADD.replace("add i32", "udiv i32");
     wavediff(&["check", "-", "--steps=5"], &division).expect(3, "the emulator reached its step limit");
     wavediff(&["check", "-", "--steps=500"], &division).expect(0, "match");
+}
+
+/// Runs a command on one work-item of a kernel whose parameter is `%p`.
+fn on_kernel(command: &str, body: &str) -> Ran {
+    let text = format!("define amdgpu_kernel void @k(ptr addrspace(1) %p) {{\n{body}\nret void\n}}");
+    wavediff(&[command, "-", "--block=1", "--runs=1"], text)
+}
+
+/// A body that passes a byte through an `alloca` of this size.
+fn through_the_stack(bytes: u64) -> String {
+    format!(
+        "%slot = alloca [{bytes} x i8], addrspace(5)
+         store volatile i8 1, ptr addrspace(5) %slot
+         %x = load volatile i8, ptr addrspace(5) %slot
+         store i8 %x, ptr addrspace(1) %p"
+    )
+}
+
+#[test]
+fn the_interpreter_takes_65536_parts_in_a_value_and_objects_under_4_gib() {
+    let value = |parts: u32| {
+        format!(
+            "%all = freeze [{parts} x i8] zeroinitializer
+             %x = extractvalue [{parts} x i8] %all, 0
+             store i8 %x, ptr addrspace(1) %p"
+        )
+    };
+    on_kernel("run", &value(65_536)).expect(0, "p+0: i8 0");
+    on_kernel("run", &value(65_537)).expect(3, "unsupported: the interpreter lacks room for the values");
+    on_kernel("run", &through_the_stack((1 << 32) - 1)).expect(0, "p+0: i8 1");
+    on_kernel("run", &through_the_stack(1 << 32)).expect(3, "unsupported: the interpreter lacks room for so many");
+}
+
+#[test]
+fn the_interpreter_names_the_atomics_buffers_and_swizzles_that_it_cannot_judge() {
+    let buffer = |stride: u16, bytes: u32| {
+        format!(
+            "%b = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p1(ptr addrspace(1) %p, i16 {stride}, i32 {bytes}, i32 0)
+             call void @llvm.amdgcn.raw.ptr.buffer.store.i32(i32 1, ptr addrspace(8) %b, i32 0, i32 0, i32 0)"
+        )
+    };
+    let swizzle = "%x = call i32 @llvm.amdgcn.ds.swizzle(i32 1, i32 49152)\nstore i32 %x, ptr addrspace(1) %p";
+    on_kernel("run", &buffer(0, 4)).expect(0, "p+0: i32 1");
+    for (body, message) in [
+        ("%x = atomicrmw xchg ptr addrspace(1) %p, i128 1 monotonic", "atomics that are wide"),
+        ("%x = atomicrmw xchg ptr addrspace(1) %p, i64 1 monotonic, align 4", "not aligned to their size"),
+        (&buffer(4, 64), "raw buffer accesses with a stride"),
+        (&buffer(0, 2), "inconclusive: a buffer's range check"),
+        (swizzle, "the rotate and FFT modes"),
+    ] {
+        on_kernel("run", body).expect(3, message);
+    }
+}
+
+#[test]
+fn a_lane_has_128_kib_of_stack_in_the_compiler_and_in_the_emulator() {
+    on_kernel("check", &through_the_stack(130_000)).expect(0, "match");
+    on_kernel("check", &through_the_stack(131_073)).expect(3, "needs more than 131072 bytes of stack");
+    let recursive = "define i32 @f(i32 %depth) {
+          %slot = alloca [4096 x i32], addrspace(5)
+          store volatile i32 %depth, ptr addrspace(5) %slot
+          %is_last = icmp eq i32 %depth, 0
+          br i1 %is_last, label %exit, label %deeper
+        deeper:
+          %less = sub i32 %depth, 1
+          %unused = call i32 @f(i32 %less)
+          br label %exit
+        exit:
+          %x = load volatile i32, ptr addrspace(5) %slot
+          ret i32 %x
+        }";
+    wavediff(&["check", "-", "--runs=1", "--arg=depth=6"], recursive).expect(0, "match");
+    wavediff(&["check", "-", "--runs=1", "--arg=depth=8"], recursive)
+        .expect(3, "@f: the emulator lacks a stack beyond");
 }
 
 const KERNEL: &str = "

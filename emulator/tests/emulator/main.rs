@@ -5,5 +5,6 @@ mod bench;
 mod floats;
 mod kernels;
 mod lanes;
+mod limits;
 mod memory;
 mod rules;

@@ -71,7 +71,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "PERCENT", default_value_t = 20, help_heading = "Findings")]
     #[arg(value_parser = clap::value_parser!(u8).range(..=100))]
     triage_share: u8,
-    /// Have the worker hang, panic, overflow or abort on a case, as in 7=abort
+    /// Have the worker hang, panic, overflow, abort or hoard on a case, as in 7=abort
     #[arg(long, value_name = "CASE=HOW", value_parser = sabotage, hide = true)]
     sabotage: Vec<(u64, Sabotage)>,
 
