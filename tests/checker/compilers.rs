@@ -72,8 +72,9 @@ fn a_bundle_gives_the_object_for_the_chosen_chip() {
         ("hipv4-amdgcn-amd-amdhsa--gfx90a", &first),
         ("hipv4-amdgcn-amd-amdhsa--gfx942", &second),
     ]);
-    assert!(Prebuilt::new(bytes[..bytes.len() - 1].to_vec()).is_err());
-    let prebuilt = Prebuilt::new(bytes).unwrap();
+    assert!(Prebuilt::new(bytes[..bytes.len() - 1].to_vec()).validate().is_err());
+    let prebuilt = Prebuilt::new(bytes);
+    prebuilt.validate().unwrap();
     assert_eq!(object(&prebuilt, &options("")), first);
     assert_eq!(object(&prebuilt, &options("--mcpu=gfx942")), second);
     let refusal = "the object is for gfx90a, not for --mcpu tonga";
@@ -88,7 +89,9 @@ fn an_object_for_rdna_is_unsupported() {
     const GFX1100: u8 = 0x41;
     let mut bytes = object(&Builtin, &options(""));
     bytes[FLAGS] = GFX1100;
-    assert_verdicts(TEXT, &Prebuilt::new(bytes).unwrap(), &options(""), [Verdict::Unsupported; 2], "RDNA");
+    let prebuilt = Prebuilt::new(bytes);
+    prebuilt.validate().unwrap();
+    assert_verdicts(TEXT, &prebuilt, &options(""), [Verdict::Unsupported; 2], "RDNA");
 }
 
 #[test]
