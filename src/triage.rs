@@ -32,6 +32,8 @@ mod reduce;
 mod render;
 mod slice;
 mod specimen;
+mod subject;
+mod symptom;
 mod trace;
 mod values;
 mod witness;
@@ -48,7 +50,9 @@ pub use locate::{IrValue, Location, SliceLine};
 pub(crate) use render::REDUCED;
 #[doc(hidden)]
 pub use render::REDUCED_WITH;
-pub use specimen::{Specimen, Subject, Symptom, Watcher};
+pub use specimen::Specimen;
+pub use subject::Subject;
+pub use symptom::Symptom;
 pub use trace::{Lane, TraceLine, trace};
 
 use crate::{Report, Verdict};
@@ -84,6 +88,22 @@ pub struct Diagnosis {
     /// What could not be done, and why.
     pub notes: Vec<String>,
 }
+
+/// Follows a long step, and can end it early. `()` does neither.
+pub trait Watcher: Sync {
+    /// A step of this name starts.
+    fn stage(&self, _name: &str) {}
+
+    /// The reducer has a smaller case that fails in the same way.
+    fn improved(&self, _best: &Specimen) {}
+
+    /// Whether to stop and keep what is known so far.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+}
+
+impl Watcher for () {}
 
 /// The settings of a triage. Start from [`Triage::new`], and set what differs.
 #[derive(Clone, Copy)]

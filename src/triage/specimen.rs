@@ -1,4 +1,4 @@
-//! What every step of a triage is about: a program with its options, a compiler, and the way in which it fails.
+//! What every step of a triage is about: a program with its options.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -6,9 +6,8 @@ use std::fmt;
 use wavediff_ir::{Dialect, FunctionId, Module, Retarget};
 
 use super::witness::failing_case;
-use crate::compilers::Mishap;
 use crate::search::Case;
-use crate::{Build, Builtin, Checker, Compiler, Failure, Job, Llc, Options, Report, Source, Verdict};
+use crate::{Build, Checker, Compiler, Failure, Job, Options, Report, Source, Verdict};
 
 /// One function of a program, with the options under which it is checked. It prints as a file that `check` replays.
 #[derive(Clone, Debug)]
@@ -110,126 +109,3 @@ pub(super) fn instruction_count(module: &Module, entry: FunctionId) -> usize {
     let functions = module.reachable([entry]).functions.into_iter().map(|id| &module.functions[id]);
     functions.map(|function| function.insts().count() + function.layout.len()).sum()
 }
-
-/// A compiler whose passes can be told apart.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Subject {
-    /// wavediff's own.
-    Builtin,
-    /// An llc.
-    Llc(Llc),
-}
-
-impl Subject {
-    /// The compiler.
-    pub fn compiler(&self) -> &dyn Compiler {
-        match self {
-            Self::Builtin => &Builtin,
-            Self::Llc(llc) => llc,
-        }
-    }
-
-    /// The text form that it reads.
-    pub fn dialect(&self) -> Dialect {
-        match self {
-            Self::Builtin => Dialect::default(),
-            Self::Llc(llc) => Dialect::llvm(llc.version()),
-        }
-    }
-
-    /// Whether it compiles a specimen, and no result of the code is wrong.
-    pub fn gets_right(&self, specimen: &Specimen) -> bool {
-        let options = Options { fault: None, ..self.own_options(&specimen.options) };
-        let report =
-            Checker::new().check(Source::generated(&specimen.module), specimen.function, self.compiler(), &options);
-        report.verdict == Verdict::Match || !crate::has_visible_result(&specimen.module.functions[specimen.function])
-    }
-
-    /// The options without those that only the other kind of compiler takes.
-    pub(super) fn own_options(&self, options: &Options) -> Options {
-        match self {
-            Self::Builtin => Options { llc_args: Vec::new(), ..options.clone() },
-            Self::Llc(_) => Options { each_pass: false, ..options.clone() },
-        }
-    }
-}
-
-impl fmt::Display for Subject {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Builtin => f.write_str("the built-in compiler"),
-            Self::Llc(llc) => llc.path().display().fmt(f),
-        }
-    }
-}
-
-/// The way in which a check fails, without what differs between two programs that show one bug.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Symptom {
-    /// A result is wrong.
-    WrongResult,
-    /// This rule of the hardware, or this check of a pass, is broken.
-    Broken(String),
-    /// The compiler crashes, and says this.
-    Crash(String),
-    /// The compiler reaches its time limit.
-    Hang,
-}
-
-impl Symptom {
-    /// The symptom of a finding; `None` for any other report.
-    pub fn of(report: &Report) -> Option<Self> {
-        let reason = report.reason.as_deref().unwrap_or_default();
-        let heading = || without_numbers(reason.split(':').next().unwrap_or_default());
-        match report.verdict {
-            Verdict::Mismatch if report.difference.is_some() => Some(Self::WrongResult),
-            Verdict::Mismatch => Some(Self::Broken(heading())),
-            Verdict::Crash if report.mishap == Some(Mishap::FailedCheck) => Some(Self::Crash(heading())),
-            Verdict::Crash if report.mishap == Some(Mishap::Hang) => Some(Self::Hang),
-            Verdict::Crash => Some(Self::Crash(without_numbers(reason.split(" on function").next()?))),
-            _ => None,
-        }
-    }
-
-    /// Whether the compiler gives no code.
-    pub(super) fn is_crash(&self) -> bool {
-        matches!(self, Self::Crash(_) | Self::Hang)
-    }
-
-    /// Whether a report has this symptom.
-    pub fn shows_in(&self, report: &Report) -> bool {
-        Self::of(report).as_ref() == Some(self)
-    }
-}
-
-impl fmt::Display for Symptom {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::WrongResult => "wrong result",
-            Self::Hang => "a hang",
-            Self::Broken(words) | Self::Crash(words) => words,
-        })
-    }
-}
-
-fn without_numbers(text: &str) -> String {
-    text.replace(|c: char| c.is_ascii_digit(), "")
-}
-
-/// Follows a long step, and can end it early. `()` does neither.
-pub trait Watcher: Sync {
-    /// A step of this name starts.
-    fn stage(&self, _name: &str) {}
-
-    /// The reducer has a smaller case that fails in the same way.
-    fn improved(&self, _best: &Specimen) {}
-
-    /// Whether to stop and keep what is known so far.
-    fn is_cancelled(&self) -> bool {
-        false
-    }
-}
-
-impl Watcher for () {}

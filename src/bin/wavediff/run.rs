@@ -1,5 +1,7 @@
 //! `wavediff run`.
 
+mod trace;
+
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -28,7 +30,7 @@ pub(crate) struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    trace: crate::triage::Tracing,
+    trace: trace::Tracing,
     #[command(flatten)]
     options: Options,
     #[command(flatten)]

@@ -1,7 +1,6 @@
 //! `wavediff triage`.
 
 mod predicate;
-mod trace;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -19,7 +18,6 @@ use crate::files::{self, Program};
 use crate::output::{self, printable};
 use crate::{CompilerChoice, Status, usage};
 pub(crate) use predicate::predicate;
-pub(crate) use trace::Tracing;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -11,10 +11,10 @@ use crate::output::printable;
 
 /// The options of `run` that ask for a trace.
 #[derive(clap::Args)]
-pub(crate) struct Tracing {
+pub(super) struct Tracing {
     /// Emulate the machine code, and print each instruction of one wave with EXEC and one lane's values
     #[arg(long, conflicts_with = "json", help_heading = "Tracing")]
-    pub(crate) trace: bool,
+    pub(super) trace: bool,
     /// The work-group to trace
     #[arg(long, value_name = "X[,Y[,Z]]", value_parser = group_id, default_value = "0")]
     #[arg(requires = "trace", help_heading = "Tracing")]
@@ -36,7 +36,7 @@ fn group_id(text: &str) -> Result<[u32; 3]> {
 
 impl Tracing {
     /// Runs a function's machine code, and prints its trace if one is asked for.
-    pub(crate) fn run(
+    pub(super) fn run(
         &self,
         module: &Module,
         function: FunctionId,

@@ -1,0 +1,60 @@
+//! The way in which a check fails, which every step of a reduction must keep.
+
+use std::fmt;
+
+use crate::compilers::Mishap;
+use crate::{Report, Verdict};
+
+/// The way in which a check fails, without what differs between two programs that show one bug.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Symptom {
+    /// A result is wrong.
+    WrongResult,
+    /// This rule of the hardware, or this check of a pass, is broken.
+    Broken(String),
+    /// The compiler crashes, and says this.
+    Crash(String),
+    /// The compiler reaches its time limit.
+    Hang,
+}
+
+impl Symptom {
+    /// The symptom of a finding; `None` for any other report.
+    pub fn of(report: &Report) -> Option<Self> {
+        let reason = report.reason.as_deref().unwrap_or_default();
+        let heading = || without_numbers(reason.split(':').next().unwrap_or_default());
+        match report.verdict {
+            Verdict::Mismatch if report.difference.is_some() => Some(Self::WrongResult),
+            Verdict::Mismatch => Some(Self::Broken(heading())),
+            Verdict::Crash if report.mishap == Some(Mishap::FailedCheck) => Some(Self::Crash(heading())),
+            Verdict::Crash if report.mishap == Some(Mishap::Hang) => Some(Self::Hang),
+            Verdict::Crash => Some(Self::Crash(without_numbers(reason.split(" on function").next()?))),
+            _ => None,
+        }
+    }
+
+    /// Whether the compiler gives no code.
+    pub(super) fn is_crash(&self) -> bool {
+        matches!(self, Self::Crash(_) | Self::Hang)
+    }
+
+    /// Whether a report has this symptom.
+    pub fn shows_in(&self, report: &Report) -> bool {
+        Self::of(report).as_ref() == Some(self)
+    }
+}
+
+impl fmt::Display for Symptom {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::WrongResult => "wrong result",
+            Self::Hang => "a hang",
+            Self::Broken(words) | Self::Crash(words) => words,
+        })
+    }
+}
+
+fn without_numbers(text: &str) -> String {
+    text.replace(|c: char| c.is_ascii_digit(), "")
+}
