@@ -31,5 +31,6 @@ fn touch(mebibytes: u32) -> End {
 #[test]
 fn a_run_may_touch_256_mib() {
     assert_eq!(touch(255), End::Finished);
-    assert_eq!(touch(257), End::Unsupported("room for more than 256 MiB of touched memory".into()));
+    let end = touch(257);
+    assert!(matches!(&end, End::Unsupported(what) if what.contains("more than 256 MiB of touched memory")), "{end}");
 }
