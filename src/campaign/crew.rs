@@ -33,6 +33,17 @@ pub(super) enum Task {
     Replay { index: usize, text: String },
 }
 
+impl Task {
+    /// The position of the first case that it checks.
+    pub(super) fn first_position(&self) -> Option<u64> {
+        match self {
+            Self::Check { positions, .. } => Some(positions.start),
+            Self::Retry { position, .. } => Some(*position),
+            Self::Triage { .. } | Self::Replay { .. } => None,
+        }
+    }
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Reply {
     /// The worker has started, with this plan.

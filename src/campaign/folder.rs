@@ -57,6 +57,9 @@ pub(super) struct ShardState {
     pub(super) triage_seconds: f64,
     /// The workers that died or hung, after which their cases were retried one by one.
     pub(super) lost_workers: u64,
+    /// The first case of a task that its last run gave up on, and that may hold a hang or a crash.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) stuck_at: Option<u64>,
 }
 
 impl State {

@@ -37,7 +37,7 @@ impl Ledger {
             bail!("{name} holds a campaign with {difference}; {advice}");
         }
         ensure!(state.shards[0].shard == shard, "{name} holds shard {}, not {shard}; {advice}", state.shards[0].shard);
-        (state.shards[0].finished, state.known) = (false, known);
+        (state.shards[0].finished, state.shards[0].stuck_at, state.known) = (false, None, known);
         let mut ledger = Self { folder, state, findings: Vec::new(), saved: Instant::now() };
         ledger.save()?;
         Ok(ledger)

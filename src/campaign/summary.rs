@@ -64,6 +64,12 @@ impl Summary {
         let mut problems = state.problems.clone();
         let unfinished = state.shards.iter().filter(|it| !it.finished).map(|it| it.shard);
         problems.extend(unfinished.map(|shard| format!("shard {shard} was cut off, or is still running")));
+        for (shard, case) in state.shards.iter().filter_map(|it| Some((it.shard, it.stuck_at?))) {
+            problems.push(format!(
+                "shard {shard} ran out of time on case {case} or one soon after, which may hang; \
+                 resume it with more --seconds or a lower --timeout"
+            ));
+        }
         if !results.verdicts.contains_key(&Verdict::Match) && !results.verdicts.contains_key(&Verdict::Mismatch) {
             problems.push("nothing was compared: no case gave a match or a mismatch".into());
         }

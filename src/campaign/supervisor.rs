@@ -117,6 +117,7 @@ impl Campaign<'_> {
             let (verdicts, findings) = (&run.ledger.state.results.verdicts, &*run.ledger.findings);
             onlooker.progress(&Progress { verdicts, findings, target: self.cases.map(|_| run.end) });
         }
+        run.ledger.own_mut().stuck_at = run.stuck_at().filter(|_| !onlooker.is_cancelled());
         run.workers.clear();
         // Without a limit, cancelling is how a campaign ends.
         run.ledger.own_mut().finished = !onlooker.is_cancelled() || self.cases.is_none() && self.time.is_none();
@@ -161,6 +162,14 @@ impl Run<'_> {
         is_late || self.tasks().next().is_none() && self.next_cases().is_none() && self.next_triage().is_none()
     }
 
+    /// The first case that is being retried, or that a worker has been silent over for much of the grace.
+    fn stuck_at(&self) -> Option<u64> {
+        let silent = self.workers.values().filter(|worker| worker.is_ready && worker.silence >= GRACE / 2);
+        let retries = self.tasks().filter(|task| matches!(task, Task::Retry { .. }));
+        let tasks = silent.filter_map(|worker| worker.task.as_ref()).chain(retries);
+        tasks.filter_map(Task::first_position).min().map(|position| self.ledger.number(position))
+    }
+
     fn next_cases(&self) -> Option<Range<u64>> {
         let Campaign { time, stops_at_first, plan, .. } = self.campaign;
         let has_found = || self.ledger.findings.iter().any(|finding| finding.known.is_none());
@@ -174,12 +183,7 @@ impl Run<'_> {
 
     /// The first examples of all signatures go before the second ones. One that a lower case may yet replace waits.
     fn next_triage(&self) -> Option<u64> {
-        let first_position = |task: &Task| match task {
-            Task::Check { positions, .. } => Some(positions.start),
-            Task::Retry { position, .. } => Some(*position),
-            _ => None,
-        };
-        let pending = self.tasks().filter_map(first_position).chain(self.next_cases().map(|it| it.start)).min();
+        let pending = self.tasks().filter_map(Task::first_position).chain(self.next_cases().map(|it| it.start)).min();
         let settled = pending.map_or(u64::MAX, |position| self.ledger.number(position));
         let is_free = |case: u64| !self.tasks().any(|task| matches!(task, Task::Triage { case: it } if *it == case));
         let waiting = self.ledger.state.results.untriaged().filter(|_| self.campaign.triage_share > 0);

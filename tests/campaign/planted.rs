@@ -106,6 +106,17 @@ fn a_hang_panic_overflow_or_abort_is_a_finding_and_not_the_end() {
     }
 }
 
+#[test]
+fn a_hang_that_outlasts_the_campaign_is_no_success_and_is_found_on_resuming() {
+    let desk = Desk::new();
+    let line = "fuzz --out a --statements 2 --cases 1 --sabotage 0=hang";
+    desk.run(&format!("{line} --seconds 1")).code(3);
+    let problem = desk.summary("a")["problems"][0].clone();
+    assert!(problem.as_str().unwrap().contains("ran out of time on case 0"), "{problem}");
+    desk.run(&format!("{line} --timeout 1")).code(1);
+    assert!(!desk.read("a/summary.json").contains("ran out of time"));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_case_that_takes_a_worker_past_4_gib_is_a_finding() {

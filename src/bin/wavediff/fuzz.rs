@@ -27,7 +27,7 @@ Examples:
 
 Run it again with the same folder and options to resume.
 Exit status: 0 no new finding; 1 a new finding; 2 bad usage or a folder that cannot be written;
-3 nothing was compared, or it was interrupted.";
+3 nothing was compared, it was interrupted, or the time ran out on a case that may hang.";
 
 /// Set in the processes that a campaign starts with its own command line.
 const WORKER: &str = "WAVEDIFF_WORKER";
