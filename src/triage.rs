@@ -7,7 +7,8 @@
 //!
 //! let (case, subject) = (wavediff::fuzzing::Recipe::lower().numbered(1, 0), Subject::Builtin);
 //! let found = Specimen::print(&case.module, case.entry, &case.options, subject.dialect())?;
-//! let triage = Triage { budget: Some(2000), ..Triage::new(&subject) };
+//! let mut triage = Triage::new(&subject);
+//! triage.budget = Some(2000);
 //! let mut diagnosis = triage.classify(Ruling::new(found, &subject));
 //! if let Some(cause) = diagnosis.cause() {
 //!     println!("; {cause}\n{}", diagnosis.reduced);
@@ -31,6 +32,8 @@ mod reduce;
 mod render;
 mod slice;
 mod specimen;
+mod subject;
+mod symptom;
 mod trace;
 mod values;
 mod witness;
@@ -44,10 +47,12 @@ pub use cause::Cause;
 pub(crate) use cause::signature;
 pub use culprit::Suspect;
 pub use locate::{IrValue, Location, SliceLine};
-pub use render::Lead;
+pub(crate) use render::REDUCED;
 #[doc(hidden)]
-pub use render::{REDUCED, REDUCED_WITH, write_atomically};
-pub use specimen::{Specimen, Subject, Symptom, Watcher};
+pub use render::REDUCED_WITH;
+pub use specimen::Specimen;
+pub use subject::Subject;
+pub use symptom::Symptom;
 pub use trace::{Lane, TraceLine, trace};
 
 use crate::{Report, Verdict};
@@ -84,8 +89,25 @@ pub struct Diagnosis {
     pub notes: Vec<String>,
 }
 
-/// The settings of a triage.
+/// Follows a long step, and can end it early. `()` does neither.
+pub trait Watcher: Sync {
+    /// A step of this name starts.
+    fn stage(&self, _name: &str) {}
+
+    /// The reducer has a smaller case that fails in the same way.
+    fn improved(&self, _best: &Specimen) {}
+
+    /// Whether to stop and keep what is known so far.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+}
+
+impl Watcher for () {}
+
+/// The settings of a triage. Start from [`Triage::new`], and set what differs.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub struct Triage<'a> {
     /// The compiler under test.
     pub subject: &'a Subject,

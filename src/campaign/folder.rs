@@ -16,7 +16,7 @@ use super::known::Replayed;
 use super::plan::{Identity, Shard};
 use super::ranges::Ranges;
 use super::results::Results;
-use crate::triage::write_atomically;
+use crate::atomic_file;
 
 /// The name of a failing case as it was generated.
 pub(super) const ORIGINAL: &str = "original.ll";
@@ -57,6 +57,9 @@ pub(super) struct ShardState {
     pub(super) triage_seconds: f64,
     /// The workers that died or hung, after which their cases were retried one by one.
     pub(super) lost_workers: u64,
+    /// The first case of a task that its last run gave up on, and that may hold a hang or a crash.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) stuck_at: Option<u64>,
 }
 
 impl State {
@@ -178,7 +181,7 @@ pub(super) fn read_text(path: &Path) -> Result<String> {
 }
 
 fn write_text(path: &Path, contents: &str) -> Result<()> {
-    write_atomically(path, contents).with_context(|| format!("cannot write {}", path.display()))
+    atomic_file::write(path, contents).with_context(|| format!("cannot write {}", path.display()))
 }
 
 pub(super) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {

@@ -39,8 +39,7 @@ pub fn read_any_text(bytes: &[u8]) -> bool {
 /// # Panics
 /// If the instruction table or the emulator has a bug.
 pub fn run_any_code(bytes: &[u8]) -> usize {
-    let Some((&selector, code)) = bytes.split_first() else { return 0 };
-    let chip = Chip::ALL[usize::from(selector) % Chip::ALL.len()];
+    let (chip, code) = split_chip(bytes);
     if let Ok(object) = CodeObject::load(code) {
         drop(object.kernel("k"));
     }
@@ -64,11 +63,18 @@ pub fn run_any_code(bytes: &[u8]) -> usize {
     count
 }
 
+/// The chip that the first byte of an `isa` input chooses, and the rest.
+pub(crate) fn split_chip(bytes: &[u8]) -> (Chip, &[u8]) {
+    let (&selector, code) = bytes.split_first().unwrap_or((&0, &[]));
+    (Chip::ALL[usize::from(selector) % Chip::ALL.len()], code)
+}
+
 fn run(chip: Chip, code: &[u8]) {
     let object = CodeObject::from_code("code", code, chip);
     let Ok(function) = object.function("code") else { return };
     let mut memory = Memory::new(&object, |address, page| page.fill((address >> 8) as u8));
     memory.map(Region { start: 0, bytes: u64::MAX, writable: true });
-    let options = wavediff_emulator::Options { steps: STEPS, ..Default::default() };
-    Emulator::new().call(&function, &Call { options, ..Call::default() }, &mut memory);
+    let mut call = Call::default();
+    call.options.steps = STEPS;
+    Emulator::new().call(&function, &call, &mut memory);
 }

@@ -1,4 +1,4 @@
-//! What every step of a triage is about: a program with its options, a compiler, and the way in which it fails.
+//! What every step of a triage is about: a program with its options.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -7,10 +7,11 @@ use wavediff_ir::{Dialect, FunctionId, Module, Retarget};
 
 use super::witness::failing_case;
 use crate::search::Case;
-use crate::{Build, Builtin, Checker, Compiler, Failure, Job, Llc, Options, Report, Source, Verdict};
+use crate::{Build, Checker, Compiler, Failure, Job, Options, Report, Source, Verdict};
 
 /// One function of a program, with the options under which it is checked. It prints as a file that `check` replays.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Specimen {
     /// The program's text.
     pub text: String,
@@ -23,12 +24,18 @@ pub struct Specimen {
 }
 
 impl Specimen {
+    /// A function of the module that was read from `text`.
+    pub fn new(text: String, module: Module, function: FunctionId, options: &Options) -> Self {
+        let options = Options { functions: vec![module.functions[function].name.clone()], ..options.clone() };
+        Self { text, module, function, options }
+    }
+
     /// Reads a program, and finds the function of this name.
     pub fn read(text: String, function: &str, options: &Options) -> Result<Self, Failure> {
         let module = wavediff_ir::read(&text).map_err(|error| Failure::new(Verdict::Unsupported, error))?;
-        let options = Options { functions: vec![function.to_owned()], ..options.clone() };
         let missing = || Failure::new(Verdict::Unsupported, format!("there is no function @{function}"));
-        Ok(Self { function: module.function_named(function).ok_or_else(missing)?, text, module, options })
+        let function = module.function_named(function).ok_or_else(missing)?;
+        Ok(Self::new(text, module, function, options))
     }
 
     /// Prints one function of a module, with no more than it refers to.
@@ -62,7 +69,7 @@ impl Specimen {
     }
 
     pub(super) fn source(&self) -> Source<'_> {
-        Source { module: &self.module, text: Some(&self.text) }
+        Source::new(&self.module, &self.text)
     }
 
     pub(super) fn job<'a>(&'a self, options: &'a Options) -> Result<Job<'a>, Failure> {
@@ -98,134 +105,7 @@ impl fmt::Display for Specimen {
     }
 }
 
-pub(super) fn interpreter_settings(steps: Option<u64>) -> wavediff_interpreter::Options {
-    let defaults = wavediff_interpreter::Options::default();
-    wavediff_interpreter::Options { steps: steps.unwrap_or(defaults.steps), ..defaults }
-}
-
 pub(super) fn instruction_count(module: &Module, entry: FunctionId) -> usize {
     let functions = module.reachable([entry]).functions.into_iter().map(|id| &module.functions[id]);
     functions.map(|function| function.insts().count() + function.layout.len()).sum()
 }
-
-/// A compiler whose passes can be told apart.
-#[derive(Clone, Debug)]
-pub enum Subject {
-    /// wavediff's own.
-    Builtin,
-    /// An llc.
-    Llc(Llc),
-}
-
-impl Subject {
-    /// The compiler.
-    pub fn compiler(&self) -> &dyn Compiler {
-        match self {
-            Self::Builtin => &Builtin,
-            Self::Llc(llc) => llc,
-        }
-    }
-
-    /// The text form that it reads.
-    pub fn dialect(&self) -> Dialect {
-        match self {
-            Self::Builtin => Dialect::default(),
-            Self::Llc(llc) => Dialect::llvm(llc.version()),
-        }
-    }
-
-    /// Whether it compiles a specimen, and no result of the code is wrong.
-    pub fn gets_right(&self, specimen: &Specimen) -> bool {
-        let options = Options { fault: None, ..self.own_options(&specimen.options) };
-        let report =
-            Checker::new().check(Source::generated(&specimen.module), specimen.function, self.compiler(), &options);
-        report.verdict == Verdict::Match || !crate::has_visible_result(&specimen.module.functions[specimen.function])
-    }
-
-    /// The options without those that only the other kind of compiler takes.
-    pub(super) fn own_options(&self, options: &Options) -> Options {
-        match self {
-            Self::Builtin => Options { llc_args: Vec::new(), ..options.clone() },
-            Self::Llc(_) => Options { each_pass: false, ..options.clone() },
-        }
-    }
-}
-
-impl fmt::Display for Subject {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Builtin => f.write_str("the built-in compiler"),
-            Self::Llc(llc) => llc.path().display().fmt(f),
-        }
-    }
-}
-
-/// The way in which a check fails, without what differs between two programs that show one bug.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Symptom {
-    /// A result is wrong.
-    WrongResult,
-    /// This rule of the hardware, or this check of a pass, is broken.
-    Broken(String),
-    /// The compiler crashes, and says this.
-    Crash(String),
-    /// The compiler reaches its time limit.
-    Hang,
-}
-
-impl Symptom {
-    /// The symptom of a finding; `None` for any other report.
-    pub fn of(report: &Report) -> Option<Self> {
-        let reason = report.reason.as_deref().unwrap_or_default();
-        let heading = || without_numbers(reason.split(':').next().unwrap_or_default());
-        match report.verdict {
-            Verdict::Mismatch if report.difference.is_some() => Some(Self::WrongResult),
-            Verdict::Mismatch => Some(Self::Broken(heading())),
-            Verdict::Crash if reason.starts_with("internal error") => Some(Self::Crash(heading())),
-            Verdict::Crash if Llc::has_hung(report) => Some(Self::Hang),
-            Verdict::Crash => Some(Self::Crash(without_numbers(reason.split(" on function").next()?))),
-            _ => None,
-        }
-    }
-
-    /// Whether the compiler gives no code.
-    pub(super) fn is_crash(&self) -> bool {
-        matches!(self, Self::Crash(_) | Self::Hang)
-    }
-
-    /// Whether a report has this symptom.
-    pub fn shows_in(&self, report: &Report) -> bool {
-        Self::of(report).as_ref() == Some(self)
-    }
-}
-
-impl fmt::Display for Symptom {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::WrongResult => "wrong result",
-            Self::Hang => "a hang",
-            Self::Broken(words) | Self::Crash(words) => words,
-        })
-    }
-}
-
-fn without_numbers(text: &str) -> String {
-    text.replace(|c: char| c.is_ascii_digit(), "")
-}
-
-/// Follows a long step, and can end it early. `()` does neither.
-pub trait Watcher: Sync {
-    /// A step of this name starts.
-    fn stage(&self, _name: &str) {}
-
-    /// The reducer has a smaller case that fails in the same way.
-    fn improved(&self, _best: &Specimen) {}
-
-    /// Whether to stop and keep what is known so far.
-    fn is_cancelled(&self) -> bool {
-        false
-    }
-}
-
-impl Watcher for () {}

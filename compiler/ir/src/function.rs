@@ -101,6 +101,7 @@ impl Terminator {
 
 /// The contents of a block.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct BlockData {
     /// The label in the source, if it had one.
     pub name: Option<Box<str>>,
@@ -116,6 +117,7 @@ pub struct BlockData {
 
 /// A function's parameter.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Parameter {
     /// The value that stands for it.
     pub value: Value,
@@ -298,6 +300,18 @@ impl Function {
             data.phis.iter().chain(&data.insts).map(move |&value| (block, value))
         };
         self.layout.iter().flat_map(of_block)
+    }
+
+    /// The value that each terminator in the layout reads, if it reads one.
+    #[inline]
+    pub fn terminator_operands(&self) -> impl Iterator<Item = Value> + '_ {
+        self.layout.iter().filter_map(|&block| self[block].terminator.operand())
+    }
+
+    /// Every operand of every PHI, instruction and terminator in the layout, once for each use.
+    #[inline]
+    pub fn operands(&self) -> impl Iterator<Item = Value> + '_ {
+        self.insts().flat_map(|(_, value)| self[value].args.iter().copied()).chain(self.terminator_operands())
     }
 
     /// Renames callees and addresses. A symbol without a new name must occur only in values that nothing uses.

@@ -15,7 +15,7 @@ fn run(function: &mut Function, _: &mut Context<'_>) -> Result<bool> {
     for &block in &function.layout {
         pending.extend(function[block].insts.iter().filter(|&&value| must_stay(&function[value].op)));
     }
-    pending.extend(function.layout.iter().filter_map(|&block| function[block].terminator.operand()));
+    pending.extend(function.terminator_operands());
     let mut live = table::<Value, bool>(function.value_count());
     while let Some(value) = pending.pop() {
         if !std::mem::replace(&mut live[value], true) {

@@ -42,7 +42,7 @@ fn remove_unused(function: &mut Function, first_new: usize) {
     let is_needed = |value: &Value| value.index() < first_new;
     let mut pending: Vec<Value> = Vec::with_capacity(2 * function.value_count());
     function.layout.iter().for_each(|&block| pending.extend(function[block].insts.iter().copied().filter(is_needed)));
-    pending.extend(function.layout.iter().filter_map(|&block| function[block].terminator.operand()));
+    pending.extend(function.terminator_operands());
     let mut used = vec![false; function.value_count()];
     while let Some(value) = pending.pop() {
         if !std::mem::replace(&mut used[value.index()], true) {

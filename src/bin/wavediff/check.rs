@@ -12,7 +12,7 @@ use wavediff::{Compiler, Llc, Options, Report, Verdict, check_all, has_visible_r
 
 use crate::files::{self, Program};
 use crate::output::{self, Progress, printable};
-use crate::{CompilerChoice, Status, usage};
+use crate::{CompilerChoice, DEFAULT_TIMEOUT, Status, usage};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -130,12 +130,8 @@ impl Session<'_> {
             if self.arguments.compiler.llc.is_none() && self.against.is_none() {
                 options.llc_args.clear();
             }
-            let shown = Options {
-                mcpu: options.mcpu.clone(),
-                level: options.level,
-                llc_args: options.llc_args.clone(),
-                ..line
-            };
+            let mut shown = Options::default();
+            (shown.mcpu, shown.level, shown.llc_args) = (options.mcpu.clone(), options.level, options.llc_args.clone());
             let label = |row| Row { run_line: Some(shown.to_words().join(" ")), ..row };
             rows.extend(self.check_program(path, &program, &options)?.into_iter().map(label));
         }
@@ -145,17 +141,20 @@ impl Session<'_> {
 
     fn check_program(&self, path: &Path, program: &Program, given: &Options) -> Result<Vec<Row>> {
         let (file, module, options) = (path.display().to_string(), &program.module, program.options(given));
+        // A name from the command line may be meant for another file. One from the case line cannot be.
+        if given.functions.is_empty() {
+            files::require_named(module, &options, files::is_defined).context(file.clone())?;
+        }
         let mut ids = files::select(module, &options, has_visible_result);
         ids.retain(|&id| files::is_defined(&module.functions[id]));
         let functions: Vec<_> = ids.iter().map(|&id| &module.functions[id]).collect();
-        if !functions.is_empty() && functions.iter().all(|function| function.unsupported.is_none()) {
-            options.validate(&functions).context(file.clone())?;
-        }
+        options.validate(&functions).context(file.clone())?;
         let check = |compiler: &dyn Compiler, options: &Options| {
             self.progress.add_work(&file, ids.len());
             check_all(program.source(), &ids, compiler, options, &|| self.progress.advance())
         };
-        let foreign = Options { each_pass: false, ..options.clone() };
+        let mut foreign = options.clone();
+        foreign.each_pass = false;
         let reports = check(&*self.compiler, if self.arguments.compiler.is_builtin() { &options } else { &foreign });
         let mut others = self.against.iter().flat_map(|llc| check(llc, &foreign));
         let row = |(report, function): (Report, &wavediff::ir::Function)| Row {
@@ -173,8 +172,11 @@ impl Session<'_> {
         let file = if file.starts_with('-') && file != "-" { format!("./{file}") } else { file.to_owned() };
         let compiler = &self.arguments.compiler;
         let llc = compiler.llc.iter().map(|path| format!("--llc={}", path.display()));
+        let is_timed = compiler.llc.is_some() && compiler.timeout != DEFAULT_TIMEOUT;
+        let llc = llc.chain(is_timed.then(|| format!("--timeout={}", compiler.timeout)));
         let object = compiler.object.iter().map(|path| format!("--object={}", path.display()));
-        let mut options = Options { functions: vec![function.to_owned()], ..given.clone() };
+        let mut options = given.clone();
+        options.functions = vec![function.to_owned()];
         if compiler.llc.is_none() {
             options.llc_args.clear();
         }

@@ -27,7 +27,7 @@ Examples:
 
 Run it again with the same folder and options to resume.
 Exit status: 0 no new finding; 1 a new finding; 2 bad usage or a folder that cannot be written;
-3 nothing was compared, or it was interrupted.";
+3 nothing was compared, it was interrupted, or the time ran out on a case that may hang.";
 
 /// Set in the processes that a campaign starts with its own command line.
 const WORKER: &str = "WAVEDIFF_WORKER";
@@ -71,7 +71,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "PERCENT", default_value_t = 20, help_heading = "Findings")]
     #[arg(value_parser = clap::value_parser!(u8).range(..=100))]
     triage_share: u8,
-    /// Have the worker hang, panic, overflow or abort on a case, as in 7=abort
+    /// Have the worker hang, panic, overflow, abort or hoard on a case, as in 7=abort
     #[arg(long, value_name = "CASE=HOW", value_parser = sabotage, hide = true)]
     sabotage: Vec<(u64, Sabotage)>,
 

@@ -32,18 +32,8 @@ impl<'a> Parser<'a> {
         let name = self.tokens.name(item.name);
         let source = self.tokens.extent(&item.tokens);
         let symbol = if item.kind == ItemKind::Global {
-            Symbol::Global(self.module.globals.push(Global {
-                name: name.spelling().into(),
-                ty: Type::I8,
-                space: AddressSpace::Flat,
-                initializer: None,
-                constant: false,
-                align: 1,
-                linkage: Linkage::External,
-                visibility: Visibility::Default,
-                unsupported: None,
-                source,
-            }))
+            let global = Global { source, ..Global::new(name.spelling(), Type::I8, AddressSpace::Flat) };
+            Symbol::Global(self.module.globals.push(global))
         } else if intrinsic_name(&name).is_none() {
             let mut function = Function::new(name.spelling(), CallingConvention::C, Type::Void);
             function.source = source;
