@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use wavediff_ir::{AddressSpace, Effects, Function, FunctionId, Intrinsic, Linkage, Op, Type};
 
-use crate::{Checker, Compiler, Failure, Job, Options, Report, Source};
+use crate::{Build, Checker, Compiler, Failure, Job, Options, Report, Source};
+
+/// Up to so many functions, starting llc once more costs more than a second failure is likely to.
+const SHORT_BATCH: usize = 32;
 
 /// Whether a function has a body and may return or store something. One that could not be read counts.
 pub fn has_visible_result(function: &Function) -> bool {
@@ -57,26 +60,52 @@ struct Work<'a> {
 
 impl Work<'_> {
     fn check(&self, checker: &mut Checker, batch: &[FunctionId]) -> Vec<(FunctionId, Report)> {
-        let build = Job::new(self.source, batch, self.options).and_then(|job| job.build(self.compiler));
-        if let (Err(failure), [_, _, ..]) = (&build, batch) {
-            return split(batch, failure).iter().flat_map(|part| self.check(checker, part)).collect();
+        let mut reports = Vec::new();
+        for Part { roots, build } in build_in_parts(self.source, batch, self.options, self.compiler) {
+            let judge = |checker: &mut Checker, &id: &FunctionId| {
+                let report = checker.judge(self.source.module, id, build.as_ref(), self.options);
+                (self.on_done)();
+                (id, report)
+            };
+            match &roots[..] {
+                [only] => reports.push(judge(checker, only)),
+                _ => reports.par_extend(roots.par_iter().map_init(Checker::new, judge)),
+            }
         }
-        let judge = |checker: &mut Checker, &id: &FunctionId| {
-            let report = checker.judge(self.source.module, id, build.as_ref(), self.options);
-            (self.on_done)();
-            (id, report)
-        };
-        match batch {
-            [only] => vec![judge(checker, only)],
-            _ => batch.par_iter().map_init(Checker::new, judge).collect(),
-        }
+        reports
     }
 }
 
-/// Each suspect alone, and the rest in two halves. Every part is smaller than the batch.
+/// Some roots with their code, or a single one with the reason why it has none.
+pub(crate) struct Part {
+    pub(crate) roots: Vec<FunctionId>,
+    pub(crate) build: Result<Build, Failure>,
+}
+
+/// Builds a batch, and splits it where that fails, so that one function's trouble costs no other its code.
+pub(crate) fn build_in_parts(
+    source: Source<'_>,
+    batch: &[FunctionId],
+    options: &Options,
+    compiler: &dyn Compiler,
+) -> impl Iterator<Item = Part> {
+    let mut pending = vec![batch.to_vec()];
+    std::iter::from_fn(move || {
+        loop {
+            let roots = pending.pop()?;
+            match Job::new(source, &roots, options).and_then(|job| job.build(compiler)) {
+                Err(failure) if roots.len() > 1 => pending.extend(split(&roots, &failure)),
+                build => return Some(Part { roots, build }),
+            }
+        }
+    })
+}
+
+/// Each suspect alone, and the rest in two halves unless it is short and cleared. Every part is smaller than the batch.
 fn split(batch: &[FunctionId], failure: &Failure) -> Vec<Vec<FunctionId>> {
     let (suspects, rest): (Vec<FunctionId>, Vec<FunctionId>) =
         batch.iter().partition(|id| failure.suspects.contains(id));
-    let halves = rest.chunks(batch.len().div_ceil(2));
-    suspects.chunks(1).chain(halves).map(<[_]>::to_vec).collect()
+    let half = batch.len().div_ceil(2);
+    let length = if suspects.is_empty() { half } else { half.max(SHORT_BATCH) };
+    suspects.chunks(1).chain(rest.chunks(length)).map(<[_]>::to_vec).collect()
 }

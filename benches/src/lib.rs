@@ -2,3 +2,7 @@
 
 pub mod loops;
 pub mod programs;
+
+/// That of the command.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -10,7 +10,7 @@ use object::read::elf::ElfFile64;
 use object::{LittleEndian, Object, ObjectSymbol};
 use process_control::{ChildExt, Control, Output};
 use rustc_hash::{FxHashMap, FxHashSet};
-use wavediff_ir::{AddressSpace, Dialect, FunctionId, Module, Retarget};
+use wavediff_ir::{AddressSpace, Dialect, FunctionId, Linkage, Module, Retarget};
 use wavediff_isa::Chip;
 
 use super::{Abi, Binary, Compiler, Failure, Job, Mishap};
@@ -71,13 +71,13 @@ impl Llc {
     }
 
     /// The arguments with which it builds a job from standard input.
-    pub(crate) fn arguments(&self, job: &Job<'_>) -> Option<Vec<String>> {
-        Some(self.command(job, &self.text(job).ok()?).get_args().map(|word| word.display().to_string()).collect())
+    pub(crate) fn arguments(&self, job: &Job<'_>) -> Vec<String> {
+        self.command(job, &self.text(job)).get_args().map(|word| word.display().to_string()).collect()
     }
 
     /// What it writes to standard error for a job, until it ends or is stopped.
     pub(crate) fn messages(&self, job: &Job<'_>) -> Option<String> {
-        let (text, mut file, mut bytes) = (self.text(job).ok()?, tempfile::tempfile().ok()?, Vec::new());
+        let (text, mut file, mut bytes) = (self.text(job), tempfile::tempfile().ok()?, Vec::new());
         self.run_into(&mut self.command(job, &text), &text, file.try_clone().ok()?.into()).ok()?;
         file.rewind().and_then(|()| file.read_to_end(&mut bytes)).ok()?;
         Some(String::from_utf8_lossy(&bytes).into_owned())
@@ -100,27 +100,27 @@ impl Llc {
     }
 
     /// The text that defines the job's roots and all that they reach.
-    fn text(&self, job: &Job<'_>) -> Result<String, Failure> {
-        let printed;
-        let reread;
-        let (text, module, roots) = match job.source.text {
-            Some(text) => (text, job.source.module, job.roots.to_vec()),
-            None => {
-                printed = job.source.module.display(Dialect::llvm(self.version)).to_string();
-                reread = wavediff_ir::read(&printed).map_err(|error| Failure::new(Verdict::Unsupported, error))?;
-                let same = |&root: &FunctionId| reread.function_named(&job.source.module.functions[root].name);
-                (&*printed, &reread, job.roots.iter().filter_map(same).collect())
-            }
-        };
+    fn text(&self, job: &Job<'_>) -> String {
+        let (module, roots) = (job.source.module, job.roots);
+        let needed = module.reachable(roots.iter().copied());
         // A function's target-cpu silently wins over -mcpu.
-        let functions = module.reachable(roots.iter().copied()).functions;
-        let mut cpus = functions.iter().filter_map(|&id| module.functions[id].attributes.target_cpu.as_deref());
-        Ok(wavediff_ir::excerpt(
-            &exported(text, module, &roots),
-            module,
-            &roots,
-            Retarget { triple: true, cpu: cpus.any(|cpu| cpu != job.cpu) },
-        ))
+        let mut cpus = needed.functions.iter().filter_map(|&id| module.functions[id].attributes.target_cpu.as_deref());
+        let retarget = Retarget { triple: true, cpu: cpus.any(|cpu| cpu != job.cpu) };
+        if let Some(text) = job.source.text {
+            return wavediff_ir::excerpt(&exported(text, module, roots), module, roots, retarget);
+        }
+        let mut cut = module.extract(&needed);
+        cut.triple = None;
+        for (function, id) in cut.functions.values_mut().zip(&needed.functions) {
+            if function.linkage == Linkage::Internal && roots.contains(id) {
+                function.linkage = Linkage::External;
+            }
+            if retarget.cpu {
+                function.attributes.target_cpu = None;
+                function.attributes.strings.retain(|(key, _)| key != "target-features");
+            }
+        }
+        cut.display(Dialect::llvm(self.version)).to_string()
     }
 
     fn command(&self, job: &Job<'_>, text: &str) -> Command {
@@ -157,7 +157,7 @@ impl Compiler for Llc {
             let reason = "llc gives LDS variables their addresses only in a kernel, and this function is none";
             return Err(Failure { suspects, ..Failure::new(Verdict::Refused, reason) });
         }
-        let text = self.text(job)?;
+        let text = self.text(job);
         let mut command = self.command(job, &text);
         // GlobalISel gives up on about one function in ten, and each would cost a batch its run.
         let goes_on = job.roots.len() > 1
@@ -251,8 +251,10 @@ fn diagnose(job: &Job<'_>, output: &Output) -> Failure {
         }
     };
     let words: FxHashSet<&str> = errors.split([' ', '\n', '\'', '@', ':', '"', ')']).collect();
-    let named = |id: &FunctionId| words.contains(&*job.source.module.functions[*id].name);
-    failure.suspects = job.roots.iter().copied().filter(named).collect();
+    let module = job.source.module;
+    let is_named = |id: &FunctionId| words.contains(&*module.functions[*id].name);
+    let reaches_named = |&root: &FunctionId| module.reachable([root]).functions.iter().any(is_named);
+    failure.suspects = job.roots.iter().copied().filter(reaches_named).collect();
     failure
 }
 

@@ -6,8 +6,9 @@ use std::{fmt, fs, io};
 use wavediff_generator::Features;
 use wavediff_ir::{Dialect, FunctionId, Module};
 
+use crate::batch::{Part, build_in_parts};
 use crate::compilers::Mishap;
-use crate::{Build, Checker, Compiler, Failure, Job, Options, Report, Source, Verdict};
+use crate::{Build, Checker, Compiler, Failure, Options, Report, Source, Verdict};
 
 /// A generated program, which is defined on every input, or a mutant; and the options to check it with.
 ///
@@ -30,8 +31,8 @@ pub struct Case {
 impl Case {
     /// Compiles the program and judges the code. An invalid program is `undefined`, since no compiler is to blame.
     pub fn check(&self, checker: &mut Checker, compiler: &dyn Compiler) -> Report {
-        let build = build(&self.module, &[self.entry], &self.options, compiler);
-        checker.judge(&self.module, self.entry, build.as_ref(), &self.options)
+        let parts = build(&self.module, &[self.entry], &self.options, compiler);
+        checker.judge(&self.module, self.entry, parts[0].build.as_ref(), &self.options)
     }
 
     /// Whether a report on this case shows a fault: in the compiler, or in wavediff if that panicked or generated an
@@ -86,15 +87,12 @@ fn is_finding(report: &Report, is_mutant: bool) -> bool {
     report.verdict.is_finding() || has_panicked || report.verdict == Verdict::Undefined && !is_mutant
 }
 
-pub(super) fn build(
-    module: &Module,
-    roots: &[FunctionId],
-    options: &Options,
-    compiler: &dyn Compiler,
-) -> Result<Build, Failure> {
-    let invalid = |error| Failure::new(Verdict::Undefined, format!("the generator made invalid IR: {error}"));
-    wavediff_ir::verify(module).map_err(invalid)?;
-    Job::new(Source::generated(module), roots, options)?.build(compiler)
+pub(super) fn build(module: &Module, roots: &[FunctionId], options: &Options, compiler: &dyn Compiler) -> Vec<Part> {
+    if let Err(error) = wavediff_ir::verify(module) {
+        let failure = Failure::new(Verdict::Undefined, format!("the generator made invalid IR: {error}"));
+        return vec![Part { roots: roots.to_vec(), build: Err(failure) }];
+    }
+    build_in_parts(Source::generated(module), roots, options, compiler).collect()
 }
 
 #[cfg(test)]

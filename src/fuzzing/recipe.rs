@@ -12,14 +12,13 @@ use super::case::build;
 use super::{Case, Checked};
 use crate::{BufferLength, Checker, Compiler, Extent, Key, Llc, OptLevel, Options, has_visible_result};
 
-/// The cases that share one run of llc. Starting it takes as long as compiling ten or twenty.
-const LLC_BATCH: u64 = 64;
+/// The cases that share one run of llc. Starting it takes as long as compiling four, and one case in 400 ends the run
+/// with a fatal error, so that more would be no cheaper.
+const LLC_BATCH: u64 = 32;
 /// The inputs that a case is run on. The second has a partial exec mask, if the entry is no kernel.
 const RUNS: u32 = 2;
 /// The first so many inputs include one whose pointers overlap.
 const RUNS_WITH_OVERLAP: u32 = 3;
-/// Beside a run of llc, more inputs cost little.
-const LLC_RUNS: u32 = 4;
 /// The step limit of a mutant, since many edits make a loop endless.
 const MUTANT_STEPS: u64 = 100_000;
 
@@ -130,19 +129,14 @@ impl Recipe {
         each: &mut dyn FnMut(Checked<'_>),
     ) {
         let (length, numbers) = (self.batch_len(), Vec::from_iter(numbers));
-        let mut pending: Vec<&[u64]> = numbers.chunk_by(|a, b| a / length == b / length).rev().collect();
-        while let Some(batch) = pending.pop() {
+        for batch in numbers.chunk_by(|a, b| a / length == b / length) {
             let (mut module, setting) = (Module::default(), self.setting_of(seed, batch[0]));
             let add = |&number: &u64| self.add(&mut module, &setting, dice_of(seed, number));
             let members: Vec<_> = batch.iter().map(add).collect();
             let roots: Vec<FunctionId> = members.iter().map(|member| member.0).collect();
-            let build = build(&module, &roots, &members[0].1, compiler);
-            if let (Err(failure), [_, _, ..]) = (&build, batch) {
-                let suspect = roots.iter().position(|root| failure.suspects.contains(root));
-                pending.extend(split(batch, suspect).into_iter().rev().filter(|part| !part.is_empty()));
-                continue;
-            }
+            let parts = build(&module, &roots, &members[0].1, compiler);
             for (&number, &(entry, ref options, _)) in batch.iter().zip(&members) {
+                let build = &parts.iter().find(|part| part.roots.contains(&entry)).expect("a root has a part").build;
                 let report = checker.judge(&module, entry, build.as_ref(), options);
                 let (build, is_mutant) = (build.as_ref().ok(), setting.original.is_some());
                 each(Checked { number, module: &module, entry, options, build, is_mutant, report });
@@ -158,17 +152,16 @@ impl Recipe {
     }
 
     fn add(&self, module: &mut Module, setting: &Setting<'_>, mut dice: Dice) -> (FunctionId, Options, Features) {
-        let runs = if matches!(self.aim, Aim::Llc { .. }) { LLC_RUNS } else { RUNS };
         let (entry, inputs, features) = match setting.original {
             Some(original) => {
                 let entry = mutate(module, &mut dice, &original.module, original.entry, &setting.programs);
                 let seed = Some(dice.below(1 << 20).into());
-                let inputs = Options { seed, runs: Some(runs), steps: Some(MUTANT_STEPS), ..Options::default() };
+                let inputs = Options { seed, runs: Some(RUNS), steps: Some(MUTANT_STEPS), ..Options::default() };
                 (entry, inputs, Features::empty())
             }
             None => {
                 let program = generate(module, &mut dice, &setting.programs);
-                (program.entry, inputs_of(&program, runs), program.features)
+                (program.entry, inputs_of(&program), program.features)
             }
         };
         let functions = vec![module.functions[entry].name.clone()];
@@ -236,7 +229,7 @@ impl Setting<'_> {
         let programs = &mut self.programs;
         if dice.percent(20) && !self.options.llc_args.iter().any(is_selector) {
             self.options.llc_args.push("-global-isel".into());
-            // GlobalISel mostly refuses these types, and each refusal costs its batch three more runs.
+            // GlobalISel mostly refuses these types, and a refused case tests nothing.
             programs.allowed -=
                 (Features::BFLOAT | Features::ODD_INTEGERS | Features::WIDE_INTEGERS) - programs.required;
             // Older ones also refuse `inreg` outside shaders.
@@ -276,7 +269,7 @@ fn is_readable(module: &Module, entry: FunctionId, dialect: Dialect) -> bool {
         && functions.all(|it| it.has_body() && it.insts().all(|(_, value)| dialect.supports(&it[value])))
 }
 
-fn inputs_of(program: &wavediff_generator::Program, runs: u32) -> Options {
+fn inputs_of(program: &wavediff_generator::Program) -> Options {
     let length = |&(position, bytes): &(usize, u64)| BufferLength { key: Key(position.to_string()), bytes };
     Options {
         grid: Some(Extent(program.launch.grid)),
@@ -284,16 +277,9 @@ fn inputs_of(program: &wavediff_generator::Program, runs: u32) -> Options {
         lengths: program.buffers.iter().map(length).collect(),
         lds: program.dynamic_lds,
         seed: Some(program.input_seed),
-        runs: Some(if program.features.contains(Features::OVERLAP) { runs.max(RUNS_WITH_OVERLAP) } else { runs }),
+        runs: Some(if program.features.contains(Features::OVERLAP) { RUNS_WITH_OVERLAP } else { RUNS }),
         ..Options::default()
     }
-}
-
-/// The parts of a batch that failed to build: a suspect and what lies around it, or else three thirds.
-fn split(batch: &[u64], suspect: Option<usize>) -> [&[u64]; 3] {
-    let third = batch.len().div_ceil(3);
-    let (start, end) = suspect.map_or((third, 2 * third), |position| (position, position + 1));
-    [&batch[..start], &batch[start..end], &batch[end..]]
 }
 
 fn dice_of(seed: u64, number: u64) -> Dice {

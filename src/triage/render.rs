@@ -133,7 +133,7 @@ impl Diagnosis {
     /// The shell command with which llc alone prints the assembly, in the report's folder.
     pub(super) fn llc_command(&self) -> Option<String> {
         let Subject::Llc(llc) = &self.subject else { return None };
-        let mut words = llc.arguments(&self.reduced.job(&self.reduced.options).ok()?)?;
+        let mut words = llc.arguments(&self.reduced.job(&self.reduced.options).ok()?);
         words.retain(|word| word != "-filetype=obj" || self.report.verdict == Verdict::Crash);
         let words = [portable_path(llc), REDUCED.into()].into_iter().chain(words);
         Some(words.map(|word| shell_word(&word)).collect::<Vec<_>>().join(" "))

@@ -3,8 +3,8 @@
 //! Each takes the input buffer and some of its caller's writable memory, and hands back a hash of what it computed.
 
 use wavediff_ir::{
-    Access, AddressSpace, BinaryOp, CallingConvention, FunctionId, Indirect, Inlining, IntPredicate, Linkage, Module,
-    Op, Type, Value, ValueAttributes,
+    Access, AddressSpace, BinaryOp, Builder, CallingConvention, FunctionId, Indirect, Inlining, IntPredicate, Linkage,
+    Module, Op, Parameter, Terminator, Type, Value, ValueAttributes,
 };
 
 use crate::body::Body;
@@ -63,7 +63,10 @@ pub(crate) fn add_callees(module: &mut Module, dice: &mut Dice, plan: &Plan, sta
     let mut callees = Vec::new();
     for _ in 0..plan.features.weight(Features::CALLS, dice.between(1, 2)) {
         dice.turn();
-        let callee = add_callee(module, dice, plan, &callees, statements);
+        let mut callee = add_callee(module, dice, plan, &callees, statements);
+        if dice.percent(15) {
+            callee.id = add_forwarder(module, plan, callee.id);
+        }
         callees.push(callee);
     }
     callees
@@ -98,6 +101,21 @@ fn add_callee(module: &mut Module, dice: &mut Dice, plan: &Plan, earlier: &[Call
     let function = body.finish();
     module.functions.push(function);
     callee
+}
+
+/// A function that only passes its arguments on and the result back, which invites a tail call.
+fn add_forwarder(module: &mut Module, plan: &Plan, target: FunctionId) -> FunctionId {
+    let original = &module.functions[target];
+    let mut function = plan.function(format!("callee{}", module.functions.len()), original.convention);
+    function.attributes.inlining = Inlining::Never;
+    (function.result, function.result_attributes) = (original.result, original.result_attributes.clone());
+    let add = |param: &Parameter| function.add_param(original[param.value].ty, param.attributes.clone());
+    let args: Vec<Value> = original.params.iter().map(add).collect();
+    let block = function.add_block();
+    let mut builder = Builder::new(&mut function, block);
+    let result = builder.inst(Op::Call(target), original.result, &args);
+    builder.terminate(Terminator::Return(Some(result).filter(|_| original.result != Type::Void)));
+    module.functions.push(function)
 }
 
 fn add_pointer_params(body: &mut Body<'_>) -> (Vec<Param>, Reply) {

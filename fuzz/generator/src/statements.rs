@@ -106,6 +106,7 @@ const EXACT_FLOAT: &[Row] = &[
     (F::BIT_IDIOMS, 3, V(float_idioms::sign_through_integer)),
     (F::BIT_IDIOMS, 1, V(float_idioms::foreign_sign)),
     (F::LOGIC_IDIOMS, 3, V(float_idioms::class_tests)),
+    (F::LOGIC_IDIOMS, 2, V(float_idioms::shared_bound)),
 ];
 
 /// The rest, for programs with any float format.

@@ -55,7 +55,9 @@ pub(crate) fn main(arguments: &Arguments) -> Result<Status> {
     let built = Job::new(program.source(), &roots, options).and_then(|job| Builtin::program(&job));
     match built {
         Ok(built) => {
-            write(arguments, &if arguments.assembly { built.assembly().into_bytes() } else { built.object() })?
+            write(arguments, &if arguments.assembly { built.assembly().into_bytes() } else { built.object() })?;
+            // The process is about to end, which frees them much faster.
+            std::mem::forget((built, program));
         }
         Err(failure) => {
             let status = failure.verdict.into();

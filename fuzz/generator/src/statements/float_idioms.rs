@@ -99,6 +99,23 @@ pub(super) fn clamp(body: &mut Body<'_>) -> Value {
     })
 }
 
+/// Two values held against one bound, which may become one comparison of their minimum or maximum.
+pub(super) fn shared_bound(body: &mut Body<'_>) -> Value {
+    let ty = body.float_type();
+    let ([first, second, bound], usual) = (operands(body, ty), body.dice.pick(&FloatPredicate::ALL[1..15]));
+    let [left, right] = [first, second].map(|value| {
+        // What is computed cannot be a signalling NaN.
+        let value = if body.dice.percent(75) { body.ins().binary(FAdd, value, first) } else { value };
+        let predicate = if body.dice.percent(85) { usual } else { body.dice.pick(&FloatPredicate::ALL[1..15]) };
+        match body.dice.percent(70) {
+            true => body.ins().fcmp(predicate, value, bound),
+            false => body.ins().fcmp(predicate.swapped(), bound, value),
+        }
+    });
+    let op = body.dice.pick(&[And, Or]);
+    body.ins().binary(op, left, right)
+}
+
 /// Roundings to an integer with an offset before them or a difference after them, and the way there and back.
 pub(super) fn rounding(body: &mut Body<'_>) -> Value {
     let ty = body.float_type();
