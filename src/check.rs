@@ -1,6 +1,6 @@
 //! The loop for one function: find a defined input, run the machine code on it, compare, and confirm what differs.
 
-use wavediff_emulator::{Approximation, Emulator, End, Outcome, blame_garbage};
+use wavediff_emulator::{Approximation, Emulator, End, Garbage, Outcome, Rule, blame_garbage};
 use wavediff_ir::{FunctionId, Module};
 use wavediff_isa::Chip;
 
@@ -73,7 +73,8 @@ impl Checker {
         let mut search = Search::for_entry(module, function, entry, options)?;
         for case in &mut search {
             let case = case?;
-            let mut trial = Trial { emulator: &mut self.emulator, entry, case: &case, steps: options.steps };
+            let (emulator, steps) = (&mut self.emulator, options.steps);
+            let mut trial = Trial { emulator, entry, case: &case, steps, has_raced: false, reverses_races: false };
             let (executed, judgement) = trial.judge()?;
             add_run(report, &case, executed, &judgement);
             if !judgement.agrees() {
@@ -152,6 +153,9 @@ struct Trial<'a> {
     entry: &'a Entry<'a>,
     case: &'a Case,
     steps: Option<u64>,
+    /// Whether waves race on LDS, and whether the judgement is that of the races reversed.
+    has_raced: bool,
+    reverses_races: bool,
 }
 
 impl Trial<'_> {
@@ -165,10 +169,26 @@ impl Trial<'_> {
         (machine.outcome, judgement)
     }
 
-    /// The instructions run, and the judgement once the other results of approximate instructions are considered.
+    fn usual(&self) -> Variation {
+        Variation { reverses_races: self.reverses_races, ..Variation::seeded(self.seed()) }
+    }
+
+    /// The instructions run, and the judgement. Where waves race, the code must be right either way round.
     fn judge(&mut self) -> Result<(u64, Judgement), Failure> {
-        let usual = Variation::seeded(self.seed());
+        let first = self.judge_in_order();
+        if !self.has_raced || first.as_ref().is_ok_and(|(_, judgement)| !judgement.agrees()) {
+            return first;
+        }
+        self.reverses_races = true;
+        let (executed, reversed) = self.judge_in_order()?;
+        if reversed.agrees() { first } else { Ok((executed, reversed)) }
+    }
+
+    /// The same for one order of the waves, once the other results of approximate instructions are considered.
+    fn judge_in_order(&mut self) -> Result<(u64, Judgement), Failure> {
+        let usual = self.usual();
         let (outcome, mut judgement) = self.run(usual);
+        self.has_raced |= self.emulator.has_raced();
         match outcome.end {
             End::Unsupported(_) => return Err(Failure::new(Verdict::Unsupported, outcome.end)),
             End::StepLimit => return Err(Failure::new(Verdict::Inconclusive, outcome.end)),
@@ -191,15 +211,17 @@ impl Trial<'_> {
 
     /// What a wrong result depends on, other than the input.
     fn cause(&mut self) -> Option<String> {
-        let usual = Variation::seeded(self.seed());
+        let usual = self.usual();
         let (outcome, judgement) = self.run(usual);
         if judgement.agrees() {
             return Some("only under some of the results that approximate instructions may give".into());
         }
         let seeds = [self.seed(), !self.seed()];
-        if let Some(fault) = blame_garbage(seeds, |garbage| self.run(Variation { garbage, ..usual })) {
+        let probed = Variation { reverses_races: self.has_raced, ..usual };
+        if let Some(fault) = blame_garbage(seeds, |garbage| self.run(Variation { garbage, ..probed })) {
             // A rule that is broken whatever the garbage speaks for itself.
-            let other = self.run(Variation { padding: usual.padding, ..Variation::seeded(seeds[1]) }).0;
+            let reverses_races = usual.reverses_races != (fault.rule == Rule::LdsRace);
+            let other = self.run(Variation { garbage: Garbage::seeded(seeds[1]), reverses_races, ..usual }).0;
             return (outcome.end == End::Finished || other.end != outcome.end).then(|| fault.to_string());
         }
         let clean = self.run(Variation { padding: None, ..usual }).1;

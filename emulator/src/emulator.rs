@@ -64,9 +64,23 @@ impl Emulator {
     ) -> Outcome {
         let program = memory.code().program.clone();
         let observer = observer.map(|observer| observer as &mut dyn Observer);
+        self.shared.races.begin_run();
         let mut machine = Machine::new(&program, memory, &mut self.shared, options, observer);
         let result = start(&mut machine, &mut self.waves);
         machine.outcome(result)
+    }
+
+    /// Whether waves raced on LDS in the last launch, so that its results may depend on their timing.
+    pub fn has_raced(&self) -> bool {
+        self.shared.races.found
+    }
+
+    /// Makes the next launch, which must repeat the last one, take each LDS race the other way round.
+    ///
+    /// Correct code gives its results either way. If they differ, [`blame_garbage`](crate::blame_garbage) over such
+    /// second launches names the access that decides them.
+    pub fn reverse_races(&mut self) {
+        self.shared.races.reverses_next = true;
     }
 
     /// A scalar register after a call, by hardware number.

@@ -13,7 +13,7 @@ pub struct Options {
     pub garbage: Garbage,
     /// Which of their allowed results approximate instructions give.
     pub approximation: Approximation,
-    /// Whether to fault on LDS races. Machine code does not mark atomic loads and stores, so a program whose waves
+    /// Whether to look for LDS races. Machine code does not mark atomic loads and stores, so a program whose waves
     /// share LDS through them needs this off.
     pub lds_races: bool,
 }

@@ -20,11 +20,18 @@ pub(crate) struct Variation {
     /// The seed of the bits that the convention leaves open around arguments; zeros if there is none.
     pub(crate) padding: Option<u64>,
     pub(crate) approximation: Approximation,
+    /// Whether waves that race on LDS do so the other way round.
+    pub(crate) reverses_races: bool,
 }
 
 impl Variation {
     pub(crate) fn seeded(seed: u64) -> Self {
-        Self { garbage: Garbage::seeded(seed), padding: Some(seed), approximation: Approximation::Nearest }
+        Self {
+            garbage: Garbage::seeded(seed),
+            padding: Some(seed),
+            approximation: Approximation::Nearest,
+            reverses_races: false,
+        }
     }
 }
 
@@ -60,7 +67,11 @@ impl<'a> Machine<'a> {
         steps: Option<u64>,
         observer: Option<&mut dyn Observer>,
     ) -> Self {
-        let Variation { garbage, approximation, padding } = variation;
+        let Variation { garbage, approximation, padding, reverses_races } = variation;
+        if reverses_races {
+            Machine::run(emulator, entry, input, Variation { reverses_races: false, ..variation }, steps);
+            emulator.reverse_races();
+        }
         let steps = steps.unwrap_or(Options::default().steps);
         let options = Options { steps, garbage, approximation, lds_races: !entry.shares_lds_unordered };
         let mut padding = Padding(padding.map(|seed| Dice::new(&[seed])));

@@ -61,8 +61,8 @@ impl<'a> Witness<'a> {
         steps: Option<u64>,
     ) -> Option<Self> {
         let (entry, emulator) = (Entry::find(module, id, build).ok()?, &mut Emulator::new());
-        let run = |approximation| {
-            let variation = Variation { approximation, ..Variation::seeded(case.input.contents.values.seed) };
+        let usual = Variation::seeded(case.input.contents.values.seed);
+        let run = |variation| {
             let (recording, (end, judgement)) = Recording::of(build.chip, |observer| {
                 let mut machine = Machine::observe(emulator, &entry, &case.input, variation, steps, Some(observer));
                 (machine.outcome.end.clone(), Judgement::new(&mut machine, &entry, case))
@@ -70,7 +70,9 @@ impl<'a> Witness<'a> {
             (!judgement.agrees()).then(|| (variation, recording, end, judgement.wrong_bytes()))
         };
         let approximations = [Approximation::Nearest, Approximation::Low, Approximation::High];
-        let (variation, recording, end, wrong) = approximations.into_iter().find_map(run)?;
+        let variations = approximations.into_iter().map(|approximation| Variation { approximation, ..usual });
+        let (variation, recording, end, wrong) =
+            variations.chain([Variation { reverses_races: true, ..usual }]).find_map(run)?;
         let history = History::record(module, id, &case.input, steps);
         Some(Self { module, id, entry, case, variation, recording, history, end, wrong })
     }

@@ -52,6 +52,16 @@ fn the_kernels_match_with_llc() {
 }
 
 #[test]
+fn what_llc_may_do_is_no_mismatch() {
+    let Some(llc) = llc(22) else { return };
+    for name in
+        ["harmless-lds-races", "products-out-of-sight", "invariant-load-through-flat-pointer", "mixed-denormal-halves"]
+    {
+        assert_all_match(&Case::all(&format!("regressions/{name}.ll")), &llc, &Options::default());
+    }
+}
+
+#[test]
 fn the_conventions_are_those_of_each_llc() {
     let releases: [(u32, &[&str]); 4] = [
         (14, &["gfx900"]),

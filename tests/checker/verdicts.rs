@@ -161,6 +161,47 @@ fn racing_lanes_run_alone_unless_the_launch_is_given() {
 }
 
 #[test]
+fn a_race_that_decides_a_result_is_named_whichever_wave_is_first() {
+    const BARRIER: &str = "call void @llvm.amdgcn.s.barrier()";
+    let kernel = |body: &str| {
+        format!(
+            "@v = internal addrspace(3) global i32 poison
+            define amdgpu_kernel void @f(ptr addrspace(1) %out) {{
+            %id = call i32 @llvm.amdgcn.workitem.id.x()\n store i32 0, ptr addrspace(3) @v\n {BARRIER}\n {body}
+            %slot = getelementptr i32, ptr addrspace(1) %out, i32 %id\n store i32 %r, ptr addrspace(1) %slot\n ret void\n}}"
+        )
+    };
+    let by = |item: u32, line: &str| {
+        format!(
+            "%is{item} = icmp eq i32 %id, {item}\n br i1 %is{item}, label %do{item}, label %end{item}
+            do{item}:\n {line}\n br label %end{item}\n end{item}:"
+        )
+    };
+    // A flag, for which any garbage would do as well as the right value.
+    let set = |item, value: u32| by(item, &format!("store i32 {value}, ptr addrspace(3) @v"));
+    let test = "%x = load i32, ptr addrspace(3) @v\n %is = icmp ne i32 %x, 0\n %r = zext i1 %is to i32".to_owned();
+    let add = |item| by(item, "%old = atomicrmw add ptr addrspace(3) @v, i32 1 monotonic");
+    let then_test = |first: String| format!("{first}\n {BARRIER}\n {test}");
+    let options = Options { block: Some(Extent([128, 1, 1])), runs: Some(1), ..Options::default() };
+    for (early, late) in [(0, 64), (64, 0)] {
+        for (before, after) in [
+            (set(early, 1), test.clone()),
+            (test.clone(), set(late, 1)),
+            (add(early), test.clone()),
+            (set(early, 1), then_test(set(late, 0))),
+            (add(early), then_test(set(late, 0))),
+        ] {
+            let (ordered, racing) =
+                (kernel(&format!("{before}\n {BARRIER}\n {after}")), kernel(&format!("{before}\n {after}")));
+            assert_verdict(&check_with(&ordered, &Builtin, &options), Verdict::Match, "");
+            let report = check_with(&ordered, &Impostor(&racing), &options);
+            assert_verdict(&report, Verdict::Mismatch, "LDS race between waves");
+            assert_verdict(&report, Verdict::Mismatch, "in `ds_");
+        }
+    }
+}
+
+#[test]
 fn an_endless_loop_is_inconclusive() {
     let text = "define i32 @f() {\n br label %loop\nloop:\n br label %loop\n}";
     let options = Options { steps: Some(100), ..Options::default() };

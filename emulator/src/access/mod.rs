@@ -3,6 +3,7 @@
 
 mod atomic;
 mod locate;
+mod racing;
 mod scalar;
 
 use wavediff_isa::{AtomicOp, Family, Format, Half, Inst, Kind, Opcode, Type};
@@ -107,7 +108,10 @@ impl Machine<'_> {
         let first = row_at(inst.defs[0]) + part * dwords;
         for lane in lanes(wave.exec()) {
             let mut data = Data::default();
-            self.load(wave, lane, locations[lane], Use::Read, &mut data)?;
+            self.load(wave, lane, locations[lane], &mut data)?;
+            if self.may_race(locations[lane]) {
+                self.note_racing_load(wave, locations[lane], Use::Plain, &mut data);
+            }
             if bytes < 4 {
                 let (unused, old) = (32 - 8 * bytes, wave.rows[first][lane]);
                 let value = u32::from_le_bytes(data[0]);
@@ -128,8 +132,11 @@ impl Machine<'_> {
         let skipped = if matches!(inst.op.kind(), Kind::Store { high: true, .. }) { 2 } else { 0 };
         for lane in lanes(wave.exec()) {
             let (data, location) = (gather(wave, first, bytes.div_ceil(4), lane), locations[lane]);
-            let changes = self.store(wave, lane, location, &data.as_flattened()[skipped..])?;
-            self.check_race(wave, lane, location, Use::Write { changes })?;
+            if self.may_race(location) {
+                self.store_racing(wave, lane, location, Use::Plain, &data.as_flattened()[skipped..])?;
+            } else {
+                self.store(wave, lane, location, &data.as_flattened()[skipped..])?;
+            }
         }
         Ok(())
     }
@@ -150,14 +157,19 @@ impl Machine<'_> {
             }
             let operands = rows.map(|first| as_number(gather(wave, first, dwords, lane)));
             let mut old = Data::default();
-            self.load(wave, lane, location, Use::Atomic, &mut old)?;
+            self.load(wave, lane, location, &mut old)?;
             let denormals = atomic::denormals(op, ty, location.space, &wave.mode, self.chip);
-            self.store(
-                wave,
-                lane,
-                location,
-                &atomic::apply(op, ty, as_number(old), operands, denormals).to_le_bytes(),
-            )?;
+            let apply = |old: Data| atomic::apply(op, ty, as_number(old), operands, denormals).to_le_bytes();
+            if self.may_race(location) {
+                let held = as_number(old).to_le_bytes();
+                self.note_racing_load(wave, location, Use::Atomic, &mut old);
+                // A byte that the atomic leaves as it saw it is not written, even if it saw another wave's.
+                let (seen, new) = (as_number(old).to_le_bytes(), apply(old));
+                let new: [u8; 8] = std::array::from_fn(|at| if new[at] == seen[at] { held[at] } else { new[at] });
+                self.store_racing(wave, lane, location, Use::Atomic, &new)?;
+            } else {
+                self.store(wave, lane, location, &apply(old))?;
+            }
             if let Some(&result) = inst.defs.first() {
                 scatter(wave, row_at(result), dwords, lane, &old);
             }
@@ -167,7 +179,7 @@ impl Machine<'_> {
 
     /// Leaves alone the bytes of `data` that a buffer's range check turns away.
     #[inline(always)]
-    fn load(&mut self, wave: &mut Wave, lane: usize, location: Location, kind: Use, data: &mut Data) -> Run {
+    fn load(&mut self, wave: &mut Wave, lane: usize, location: Location, data: &mut Data) -> Run {
         let bytes = &mut data.as_flattened_mut()[..location.bytes.into()];
         let result = match location.space {
             Space::Global => self.memory.load(location.address, bytes),
@@ -179,37 +191,22 @@ impl Machine<'_> {
                 local.load(location.address as u32, bytes)
             }
         };
-        result.or_else(|rule| self.refuse(wave, lane, location, rule))?;
-        self.check_race(wave, lane, location, kind)
+        result.or_else(|rule| self.refuse(wave, lane, location, rule))
     }
 
-    /// Says whether LDS or scratch changed.
     #[inline(always)]
-    fn store(&mut self, wave: &mut Wave, lane: usize, location: Location, data: &[u8]) -> Run<bool> {
+    fn store(&mut self, wave: &mut Wave, lane: usize, location: Location, data: &[u8]) -> Run {
         let bytes = &data[..location.bytes.into()];
         let result = match location.space {
-            Space::Global => self.memory.store(location.address, bytes).map(|()| false),
+            Space::Global => self.memory.store(location.address, bytes),
             Space::Lds => self.shared.lds.store(location.address as u32, bytes),
             Space::Private => wave.scratch[lane].store(location.address as u32, bytes),
         };
         result.or_else(|rule| self.refuse(wave, lane, location, rule))
     }
 
-    #[inline(always)]
-    fn check_race(&mut self, wave: &Wave, lane: usize, location: Location, kind: Use) -> Run {
-        if location.space != Space::Lds || !self.shared.races.enabled {
-            return Ok(());
-        }
-        match self.shared.races.rival(wave.number, location.address as u32, location.bytes.into(), kind) {
-            Some(rival) => {
-                lane_fault(Rule::LdsRace, lane, format!("wave {rival} has used {location} since the last barrier"))
-            }
-            None => Ok(()),
-        }
-    }
-
     #[cold]
-    fn refuse<T>(&self, wave: &Wave, lane: usize, location: Location, rule: Rule) -> Run<T> {
+    fn refuse(&self, wave: &Wave, lane: usize, location: Location, rule: Rule) -> Run {
         let size = match location.space {
             Space::Global => return lane_fault(rule, lane, format!("{} bytes at {location}", location.bytes)),
             Space::Lds => self.shared.lds.size(),

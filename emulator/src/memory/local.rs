@@ -76,19 +76,17 @@ impl Local {
         Ok(())
     }
 
-    /// Says whether the store changed anything.
     #[inline(always)]
-    pub(crate) fn store(&mut self, address: u32, bytes: &[u8]) -> Result<bool, Rule> {
+    pub(crate) fn store(&mut self, address: u32, bytes: &[u8]) -> Result<(), Rule> {
         if address as usize + bytes.len() > self.size as usize {
             return Err(Rule::OutOfBounds);
         }
         let range = self.reach(address, bytes.len());
-        let changed = self.bytes[range.clone()].iter().zip(bytes).any(|(old, new)| old != new);
         copy_few(&mut self.bytes[range.clone()], bytes);
         if let Some(written) = self.written.get_mut(range) {
             written.fill(true);
         }
-        Ok(changed)
+        Ok(())
     }
 
     /// Sets the contents at the start, as far as they fit.

@@ -6,6 +6,6 @@ mod wait_states;
 mod waits;
 
 pub(crate) use endless::check_progress;
-pub(crate) use lds_races::{LdsRaces, Use};
+pub(crate) use lds_races::{LdsRaces, Reversal, Use};
 pub(crate) use wait_states::{Producers, mark_hazards};
 pub(crate) use waits::{Outstanding, Queue};

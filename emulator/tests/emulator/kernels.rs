@@ -4,7 +4,9 @@ use object::write::{Object, Relocation, StandardSection, Symbol, SymbolSection};
 use object::{
     Architecture, BinaryFormat, Endianness, FileFlags, RelocationFlags, SymbolFlags, SymbolKind, SymbolScope,
 };
-use wavediff_emulator::{CodeObject, Emulator, End, Event, Launch, LoadError, Observer, Outcome, Rule};
+use wavediff_emulator::{
+    CodeObject, Emulator, End, Event, Garbage, Launch, LoadError, Observer, Options, Outcome, Rule, blame_garbage,
+};
 use wavediff_isa::Operand::{Literal, Off};
 use wavediff_isa::{Inst, Opcode};
 
@@ -137,28 +139,51 @@ fn the_last_group_and_wave_may_be_partial() {
     assert_eq!([69, 70, 139, 140, 149, 150].map(|item| buffer[item]), [0, 1, 1, 2, 2, 150]);
 }
 
+/// Whether two waves race, and the instruction whose race decides what they store.
+fn race(body: &[Inst]) -> (bool, Option<String>) {
+    let (code, mut emulator) = (CodeObject::load(&object(body, &[])).unwrap(), Emulator::new());
+    let mut has_raced = false;
+    let mut run = |garbage: Garbage, reverses: bool| {
+        let (mut memory, mut buffer, size) = (memory_with_buffer(&code), [0; 256], [128, 1, 1]);
+        let options = Options { garbage, ..Options::default() };
+        let launch = Launch { grid: size, block: size, arguments: &BUFFER.to_le_bytes(), options, ..Launch::default() };
+        if reverses {
+            emulator.reverse_races();
+        }
+        let outcome = emulator.launch(&code.kernel("k").unwrap(), &launch, &mut memory);
+        assert_eq!(outcome.end, End::Finished);
+        has_raced |= emulator.has_raced();
+        memory.read(BUFFER, &mut buffer);
+        (outcome, buffer)
+    };
+    let fault = blame_garbage([1, 1], |garbage| {
+        run(garbage, false);
+        run(garbage, true)
+    });
+    assert!(fault.iter().all(|fault| fault.rule == Rule::LdsRace), "{fault:?}");
+    (has_raced, fault.map(|fault| fault.site.instruction))
+}
+
 #[test]
 fn waves_exchange_through_lds_only_across_a_barrier() {
-    let exchange = |between: Inst| {
+    let exchange = |between: Inst, stored| {
         let partner = inst!(VXorB32: [v(1)] [k(64), v(0)]);
         let read = inst!(DsReadU8: [v(2)] [v(1)]);
-        run(
-            &[inst!(DsWriteB8: [] [v(0), v(0)]), partner, wait_all(), between, read, wait_all(), store_byte(2)],
-            128,
-            128,
-        )
+        [inst!(DsWriteB8: [] [v(0), v(0)]), partner, wait_all(), between, read, wait_all(), store_byte(stored)]
     };
-    let (outcome, buffer) = exchange(inst!(SBarrier: [] []));
+    let ordered = exchange(inst!(SBarrier: [] []), 2);
+    let (outcome, buffer) = run(&ordered, 128, 128);
     assert_eq!((outcome.end, buffer[1], buffer[127]), (End::Finished, 65, 63));
-    let race = fault(exchange(inst!(SNop: [] [])).0);
-    assert_eq!((race.rule, race.wave), (Rule::LdsRace, 1));
+    assert_eq!(race(&ordered), (false, None));
+    assert_eq!(race(&exchange(inst!(SNop: [] []), 2)), (true, Some("ds_read_u8 v2, v1".into())));
+    assert_eq!(race(&exchange(inst!(SNop: [] []), 1)), (true, None));
 }
 
 #[test]
 fn atomics_and_equal_stores_do_not_race() {
     let body =
         [inst!(VMovB32: [v(1)] [k(0)]), inst!(DsAddU32: [] [v(1), v(0)]), inst!(DsWriteB32: [] [v(1), v(1)] offset: 4)];
-    assert_eq!(run(&body, 256, 256).0.end, End::Finished);
+    assert_eq!(race(&body), (false, None));
 }
 
 #[test]

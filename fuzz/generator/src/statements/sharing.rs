@@ -46,13 +46,18 @@ fn own_cell(body: &mut Body<'_>, ty: Type) -> Option<Place> {
     Some(body.part(place, size_of(ty), size_of(ty)))
 }
 
-/// Any integer atomic. Nobody contends for the cell, so its result can be used.
-pub(super) fn own_atomic(body: &mut Body<'_>) -> Option<()> {
-    let ty = if body.sometimes(Features::NARROW_INTEGERS, 15) {
+/// A word, or so many times in a hundred a type whose atomics become compare-and-swap loops.
+fn integer_type(body: &mut Body<'_>, narrow_percent: u32) -> Type {
+    if body.sometimes(Features::NARROW_INTEGERS, narrow_percent) {
         body.dice.pick(&[Type::I8, Type::I16])
     } else {
         body.word_type()
-    };
+    }
+}
+
+/// Any integer atomic. Nobody contends for the cell, so its result can be used.
+pub(super) fn own_atomic(body: &mut Body<'_>) -> Option<()> {
+    let ty = integer_type(body, 15);
     let (cell, scope) = (own_cell(body, ty)?, SyncScope::SingleThread);
     let result = match body.dice.below(10) {
         0 => {
@@ -133,7 +138,7 @@ fn barrier(body: &mut Body<'_>) {
 pub(super) fn exchange(body: &mut Body<'_>) -> Option<()> {
     let surroundings = body.surroundings.as_ref().filter(|_| body.company == Company::Group)?;
     let slices = body.dice.pick(&surroundings.group_memory);
-    let (owner, ty) = (body.index(Type::I32, body.plan.launch.group_items()), body.word_type());
+    let (owner, ty) = (body.index(Type::I32, body.plan.launch.group_items()), integer_type(body, 40));
     let slice = Place::read_only(body.element(slices.first, slices.bytes, owner), slices.bytes);
     let (cell, op) = (body.part(slice, size_of(ty), size_of(ty)), body.dice.pick(&COMMUTATIVE));
     // Operands may be loaded from the work-item's own slice, so they come before the first barrier.
