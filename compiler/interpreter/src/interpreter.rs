@@ -5,16 +5,18 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use wavediff_ir::{FunctionId, Module};
 
-use crate::plan::{Plan, Variables};
+use crate::plan::{Plan, Products, Variables};
 use crate::run::{Dispatch, Run};
 use crate::stop::Result;
 use crate::value::Column;
 use crate::{Call, Launch, Memory, Observer, Outcome};
 
-/// Runs the functions of a module that has passed the verifier. Keep one for many runs: it prepares each function once.
+/// Runs the functions of a module that has passed the verifier. Keep one for many runs of an entry: it prepares each
+/// function once.
 pub struct Interpreter<'m> {
     pub(crate) module: &'m Module,
     pub(crate) variables: Variables,
+    products: Products,
     /// The function and source line of everything that can run.
     pub(crate) sites: Vec<(FunctionId, u32)>,
     /// Each plan with the columns of frames that have ended.
@@ -24,7 +26,8 @@ pub struct Interpreter<'m> {
 impl<'m> Interpreter<'m> {
     /// An interpreter that has run nothing.
     pub fn new(module: &'m Module) -> Self {
-        Self { module, variables: Variables::default(), sites: Vec::new(), plans: FxHashMap::default() }
+        let (variables, products, sites, plans) = Default::default();
+        Self { module, variables, products, sites, plans }
     }
 
     /// Runs every work-group of a kernel.
@@ -56,6 +59,12 @@ impl<'m> Interpreter<'m> {
     /// An atomic may turn out to be contended only after its result was used, and then the run starts again.
     fn run(&mut self, dispatch: Dispatch<'_>, memory: &mut Memory, mut observer: Option<&mut dyn Observer>) -> Outcome {
         self.variables.add_entry(self.module, dispatch.entry);
+        // What a callee may fuse depends on who calls it.
+        if self.products.entry != Some(dispatch.entry) {
+            self.products = Products::new(self.module, dispatch.entry);
+            self.plans.clear();
+            self.sites.clear();
+        }
         memory.forget_contention();
         loop {
             let known = memory.contended_words();
@@ -72,7 +81,8 @@ impl<'m> Interpreter<'m> {
         let (plan, spare) = match self.plans.entry(id) {
             std::collections::hash_map::Entry::Occupied(entry) => entry.into_mut(),
             std::collections::hash_map::Entry::Vacant(entry) => {
-                entry.insert((Rc::new(Plan::new(self.module, id, &self.variables, &mut self.sites)?), Vec::new()))
+                let plan = Plan::new(self.module, id, &self.variables, &self.products, &mut self.sites)?;
+                entry.insert((Rc::new(plan), Vec::new()))
             }
         };
         Ok((plan.clone(), spare.pop().unwrap_or_else(|| plan.new_columns())))

@@ -7,6 +7,7 @@
 mod constants;
 mod license;
 mod origin;
+mod products;
 mod whole_wave;
 
 use std::ops::Range;
@@ -22,6 +23,7 @@ use wavediff_ir::{
 pub(crate) use self::constants::{Variables, leaf_cells};
 pub(crate) use self::license::License;
 pub(crate) use self::origin::Base;
+pub(crate) use self::products::Products;
 use crate::compute::Narrow;
 use crate::stop::{Result, Stop};
 use crate::value::{Cell, Column, Part, part_count, parts_of};
@@ -117,6 +119,7 @@ impl<'m> Plan<'m> {
         module: &'m Module,
         id: FunctionId,
         variables: &Variables,
+        products: &Products,
         sites: &mut Vec<(FunctionId, u32)>,
     ) -> Result<Self> {
         let function = &module.functions[id];
@@ -135,7 +138,7 @@ impl<'m> Plan<'m> {
         let loops = Loops::new(&Cfg::new(function));
         let mut blocks = planner.blocks(&loops)?;
         mark_used(function, &mut blocks);
-        license::grant(&mut planner, &mut blocks)?;
+        license::grant(&mut planner, &mut blocks, products)?;
         whole_wave::mark(&mut planner, &mut blocks)?;
         let bases = origin::bases(function, loops.order());
         let Planner { column_count, constants, .. } = planner;

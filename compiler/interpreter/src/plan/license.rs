@@ -1,13 +1,14 @@
 //! The freedom that fast-math flags give a compiler across instructions.
 
-use cranelift_entity::SecondaryMap;
 use wavediff_ir::{
     AddressSpace, BinaryOp, CastOp, Flags, Function, Inlining, Inst, Intrinsic, Linkage, Op, Scalar, Value,
 };
 
+use super::products::{Product, Products, is_unit, passes_on};
 use super::{PlannedBlock, Planner, Slots};
 use crate::compute::Addend;
 use crate::stop::Result;
+use crate::value::Format;
 use crate::{Fidelity, fidelity};
 
 pub(crate) enum License {
@@ -17,42 +18,20 @@ pub(crate) enum License {
     Free,
 }
 
-/// Whether a value may be a `contract` product once a compiler has seen through copies, vectors and private memory.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Product {
-    #[default]
-    No,
-    Perhaps,
-    /// Perhaps, and rounded in a narrower format.
-    Extended,
-}
-
-pub(super) fn grant(planner: &mut Planner<'_, '_>, blocks: &mut [PlannedBlock<'_>]) -> Result {
-    let function = planner.function;
-    let mut products = SecondaryMap::<Value, Product>::new();
-    let mut stored = Product::No;
+pub(super) fn grant(planner: &mut Planner<'_, '_>, blocks: &mut [PlannedBlock<'_>], products: &Products) -> Result {
+    let (function, id) = (planner.function, planner.id);
+    let product = |value: Value| products.of(id, value);
     for step in blocks.iter_mut().flat_map(|block| block.phis.iter_mut().chain(&mut block.steps)) {
-        let inst = step.inst;
-        let carried = || inst.args.iter().map(|&arg| products[arg]).max().unwrap_or_default();
-        let is_private = || function[inst.args[0]].ty.address_space() == Some(AddressSpace::Private);
-        products[step.value] = match inst.op {
-            _ if is_product(inst) => Product::Perhaps,
-            Op::Cast(CastOp::FpExt) if carried() != Product::No => Product::Extended,
-            Op::Phi(_) | Op::Select | Op::Freeze | Op::FNeg | Op::Cast(CastOp::Bitcast) | Op::Shuffle(_) => carried(),
-            Op::ExtractElement | Op::InsertElement | Op::ExtractValue(_) | Op::InsertValue(_) => carried(),
-            Op::Load(_) if is_private() => stored,
-            Op::Store(_) if is_private() => {
-                stored = stored.max(carried());
-                Product::No
-            }
-            _ => Product::No,
-        };
-        if is_free(function, inst) {
+        let (inst, contracts) = (step.inst, step.inst.flags.contains(Flags::CONTRACT));
+        // With a factor of one, a multiply-add is a sum that may be fused in its turn.
+        let hides_sum = contracts
+            && matches!(inst.op, Op::Intrinsic(Intrinsic::Fma | Intrinsic::FMulAdd))
+            && inst.args[..2].iter().any(|&factor| is_unit(function, factor))
+            && inst.args.iter().any(|&arg| product(arg) != Product::No);
+        if hides_sum || is_free(function, inst) {
             step.license = Some(Box::new(License::Free));
-        } else if matches!(inst.op, Op::Binary(BinaryOp::FAdd | BinaryOp::FSub)) && inst.flags.contains(Flags::CONTRACT)
-        {
-            step.license = match [addend(planner, inst.args[0], &products)?, addend(planner, inst.args[1], &products)?]
-            {
+        } else if contracts && matches!(inst.op, Op::Binary(BinaryOp::FAdd | BinaryOp::FSub)) {
+            step.license = match [addend(planner, inst.args[0], product)?, addend(planner, inst.args[1], product)?] {
                 [Some(Addend::Plain), Some(Addend::Plain)] => None,
                 [Some(left), Some(right)] => Some(Box::new(License::Fuse([left, right]))),
                 _ => Some(Box::new(License::Free)),
@@ -62,28 +41,30 @@ pub(super) fn grant(planner: &mut Planner<'_, '_>, blocks: &mut [PlannedBlock<'_
     Ok(())
 }
 
-fn is_product(inst: &Inst) -> bool {
-    inst.op == Op::Binary(BinaryOp::FMul) && inst.flags.contains(Flags::CONTRACT)
-}
-
 /// `None` if fusion may change the sum by more than can be told.
 fn addend(
     planner: &mut Planner<'_, '_>,
     value: Value,
-    products: &SecondaryMap<Value, Product>,
+    product: impl Fn(Value) -> Product,
 ) -> Result<Option<Addend<Slots>>> {
-    let (mut inst, mut negated) = (&planner.function[value], false);
+    let function = planner.function;
+    let (mut inst, mut negated) = (&function[value], false);
     // Two negations and two extensions are as many as make sense.
     for _ in 0..4 {
-        if matches!(inst.op, Op::FNeg | Op::Cast(CastOp::FpExt)) {
-            (negated, inst) = (negated != (inst.op == Op::FNeg), &planner.function[inst.args[0]]);
-        }
+        let is_from_negative_zero = || function.as_u64(inst.args[0]) == inst.ty.float_kind().map(Format::sign);
+        (negated, inst) = match inst.op {
+            Op::Cast(CastOp::FpExt) => (negated, &function[inst.args[0]]),
+            Op::FNeg => (!negated, &function[inst.args[0]]),
+            Op::Binary(BinaryOp::FSub) if is_from_negative_zero() => (!negated, &function[inst.args[1]]),
+            _ => break,
+        };
     }
-    if is_product(inst) {
+    let hides_another = || passes_on(function, inst) && inst.args.iter().any(|&arg| product(arg) != Product::No);
+    if inst.op == Op::Binary(BinaryOp::FMul) && inst.flags.contains(Flags::CONTRACT) && !hides_another() {
         let factors = [planner.slots(inst.args[0])?, planner.slots(inst.args[1])?];
         return Ok(Some(Addend::Product { factors, negated }));
     }
-    Ok(match products[value] {
+    Ok(match product(value) {
         Product::No => Some(Addend::Plain),
         Product::Perhaps => Some(Addend::HiddenProduct),
         Product::Extended => None,

@@ -106,6 +106,39 @@ fn fusion_is_allowed_only_where_the_ir_says() {
 }
 
 #[test]
+fn a_product_is_followed_as_far_as_a_compiler_can_follow_it() {
+    let (unfused, fused) = (0x3a00_0000, 0x3a00_0400);
+    let square = "%a = bitcast i32 u0x3f800800 to float; %p = fmul FLAG float %a, %a";
+    let callees = "
+        define float @square(float %a) {\n %p = fmul FLAG float %a, %a\n ret float %p\n}
+        define float @less_one(float %p) {\n %r = fsub contract float %p, 1.0\n ret float %r\n}
+        define void @put(ptr %to, float %p) {\n store float %p, ptr %to\n ret void\n}";
+    let sum = "%r = fsub contract float %q, 1.0";
+    for way in [
+        format!("%q = call float @square(float %a); {sum}"),
+        "%r = call float @less_one(float %p)".to_owned(),
+        "%n = fsub float -0.0, %p; %r = fsub contract float -1.0, %n".to_owned(),
+        "%n = fmul contract float %p, -1.0; %r = fsub contract float -1.0, %n".to_owned(),
+        format!("%q = fadd float %p, -0.0; {sum}"),
+        format!("%q = call float @llvm.canonicalize.f32(float %p); {sum}"),
+        format!("store float %p, ptr addrspace(3) null; %q = load float, ptr addrspace(3) null; {sum}"),
+        format!(
+            "%s = alloca float, addrspace(5); %t = addrspacecast ptr addrspace(5) %s to ptr; \
+             call void @put(ptr %t, float %p); %q = load float, ptr %t; {sum}"
+        ),
+    ] {
+        let text = function("float", &format!("{square}; {way}"), "") + callees;
+        let result = |flag| call_with(&text.replace("FLAG", flag), 1, Options::default()).returned.remove(0);
+        assert_allows(&result("contract"), &[unfused, fused], &[unfused + 0x4000]);
+        assert_eq!(result("").fixed(), Some(unfused), "{way}");
+    }
+    // Three times the rounded third is 1 + 2^-25.
+    let quotient = |flags| float(&[], &format!("%q = fdiv {flags} float 3.0, 3.0; {sum}"));
+    assert_allows(&quotient("arcp contract"), &[0, 0x3300_0000], &[0x3600_0000]);
+    assert_eq!([quotient("arcp").fixed(), quotient("contract").fixed()], [Some(0); 2]);
+}
+
+#[test]
 fn fast_math_flags_widen_or_void_a_result() {
     assert!(float(&[QUIET], "%r = call nnan float @llvm.minnum.f32(float %a, float 1.0)").is_undefined());
     assert!(float(&[0], "%r = fdiv ninf float 1.0, %a").is_undefined());

@@ -1,0 +1,177 @@
+//! Which values may turn out to be `contract` products, once a compiler has inlined calls and seen through copies,
+//! identities, vectors and memory.
+
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+use wavediff_ir::{
+    AddressSpace, BinaryOp, Block, CastOp, Cfg, Constant, Flags, Function, FunctionId, Inst, Intrinsic, Loops, Module,
+    Op, Terminator, Value,
+};
+
+use crate::value::Format;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Product {
+    #[default]
+    No,
+    Perhaps,
+    /// Perhaps, and rounded in a narrower format.
+    Extended,
+}
+
+#[derive(Default)]
+struct Summary {
+    values: SecondaryMap<Value, Product>,
+    returned: Product,
+    /// What private memory may hold when it is called, and when it returns.
+    private_before: Product,
+    private_after: Product,
+}
+
+/// The answers for all that one entry reaches.
+#[derive(Default)]
+pub(crate) struct Products {
+    pub(crate) entry: Option<FunctionId>,
+    functions: FxHashMap<FunctionId, Summary>,
+    has_grown: bool,
+}
+
+impl Products {
+    pub(crate) fn new(module: &Module, entry: FunctionId) -> Self {
+        let mut ids = module.reachable([entry]).functions;
+        ids.retain(|&id| module.functions[id].has_body() && module.functions[id].unsupported.is_none());
+        let contracts =
+            |function: &Function| function.insts().any(|(_, it)| function[it].flags.contains(Flags::CONTRACT));
+        let mut products = Self { entry: Some(entry), ..Self::default() };
+        if ids.iter().any(|&id| contracts(&module.functions[id])) {
+            let loops: Vec<Loops> = ids.iter().map(|&id| Loops::new(&Cfg::new(&module.functions[id]))).collect();
+            products.has_grown = true;
+            while std::mem::take(&mut products.has_grown) {
+                ids.iter().zip(&loops).for_each(|(&id, loops)| products.visit(module, id, loops.order()));
+            }
+        }
+        products
+    }
+
+    pub(super) fn of(&self, function: FunctionId, value: Value) -> Product {
+        self.functions.get(&function).map_or(Product::No, |summary| summary.values[value])
+    }
+
+    fn raise(&mut self, id: FunctionId, to: Product, field: impl FnOnce(&mut Summary) -> &mut Product) {
+        let known = field(self.functions.entry(id).or_default());
+        self.has_grown |= to > *known;
+        *known = to.max(*known);
+    }
+
+    fn visit(&mut self, module: &Module, id: FunctionId, order: &[Block]) {
+        let function = &module.functions[id];
+        let mut private = self.functions.entry(id).or_default().private_before;
+        // Other memory is shared, so a store is forwarded only to a load that plainly has its address.
+        let mut shared = FxHashMap::<&[Value], Product>::default();
+        for &block in order {
+            for &value in function[block].phis.iter().chain(&function[block].insts) {
+                let inst = &function[value];
+                let carried = inst.args.iter().map(|&arg| self.of(id, arg)).max().unwrap_or_default();
+                let is_private = || may_be_private(function, inst.args[0], self.entry != Some(id));
+                let product = match inst.op {
+                    Op::Cast(CastOp::FpExt) if carried != Product::No => Product::Extended,
+                    Op::Load(_) if is_private() => private,
+                    Op::Load(_) => shared.get(address_terms(function, &inst.args[0])).copied().unwrap_or_default(),
+                    Op::Store(_) if carried != Product::No => {
+                        let held = match is_private() {
+                            true => &mut private,
+                            false => shared.entry(address_terms(function, &inst.args[0])).or_default(),
+                        };
+                        *held = carried.max(*held);
+                        Product::No
+                    }
+                    Op::Call(callee) => {
+                        for (param, &arg) in module.functions[callee].params.iter().zip(&inst.args) {
+                            self.raise(callee, self.of(id, arg), |summary| &mut summary.values[param.value]);
+                        }
+                        self.raise(callee, private, |summary| &mut summary.private_before);
+                        private = private.max(self.functions[&callee].private_after);
+                        self.functions[&callee].returned
+                    }
+                    _ => {
+                        let own = if becomes_product(function, inst) { Product::Perhaps } else { Product::No };
+                        if passes_on(function, inst) { own.max(carried) } else { own }
+                    }
+                };
+                self.raise(id, product, |summary| &mut summary.values[value]);
+            }
+            if let Terminator::Return(Some(result)) = function[block].terminator {
+                self.raise(id, self.of(id, result), |summary| &mut summary.returned);
+            }
+        }
+        self.raise(id, private, |summary| &mut summary.private_after);
+    }
+}
+
+/// Whether it is a `contract` product, or may be rewritten as one.
+fn becomes_product(function: &Function, inst: &Inst) -> bool {
+    inst.flags.contains(Flags::CONTRACT)
+        && match inst.op {
+            Op::Binary(BinaryOp::FMul) => true,
+            Op::Binary(BinaryOp::FAdd) => inst.args[0] == inst.args[1],
+            // The reciprocal of a power of two is exact, so it needs no `arcp`.
+            Op::Binary(BinaryOp::FDiv) => {
+                inst.flags.contains(Flags::RECIPROCAL)
+                    || has_element(function, inst.args[1], |divisor| libm::frexp(divisor).0.abs() == 0.5)
+            }
+            Op::Intrinsic(Intrinsic::Fma | Intrinsic::FMulAdd) => has_element(function, inst.args[2], |it| it == 0.0),
+            _ => false,
+        }
+}
+
+/// Whether it may fold to an operand, or to part of one, with either sign.
+pub(super) fn passes_on(function: &Function, inst: &Inst) -> bool {
+    use BinaryOp::*;
+    match inst.op {
+        Op::Phi(_) | Op::Select | Op::Freeze | Op::FNeg | Op::Shuffle(_) => true,
+        Op::ExtractElement | Op::InsertElement | Op::ExtractValue(_) | Op::InsertValue(_) => true,
+        Op::Cast(CastOp::Bitcast | CastOp::Trunc | CastOp::ZExt) | Op::Binary(And | Or | Xor | Shl | LShr) => true,
+        Op::Cast(CastOp::FpTrunc) => function[inst.args[0]].op == Op::Cast(CastOp::FpExt),
+        Op::Intrinsic(Intrinsic::Canonicalize | Intrinsic::FAbs | Intrinsic::CopySign) => true,
+        Op::Binary(FAdd | FSub) => inst.args.iter().any(|&arg| has_element(function, arg, |term| term == 0.0)),
+        Op::Binary(FMul) => inst.args.iter().any(|&arg| is_unit(function, arg)),
+        Op::Binary(FDiv) => is_unit(function, inst.args[1]),
+        _ => false,
+    }
+}
+
+pub(super) fn is_unit(function: &Function, value: Value) -> bool {
+    has_element(function, value, |factor| factor.abs() == 1.0)
+}
+
+/// Whether a value is a float constant with such an element.
+fn has_element(function: &Function, value: Value, is_wanted: impl Fn(f64) -> bool) -> bool {
+    let (Some(constant), Some(kind)) = (function.as_constant(value), function[value].ty.float_kind()) else {
+        return false;
+    };
+    let elements = if let Constant::Members(members) = constant { members } else { std::slice::from_ref(constant) };
+    elements.iter().filter_map(Constant::splat_bits).any(|bits| is_wanted(kind.decode(bits.word(0))))
+}
+
+fn may_be_private(function: &Function, mut pointer: Value, is_callee: bool) -> bool {
+    while matches!(function[pointer].op, Op::Gep(_) | Op::Cast(CastOp::AddrSpaceCast))
+        && function[pointer].ty.address_space() == Some(AddressSpace::Flat)
+    {
+        pointer = function[pointer].args[0];
+    }
+    match function[pointer].ty.address_space() {
+        Some(AddressSpace::Flat) => is_callee && matches!(function[pointer].op, Op::Param(_)),
+        space => space == Some(AddressSpace::Private),
+    }
+}
+
+/// What an address is computed from, apart from constant offsets.
+fn address_terms<'f>(function: &'f Function, mut pointer: &'f Value) -> &'f [Value] {
+    while let Inst { op: Op::Gep(_), args, .. } = &function[*pointer] {
+        if args[1..].iter().any(|&index| function.as_constant(index).is_none()) {
+            return args;
+        }
+        pointer = &args[0];
+    }
+    std::slice::from_ref(pointer)
+}
