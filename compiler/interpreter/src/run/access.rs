@@ -87,11 +87,10 @@ impl<'m> Run<'_, 'm> {
             _ if frame.plan.has_no_alias => Origin::Other,
             _ => Origin::Unknown,
         };
-        let is_invariant = step.inst.flags.contains(Flags::INVARIANT) && space == AddressSpace::Global;
         let scope = step.inst.op.access().and_then(|access| access.atomic).map(|atomic| atomic.scope);
         Ok(Accessor {
             scope,
-            is_constant: is_constant_space || is_invariant,
+            is_constant: is_constant_space || step.inst.flags.contains(Flags::INVARIANT),
             origin,
             ..self.plain_accessor(frame.active)
         })

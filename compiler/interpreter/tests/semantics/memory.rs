@@ -180,6 +180,26 @@ fn bad_accesses_are_undefined() {
 }
 
 #[test]
+fn an_invariant_load_forbids_stores_in_every_address_space() {
+    for (space, pointer) in [
+        (0, "addrspacecast ptr addrspace(1) %a to ptr"),
+        (1, "getelementptr i8, ptr addrspace(1) %a, i32 0"),
+        (3, "getelementptr i8, ptr addrspace(3) @lds, i32 0"),
+        (5, "alloca i64, addrspace(5)"),
+    ] {
+        let store_at = |offset| {
+            let body = format!(
+                "%p = {pointer}; %x = load i32, ptr addrspace({space}) %p, !invariant.load !{{}}
+                %q = getelementptr i8, ptr addrspace({space}) %p, i32 {offset}; store i8 9, ptr addrspace({space}) %q"
+            );
+            launch(&body, 1, 1).end
+        };
+        assert_eq!(kind(&store_at(3)), Some(UndefinedKind::StoreToConstant), "{pointer}");
+        assert_eq!(store_at(4), End::Finished, "{pointer}");
+    }
+}
+
+#[test]
 fn parameters_are_held_to_their_attributes() {
     let run = |attribute: &str, body: &str| {
         let text = kernel(&format!("%p = getelementptr i8, ptr addrspace(1) %a, i32 u0x100000; {body}"));
