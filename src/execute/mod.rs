@@ -15,6 +15,13 @@ use wavediff_emulator::{LDS_APERTURE, RESERVED};
 
 use crate::invent::{Contents, Space};
 
+// One input serves both sides: its flat pointers must mean the same, and its pages are filled by one function.
+const _: () = {
+    assert!(LDS_APERTURE == wavediff_interpreter::LDS_APERTURE);
+    assert!(wavediff_emulator::PRIVATE_APERTURE == wavediff_interpreter::PRIVATE_APERTURE);
+    assert!(wavediff_emulator::PAGE_BYTES == wavediff_interpreter::PAGE_BYTES);
+};
+
 /// The global addresses that may be used, as starts and lengths: all of 48 bits, save the emulator's own and those
 /// around a buffer of given length. Pointers made from integers thus work too.
 fn valid_addresses(contents: &Contents) -> Vec<(u64, u64)> {

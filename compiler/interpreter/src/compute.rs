@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 use wavediff_ir::{BinaryOp, CastOp, Flags, FloatMode, Intrinsic, Op, Scalar, Type};
 
 pub(crate) use self::cross_lane::cross_lane;
-pub(crate) use self::float::Addend;
+pub(crate) use self::float::{ANY_DENORMALS, Addend};
 pub(crate) use self::open::{Flow, Rule, restrict};
 pub(crate) use self::structure::{repack, spread_poison};
 use crate::stop::{Result, Stop};

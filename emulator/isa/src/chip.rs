@@ -54,69 +54,59 @@ bitflags! {
         const DPP_ROW_BROADCAST = 1 << 4;
         /// Arithmetic on pairs of 16-bit values, and `op_sel`.
         const PACKED_MATH = 1 << 5;
-        /// Arithmetic on pairs of `f32`.
-        const PACKED_F32 = 1 << 6;
         /// `flat_*` instructions.
-        const FLAT = 1 << 7;
+        const FLAT = 1 << 6;
         /// `global_*` and `scratch_*` instructions, and offsets on `flat_*`.
-        const GLOBAL_INSTS = 1 << 8;
+        const GLOBAL_INSTS = 1 << 7;
         /// Buffer instructions take a 64-bit address.
-        const ADDR64 = 1 << 9;
+        const ADDR64 = 1 << 8;
         /// The hardware sets up scratch: no resource descriptor and no wave offset.
-        const ARCHITECTED_SCRATCH = 1 << 10;
+        const ARCHITECTED_SCRATCH = 1 << 9;
         /// The three work-item ids arrive in `v0`, 10 bits each.
-        const PACKED_WORKITEM_IDS = 1 << 11;
+        const PACKED_WORKITEM_IDS = 1 << 10;
         /// Vector register tuples start at an even register.
-        const ALIGNED_VGPRS = 1 << 12;
+        const ALIGNED_VGPRS = 1 << 11;
         /// Accumulation registers and matrix instructions.
-        const AGPRS = 1 << 13;
+        const AGPRS = 1 << 12;
         /// AGPRs and VGPRs share one file, split at the descriptor's `accum_offset`, and memory
         /// and matrix instructions take either.
-        const UNIFIED_AGPRS = 1 << 14;
-        /// `v_mad_mix*`.
-        const MAD_MIX = 1 << 15;
-        /// `v_fma_mix*`.
-        const FMA_MIX = 1 << 16;
+        const UNIFIED_AGPRS = 1 << 13;
         /// Global and buffer accesses may have any alignment under HSA.
-        const UNALIGNED_GLOBAL = 1 << 17;
+        const UNALIGNED_GLOBAL = 1 << 14;
         /// LDS accesses may have any alignment under HSA.
-        const UNALIGNED_LDS = 1 << 18;
-        /// Scratch accesses may have any alignment.
-        const UNALIGNED_SCRATCH = 1 << 19;
+        const UNALIGNED_LDS = 1 << 15;
         /// The inline constant 1/(2π).
-        const INV_2PI = 1 << 20;
+        const INV_2PI = 1 << 16;
         /// M0 bounds every LDS access, so code must set it first.
-        const LDS_NEEDS_M0 = 1 << 21;
+        const LDS_NEEDS_M0 = 1 << 17;
         /// An LDS access is bounds-checked after its offset is added, so its base may be negative.
-        const LDS_NEGATIVE_BASE = 1 << 22;
+        const LDS_NEGATIVE_BASE = 1 << 18;
         /// The `src_shared_base` family of sources.
-        const APERTURE_REGS = 1 << 23;
+        const APERTURE_REGS = 1 << 19;
         /// `clamp` saturates integer results.
-        const INT_CLAMP = 1 << 24;
+        const INT_CLAMP = 1 << 20;
         /// The chip may replay memory instructions after a page fault.
-        const XNACK = 1 << 25;
+        const XNACK = 1 << 21;
         /// The chip may run with ECC, under which `_d16` loads overwrite the whole register.
-        const SRAM_ECC = 1 << 26;
+        const SRAM_ECC = 1 << 22;
         /// The cache bits are `sc0`, `nt` and `sc1`, which give a scope.
-        const SCOPE_BITS = 1 << 27;
+        const SCOPE_BITS = 1 << 23;
         /// The loader can preload kernel arguments into SGPRs.
-        const KERNARG_PRELOAD = 1 << 28;
+        const KERNARG_PRELOAD = 1 << 24;
         /// `v_min` and `v_max` flush denormals as the mode says.
-        const MIN_MAX_DENORM_MODE = 1 << 29;
-        /// `v_fma_f32` runs at full rate.
-        const FAST_FMA_F32 = 1 << 30;
+        const MIN_MAX_DENORM_MODE = 1 << 25;
         /// The condition that `v_div_scale` writes can be trusted.
-        const DIV_SCALE_CONDITION = 1 << 31;
+        const DIV_SCALE_CONDITION = 1 << 26;
         /// Results of transcendental and part-register writes, and VALU writes of SGPRs, are
         /// forwarded late and need the further wait states of CDNA 3.
-        const FORWARDING_HAZARDS = 1 << 32;
+        const FORWARDING_HAZARDS = 1 << 27;
         /// `s_barrier` does not wait for outstanding memory operations by itself and needs no
         /// `s_waitcnt` before it.
-        const BACK_OFF_BARRIER = 1 << 33;
+        const BACK_OFF_BARRIER = 1 << 28;
         /// The matrix unit of CDNA 4, whose results take one more wait state.
-        const CDNA4_MATRIX = 1 << 34;
+        const CDNA4_MATRIX = 1 << 29;
         /// A 64-bit shift goes wrong if its amount is in the last VGPR that the wave was given.
-        const LAST_VGPR_SHIFT_BUG = 1 << 35;
+        const LAST_VGPR_SHIFT_BUG = 1 << 30;
     }
 }
 
@@ -175,7 +165,7 @@ const GFX600: ChipInfo = ChipInfo {
     vgpr_granule: 4,
     lds_bytes: 32 << 10,
     max_vmcnt: 15,
-    features: Features::ADDR64.union(Features::LDS_NEEDS_M0).union(Features::FAST_FMA_F32),
+    features: Features::ADDR64.union(Features::LDS_NEEDS_M0),
 };
 
 const GFX700: ChipInfo = ChipInfo {
@@ -188,7 +178,7 @@ const GFX700: ChipInfo = ChipInfo {
     features: features(
         GFX600.features,
         &[Features::FLAT, Features::UNALIGNED_GLOBAL, Features::LDS_NEGATIVE_BASE, Features::DIV_SCALE_CONDITION],
-        Features::FAST_FMA_F32,
+        Features::empty(),
     ),
     ..GFX600
 };
@@ -234,13 +224,10 @@ const GFX900: ChipInfo = ChipInfo {
             Features::SDWA_SCALAR,
             Features::PACKED_MATH,
             Features::GLOBAL_INSTS,
-            Features::MAD_MIX,
             Features::UNALIGNED_LDS,
-            Features::UNALIGNED_SCRATCH,
             Features::APERTURE_REGS,
             Features::XNACK,
             Features::MIN_MAX_DENORM_MODE,
-            Features::FAST_FMA_F32,
         ],
         Features::LDS_NEEDS_M0,
     ),
@@ -252,7 +239,7 @@ const GFX906: ChipInfo = ChipInfo {
     aliases: &[],
     elf_machine: 0x2f,
     alias_elf_machines: &[],
-    features: features(GFX900.features, &[Features::FMA_MIX, Features::SRAM_ECC], Features::MAD_MIX),
+    features: GFX900.features.union(Features::SRAM_ECC),
     ..GFX900
 };
 
@@ -272,7 +259,6 @@ const GFX90A: ChipInfo = ChipInfo {
         GFX908.features,
         &[
             Features::DPP_ROW_BROADCAST,
-            Features::PACKED_F32,
             Features::PACKED_WORKITEM_IDS,
             Features::ALIGNED_VGPRS,
             Features::UNIFIED_AGPRS,

@@ -12,6 +12,10 @@ use crate::value::{Candidates, Cell, Column, Format, Nans, lanes_of, lanes_where
 /// The flags that bear on single values.
 pub(super) const VALUE_FLAGS: Flags = Flags::NO_NANS.union(Flags::NO_INFS).union(Flags::NO_SIGNED_ZEROS);
 
+/// The mode that allows what any mode does.
+pub(crate) const ANY_DENORMALS: DenormalMode =
+    DenormalMode { input: DenormalKind::Dynamic, output: DenormalKind::Dynamic };
+
 pub(super) fn apply(operation: &Operation<'_>, args: &[&[Column]], out: &mut Column) {
     let columns: SmallVec<[&Column; 4]> = args.iter().map(|words| &words[0]).collect();
     let loose = columns.iter().fold(0, |loose, column| loose | column.loose());
@@ -178,13 +182,12 @@ impl Operation<'_> {
 
     pub(super) fn denormals(&self, kind: FloatKind) -> DenormalMode {
         let (single, other) = (self.context.mode.single_denormals, self.context.mode.other_denormals);
-        let either = DenormalMode { input: DenormalKind::Dynamic, output: DenormalKind::Dynamic };
         match kind {
             _ if self.only_moves_sign() => DenormalMode::default(),
             _ if matches!(self.op, Op::Intrinsic(Intrinsic::IsFpClass | Intrinsic::Class)) => DenormalMode::default(),
             FloatKind::Single => single,
             // The hardware computes with `bfloat` as with `float`.
-            FloatKind::BFloat if single != other => either,
+            FloatKind::BFloat if single != other => ANY_DENORMALS,
             _ => other,
         }
     }

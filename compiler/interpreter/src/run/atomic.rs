@@ -7,11 +7,11 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
-use wavediff_ir::{AtomicOp, BinaryOp, DenormalKind, DenormalMode, Flags, IntPredicate, Intrinsic, Op, Scalar};
+use wavediff_ir::{AtomicOp, BinaryOp, Flags, IntPredicate, Intrinsic, Op, Scalar};
 
 use super::Run;
 use super::control::Frame;
-use crate::compute::{Context, Flow, Operand, Operation, Rule};
+use crate::compute::{ANY_DENORMALS, Context, Flow, Operand, Operation, Rule};
 use crate::memory::{Contention, MIXED};
 use crate::plan::Step;
 use crate::stop::{Result, Stop};
@@ -109,8 +109,7 @@ fn modify(op: AtomicOp, ty: Scalar, old: Cell, by: Cell, mut context: Context) -
         }
     };
     if context.flags.contains(Flags::IGNORE_DENORMAL_MODE) {
-        let either = DenormalMode { input: DenormalKind::Dynamic, output: DenormalKind::Dynamic };
-        (context.mode.single_denormals, context.mode.other_denormals) = (either, either);
+        (context.mode.single_denormals, context.mode.other_denormals) = (ANY_DENORMALS, ANY_DENORMALS);
     }
     Operation { op: &float_op, operands: &[ty; 2], result: ty, context }.float_cell(&[old, by])
 }

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use smallvec::SmallVec;
-use wavediff_ir::{DenormalKind, DenormalMode, FloatMode, FunctionId, Indirect, Intrinsic, Op, Terminator};
+use wavediff_ir::{FloatMode, FunctionId, Indirect, Intrinsic, Op, Terminator};
 
 use super::Run;
+use crate::compute::ANY_DENORMALS;
 use crate::memory::{Background, Object};
 use crate::plan::{COLUMN_LIMIT, Edge, Plan, PlannedBlock, Step};
 use crate::stop::{Result, Stop};
@@ -79,8 +80,7 @@ impl<'m> Run<'_, 'm> {
         }
         // The hardware keeps the entry's mode, but the compiler goes by the function's own.
         let (own, entry) = (plan.function.attributes.float_mode, self.entry_mode);
-        let dynamic = DenormalMode { input: DenormalKind::Dynamic, output: DenormalKind::Dynamic };
-        let either = |own, entry| if own == entry { own } else { dynamic };
+        let either = |own, entry| if own == entry { own } else { ANY_DENORMALS };
         let mode = FloatMode {
             single_denormals: either(own.single_denormals, entry.single_denormals),
             other_denormals: either(own.other_denormals, entry.other_denormals),
