@@ -25,8 +25,7 @@ pub fn fidelity(op: Opcode) -> Fidelity {
     use Opcode::*;
     // A lanewise action cannot be made without operands.
     let is_present = vector::is_lanewise(op) || Action::of(&Inst::new(op, &[], &[]), Chip::default()).is_some();
-    let sums_narrow_floats = matches!(op, VDot2F32F16 | VDot2cF32F16 | VDot2F32Bf16 | VDot2cF32Bf16)
-        || matches!(op.kind(), Kind::Matrix(Matrix { input: Element::F16 | Element::Bf16, .. }));
+    let sums_narrow_floats = matches!(op.kind(), Kind::Matrix(Matrix { input: Element::F16 | Element::Bf16, .. }));
     let has_no_bound =
         matches!(op, VSinF16 | VSinF32 | VCosF16 | VCosF32 | VExpLegacyF32 | VLogLegacyF32 | SMemtime | SMemrealtime);
     let format = match op.defs() {
@@ -36,7 +35,7 @@ pub fn fidelity(op: Opcode) -> Fidelity {
     };
     match () {
         () if !is_present => Fidelity::Missing,
-        () if sums_narrow_floats || has_no_bound || op == VMaxLegacyF32 => Fidelity::Approximate { ulps: None },
+        () if sums_narrow_floats || has_no_bound || vector::is_unspecified(op) => Fidelity::Approximate { ulps: None },
         () if op.flags().contains(Flags::TRANSCENDENTAL) => {
             Fidelity::Approximate { ulps: Some(approximate::bound(format)) }
         }

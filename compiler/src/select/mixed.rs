@@ -1,6 +1,6 @@
 //! Multiply-adds that convert their half-precision operands themselves.
 
-use wavediff_ir::DenormalMode;
+use wavediff_ir::DenormalKind::{Ieee, PreserveSign};
 use wavediff_isa::{Encoding, Modifiers, Opcode, Opcode::*, Select, Type};
 
 use super::vector::Sources;
@@ -9,14 +9,14 @@ use crate::words::{Op, Word};
 
 impl Selector<'_> {
     pub(super) fn mixed_precision(&mut self, opcode: Opcode, args: &[Word], mut mods: Modifiers) -> Option<Results> {
-        let mixed = match opcode {
-            VMadF32 => VMadMixF32,
-            VFmaF32 => VFmaMixF32,
+        let (mixed, singles) = match opcode {
+            VMadF32 => (VMadMixF32, PreserveSign),
+            VFmaF32 => (VFmaMixF32, self.float_mode.single_denormals.input),
             _ => return None,
         };
-        // The documents do not say whether it flushes a denormal half as a conversion does.
-        let keeps_halves = self.float_mode.other_denormals == DenormalMode::default();
-        if !self.chip.has(mixed) || !self.enabled.combine || !keeps_halves {
+        // It may treat a denormal half as a conversion does, or as it treats a denormal single.
+        let is_settled = matches!(singles, Ieee | PreserveSign) && singles == self.float_mode.other_denormals.input;
+        if !self.chip.has(mixed) || !self.enabled.combine || !is_settled {
             return None;
         }
         let operands = [0, 1, 2].map(|index| {

@@ -107,6 +107,8 @@ bitflags! {
         const CDNA4_MATRIX = 1 << 29;
         /// A 64-bit shift goes wrong if its amount is in the last VGPR that the wave was given.
         const LAST_VGPR_SHIFT_BUG = 1 << 30;
+        /// `v_dot2*_f32_f16` takes denormal halves as zero in any mode.
+        const DOT_FLUSHES_HALVES = 1 << 31;
     }
 }
 
@@ -265,6 +267,7 @@ const GFX90A: ChipInfo = ChipInfo {
             Features::KERNARG_PRELOAD,
             Features::BACK_OFF_BARRIER,
             Features::LAST_VGPR_SHIFT_BUG,
+            Features::DOT_FLUSHES_HALVES,
         ],
         Features::empty(),
     ),
@@ -279,7 +282,7 @@ const GFX942: ChipInfo = ChipInfo {
     features: features(
         GFX90A.features,
         &[Features::ARCHITECTED_SCRATCH, Features::SCOPE_BITS, Features::FORWARDING_HAZARDS],
-        Features::LAST_VGPR_SHIFT_BUG,
+        Features::LAST_VGPR_SHIFT_BUG.union(Features::DOT_FLUSHES_HALVES),
     ),
     ..GFX90A
 };

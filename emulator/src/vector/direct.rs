@@ -26,8 +26,8 @@ pub(super) struct Direct {
 impl Direct {
     pub(super) fn of(vector: &Vector) -> Option<Self> {
         let gives_float = matches!(vector.traits.result, Some(Shape::Float(_)));
-        let modifies_float =
-            vector.traits.flush == Flush::Always || gives_float && (vector.clamp || vector.omod != Omod::None);
+        let modifies_float = matches!(vector.traits.flush, Flush::Always | Flush::SourcesAlways)
+            || gives_float && (vector.clamp || vector.omod != Omod::None);
         if modifies_float || vector.high_sources.is_some() || vector.dpp.is_some() || vector.part.is_some() {
             return None;
         }

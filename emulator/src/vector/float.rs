@@ -20,10 +20,10 @@ pub(super) fn operation(op: Opcode, chip: Chip) -> Option<Operation> {
     // Without 16-bit arithmetic there is no mode for `half` denormals, and the two conversions keep them.
     let keeps = matches!(op, Opcode::VCvtF16F32 | Opcode::VCvtF32F16) && !chip.has_feature(Features::INSTS_16_BIT);
     let converted = || conversion(op).map(|operation| if keeps { operation.flushing(Flush::Never) } else { operation });
-    arithmetic(op).or_else(ordered).or_else(converted).or_else(|| parts(op)).or_else(|| approximate(op))
+    arithmetic(op, chip).or_else(ordered).or_else(converted).or_else(|| parts(op)).or_else(|| approximate(op))
 }
 
-fn arithmetic(op: Opcode) -> Option<Operation> {
+fn arithmetic(op: Opcode, chip: Chip) -> Option<Operation> {
     use Opcode::*;
     const FUSED: Formula = Formula::Fused { power: 0 };
     fn unfused(operation: Operation) -> Operation {
@@ -61,12 +61,24 @@ fn arithmetic(op: Opcode) -> Option<Operation> {
         VMadF32 | VMacF32 | VMadmkF32 | VMadakF32 | VMadMixF32 => unfused(each(mad::<f32>)),
         VMadLegacyF32 | VMacLegacyF32 => unfused(each(|a: f32, b: f32, c: f32| legacy_product(a, b).flushed() + c)),
         VFmaMixloF16 | VFmaMixhiF16 => each(|a: f32, b: f32, c: f32| f16::from_f32(a.fused(b, c))).nearest_only(),
-        VMadMixloF16 | VMadMixhiF16 => {
-            each(|a: f32, b: f32, c: f32| f16::from_f32(mad(a.flushed(), b.flushed(), c.flushed()))).nearest_only()
+        VMadMixloF16 | VMadMixhiF16 => each(|a: f32, b: f32, c: f32, context: Context| {
+            let half = f16::from_f32(mad(a, b, c));
+            if context.approximation == Approximation::Low { half.flushed() } else { half }
+        })
+        .flushing(Flush::SourcesAlways)
+        .nearest_only(),
+        VDot2F32F16 | VDot2cF32F16 if chip.has_feature(Features::DOT_FLUSHES_HALVES) => {
+            unfused(each(|a: u32, b: u32, c: f32, context: Context| {
+                dot2(a, b, c, context, |half: f16| half.flushed().to_f32(), f16::from_bits)
+            }))
         }
-        VDot2F32F16 | VDot2cF32F16 => unfused(each(|a: u32, b: u32, c: f32, context: Context| {
+        // Accounts differ on a denormal addend, which is the only way to a denormal sum.
+        VDot2F32F16 | VDot2cF32F16 => each(|a: u32, b: u32, c: f32, context: Context| {
+            let c = if context.approximation == Approximation::High { c } else { c.flushed() };
             dot2(a, b, c, context, f16::to_f32, f16::from_bits)
-        })),
+        })
+        .flushing(Flush::Never)
+        .nearest_only(),
         VDot2F32Bf16 | VDot2cF32Bf16 => unfused(each(|a: u32, b: u32, c: f32, context: Context| {
             dot2(a, b, c, context, bf16::to_f32, bf16::from_bits)
         })),

@@ -96,6 +96,13 @@ pub(crate) fn is_lanewise(op: Opcode) -> bool {
     op.format().is_vector_alu() && operation(op, 0, Chip::default()).is_some()
 }
 
+/// Whether the documents leave some of the opcode's results open, so that each [`Approximation`] is another reading.
+pub(crate) fn is_unspecified(op: Opcode) -> bool {
+    use Opcode::*;
+    op.flags().contains(Flags::MIX)
+        || matches!(op, VMaxLegacyF32 | VDot2F32F16 | VDot2cF32F16 | VDot2F32Bf16 | VDot2cF32Bf16)
+}
+
 /// The sources that `operation` takes: those that `inst` names, then the one that it implies.
 fn sources(inst: &Inst, traits: &Traits, high: bool) -> Sources {
     let implied = || match inst.op.flags() {
@@ -141,12 +148,7 @@ impl Vector {
             part: written_part(inst, chip),
             mask: defs().find(|&reg| row_of(reg).is_none()).map(|reg| reg.first.into()),
             writes_exec: inst.op.flags().contains(Flags::WRITES_EXEC),
-            approximate: inst.op.flags().contains(Flags::TRANSCENDENTAL)
-                || inst.op == Opcode::VMaxLegacyF32
-                || matches!(
-                    inst.op,
-                    Opcode::VDot2F32F16 | Opcode::VDot2cF32F16 | Opcode::VDot2F32Bf16 | Opcode::VDot2cF32Bf16
-                ),
+            approximate: inst.op.flags().contains(Flags::TRANSCENDENTAL) || is_unspecified(inst.op),
         };
         vector.direct = Direct::of(&vector);
         Some(vector)

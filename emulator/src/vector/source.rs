@@ -147,10 +147,13 @@ impl Source {
 
     /// Applies the selection, `abs` and `neg` to a fetched value.
     #[inline(always)]
-    pub(super) fn modify(&self, rows: &mut [Lanes; 2]) {
+    pub(super) fn modify(&self, rows: &mut [Lanes; 2], flushes_half: impl FnOnce() -> bool) {
         let low = &mut rows[0];
         match self.part {
             Part::Whole => {}
+            Part::Half(shift) if flushes_half() => {
+                update(low, |value| f16::of((value >> shift).into()).flushed().to_f32().to_bits());
+            }
             Part::Half(shift) => update(low, |value| f16::of((value >> shift).into()).to_f32().to_bits()),
             Part::Halves([first, second]) => update(low, |value| value >> first & 0xffff | value >> second << 16),
         }

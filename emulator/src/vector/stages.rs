@@ -70,7 +70,7 @@ impl Vector {
             if let Some(dpp) = dpp {
                 active = cross_lane::apply_dpp(dpp, active, staged);
             }
-            source.modify(staged);
+            source.modify(staged, || self.flushes_half_source(&wave.mode, approximation));
             if let Some(format) = flush {
                 flush_floats(staged, format);
             }
@@ -84,8 +84,16 @@ impl Vector {
     fn flushes_source(&self, format: Format, mode: &FloatMode) -> bool {
         match self.traits.flush {
             Flush::ByMode => !format.denormals(mode).inputs,
-            Flush::Always => true,
+            Flush::Always | Flush::SourcesAlways => true,
             Flush::ResultByMode | Flush::Never => false,
+        }
+    }
+
+    /// A mix instruction treats a denormal half either as a conversion would, or as it treats a denormal single.
+    fn flushes_half_source(&self, mode: &FloatMode, approximation: Approximation) -> bool {
+        match approximation {
+            Approximation::Low => self.flushes_source(Format::Single, mode),
+            _ => !mode.denormals_f16_f64.inputs,
         }
     }
 

@@ -139,6 +139,50 @@ fn modifiers() {
     graphics.expect_with(doubled, &[(VAddF32, &[ONE, 0], TWO)]);
 }
 
+/// The results under the nearest, the low and the high approximation.
+fn readings(mut bench: Bench<'_>, op: Opcode, op_sel_hi: u8, sources: &[u64]) -> [u64; 3] {
+    [Approximation::Nearest, Approximation::Low, Approximation::High].map(|approximation| {
+        bench.call.options.approximation = approximation;
+        bench.compute(op, Modifiers { op_sel_hi, ..Modifiers::default() }, sources, false).0 & 0xffff_ffff
+    })
+}
+
+/// The least half, 2^-24, as a single.
+const LEAST_HALF: u64 = 0x3380_0000;
+
+#[test]
+fn a_mixed_denormal_half_is_open_unless_both_readings_agree() {
+    let (keep, flush, kept) = (Denormals::KEEP, Denormals::FLUSH, LEAST_HALF);
+    for (op, denormals_f32, denormals_f16_f64, expected) in [
+        (VFmaMixF32, keep, keep, [kept; 3]),
+        (VFmaMixF32, flush, flush, [0; 3]),
+        (VFmaMixF32, flush, keep, [kept, 0, kept]),
+        (VFmaMixF32, keep, flush, [0, kept, 0]),
+        (VMadMixF32, keep, keep, [kept, 0, kept]),
+        (VMadMixF32, keep, flush, [0; 3]),
+    ] {
+        let mut bench = Bench::on(if op == VMadMixF32 { "gfx900" } else { "gfx906" });
+        bench.call.mode = FloatMode { denormals_f32, denormals_f16_f64, ..FloatMode::default() };
+        assert_eq!(
+            readings(bench, op, 0b001, &[1, ONE, 0]),
+            expected,
+            "{op:?} {denormals_f32:?} {denormals_f16_f64:?}"
+        );
+    }
+    let low_half = |chip, op| readings(Bench::on(chip), op, 0, &[LEAST_HALF, ONE, 0]).map(|bits| bits & 0xffff);
+    assert_eq!([low_half("gfx900", VMadMixloF16), low_half("gfx906", VFmaMixloF16)], [[1, 0, 1], [1; 3]]);
+}
+
+#[test]
+fn only_gfx90a_flushes_the_halves_of_a_dot_product() {
+    let dot = |chip, sources: &[u64]| readings(Bench::on(chip), VDot2F32F16, 0b111, sources);
+    assert_eq!(
+        ["gfx908", "gfx90a", "gfx942"].map(|chip| dot(chip, &[1, 0x3c00, 0])),
+        [[LEAST_HALF; 3], [0; 3], [LEAST_HALF; 3]]
+    );
+    assert_eq!(["gfx90a", "gfx942"].map(|chip| dot(chip, &[0, 0, 1])), [[0; 3], [0, 0, 1]]);
+}
+
 #[test]
 fn approximations_stay_on_either_side() {
     for (approximation, third) in [(Approximation::Nearest, 0x3eaa_aaab), (Approximation::Low, 0x3eaa_aaaa)] {
