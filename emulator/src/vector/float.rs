@@ -29,6 +29,10 @@ fn arithmetic(op: Opcode, chip: Chip) -> Option<Operation> {
     fn unfused(operation: Operation) -> Operation {
         operation.flushing(Flush::Always).nearest_only()
     }
+    /// The quotient is a result that passes through, so the mode for operands leaves it alone.
+    fn fixup<F: Lane>() -> Operation {
+        each(divide::fixup::<F>).flushing(Flush::ByModeAfterFirst).picking_nans()
+    }
     /// The product of DirectX 9, where zero times anything is zero.
     fn legacy_product(a: f32, b: f32) -> f32 {
         if a == 0.0 || b == 0.0 { 0.0 } else { a * b }
@@ -89,9 +93,9 @@ fn arithmetic(op: Opcode, chip: Chip) -> Option<Operation> {
         VDivScaleF64 => each(divide::scale::<f64>),
         VDivFmasF32 => each(divide::fmas::<f32>).flushing(Flush::ResultByMode).nearest_only(),
         VDivFmasF64 => each(divide::fmas::<f64>).flushing(Flush::ResultByMode).nearest_only(),
-        VDivFixupF16 | VDivFixupLegacyF16 => each(divide::fixup::<f16>).picking_nans(),
-        VDivFixupF32 => each(divide::fixup::<f32>).picking_nans(),
-        VDivFixupF64 => each(divide::fixup::<f64>).picking_nans(),
+        VDivFixupF16 | VDivFixupLegacyF16 => fixup::<f16>(),
+        VDivFixupF32 => fixup::<f32>(),
+        VDivFixupF64 => fixup::<f64>(),
         VCubeidF32 => each(|x: f32, y: f32, z: f32| cube_face(x, y, z).id),
         VCubescF32 => each(|x: f32, y: f32, z: f32| cube_face(x, y, z).s),
         VCubetcF32 => each(|x: f32, y: f32, z: f32| cube_face(x, y, z).t),

@@ -295,6 +295,8 @@ lanewise!(A 0, B 1, C 2, D 3);
 pub(super) enum Flush {
     ByMode,
     ResultByMode,
+    /// By the mode, but the first operand is kept.
+    ByModeAfterFirst,
     /// Operands always, and the result by the mode.
     SourcesAlways,
     Always,

@@ -58,7 +58,7 @@ impl Vector {
     fn compute(&self, sources: &[Source], wave: &mut Wave, approximation: Approximation) -> Run<(u64, u64)> {
         let (mut active, mut ports) = (wave.exec(), self.ports());
         for (slot, source) in sources.iter().enumerate() {
-            let flush = source.shape.format().filter(|&format| self.flushes_source(format, &wave.mode));
+            let flush = source.shape.format().filter(|&format| self.flushes_source(slot, format, &wave.mode));
             let dpp = self.dpp.as_ref().filter(|_| slot == 0);
             if let (Some((Place::Row(row), None)), None, None) = (source.simple(), flush, dpp) {
                 ports.rows[slot] = row as u16;
@@ -81,9 +81,10 @@ impl Vector {
         Ok((active, computed.flags))
     }
 
-    fn flushes_source(&self, format: Format, mode: &FloatMode) -> bool {
+    fn flushes_source(&self, slot: usize, format: Format, mode: &FloatMode) -> bool {
         match self.traits.flush {
-            Flush::ByMode => !format.denormals(mode).inputs,
+            Flush::ByModeAfterFirst if slot == 0 => false,
+            Flush::ByMode | Flush::ByModeAfterFirst => !format.denormals(mode).inputs,
             Flush::Always | Flush::SourcesAlways => true,
             Flush::ResultByMode | Flush::Never => false,
         }
@@ -92,7 +93,7 @@ impl Vector {
     /// A mix instruction treats a denormal half either as a conversion would, or as it treats a denormal single.
     fn flushes_half_source(&self, mode: &FloatMode, approximation: Approximation) -> bool {
         match approximation {
-            Approximation::Low => self.flushes_source(Format::Single, mode),
+            Approximation::Low => self.flushes_source(0, Format::Single, mode),
             _ => !mode.denormals_f16_f64.inputs,
         }
     }

@@ -184,6 +184,16 @@ fn only_gfx90a_flushes_the_halves_of_a_dot_product() {
 }
 
 #[test]
+fn flushing_operands_spares_the_quotient_of_a_division() {
+    let bench =
+        in_mode(FloatMode { denormals_f32: Denormals { inputs: false, outputs: true }, ..FloatMode::default() });
+    bench.expect(&[
+        (VDivFixupF32, &[0x40_0000, TWO, 0x80_0000], 0x40_0000),
+        (VDivFixupF32, &[0x20_0000, TWO, 0x40_0000], 0),
+    ]);
+}
+
+#[test]
 fn approximations_stay_on_either_side() {
     for (approximation, third) in [(Approximation::Nearest, 0x3eaa_aaab), (Approximation::Low, 0x3eaa_aaaa)] {
         let mut bench = Bench::on("gfx900");
