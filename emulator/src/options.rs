@@ -81,6 +81,8 @@ pub enum Convention {
     /// `amdgpu_ps`, `amdgpu_vs`, `amdgpu_cs` and kin: ends at `s_endpgm` or after its last instruction, and saves
     /// nothing. The SGPR after the last one given receives the scratch wave offset.
     Shader,
+    /// A shader that returns a value. The code that takes it follows, so this one must not end the wave.
+    ShaderWithResult,
 }
 
 /// A call of a function or shader on one wave. Registers that are neither given nor set by the convention hold

@@ -94,10 +94,10 @@ impl<'a> Machine<'a> {
             Door::Call(code, signature) => {
                 let frame = Frame::new(entry.function, signature, input, &mut padding);
                 let call = Call {
-                    convention: if entry.function.convention.is_shader() {
-                        Convention::Shader
-                    } else {
-                        Convention::Plain
+                    convention: match &signature.result {
+                        _ if !entry.function.convention.is_shader() => Convention::Plain,
+                        Returning::Parts(parts) if !parts.is_empty() => Convention::ShaderWithResult,
+                        _ => Convention::Shader,
                     },
                     sgprs: &frame.sgprs,
                     vgprs: &frame.vgprs,

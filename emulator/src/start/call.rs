@@ -35,7 +35,7 @@ pub(crate) fn call(
     function: &Function,
     call: &Call<'_>,
 ) -> Result<(), End> {
-    let (chip, garbage, is_shader) = (machine.chip, call.options.garbage, call.convention == Convention::Shader);
+    let (chip, garbage, is_shader) = (machine.chip, call.options.garbage, call.convention != Convention::Plain);
     let dispatch = Dispatch::new(call.grid, call.block)?;
     let longest = |lanes: &[Vec<u8>]| lanes.iter().map(Vec::len).max().unwrap_or(0);
     let stack = (longest(call.private) + 1).next_multiple_of(STACK_ALIGNMENT);
@@ -83,7 +83,7 @@ pub(crate) fn call(
 }
 
 fn give_inputs(wave: &mut Wave, call: &Call<'_>, chip: Chip, stack_pointer: u32) {
-    if call.convention == Convention::Shader {
+    if call.convention != Convention::Plain {
         wave.sgprs[call.sgprs.iter().map(|&(sgpr, _)| usize::from(sgpr) + 1).max().unwrap_or(0)] = WAVE_OFFSET;
     } else {
         wave.write(RETURN_ADDRESS, RETURN);
@@ -120,13 +120,15 @@ struct Before<'a> {
 
 impl Before<'_> {
     fn check(&self, wave: &Wave, machine: &Machine<'_>) -> Run {
-        // A wave that ends has no caller to go back to.
         let last = &machine.program.routine(wave.position).steps()[wave.position.step];
         if last.inst.op == wavediff_isa::Opcode::SEndpgm {
-            return Ok(());
+            return match self.call.convention {
+                Convention::Shader => Ok(()),
+                _ => fault(Rule::CallingConvention, "the wave ends instead of returning".into()),
+            };
         }
         wave.outstanding.check_return(machine.chip)?;
-        if self.call.convention == Convention::Shader {
+        if self.call.convention != Convention::Plain {
             return Ok(());
         }
         if wave.exec() != self.call.exec {

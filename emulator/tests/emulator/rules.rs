@@ -1,6 +1,6 @@
 //! Each rule that one wave can break, beside the nearest code that keeps it.
 
-use wavediff_emulator::{End, Garbage, Rule, blame_garbage};
+use wavediff_emulator::{Convention, End, Garbage, Rule, blame_garbage};
 use wavediff_isa::Operand::Off;
 use wavediff_isa::{Encoding, Inst, Reg, WaitCounts};
 
@@ -195,6 +195,16 @@ fn a_function_keeps_what_its_caller_relies_on() {
         let fault = fault(bench.outcome(&[damage, back.clone()]));
         assert!(fault.rule == Rule::CallingConvention && fault.detail.contains(cause), "{fault}");
     }
+}
+
+#[test]
+fn only_a_shader_without_a_result_may_end_its_wave() {
+    let (mut bench, end) = (bench("gfx900"), [inst!(SEndpgm: [] [])]);
+    bench.run(&end);
+    bench.call.convention = Convention::ShaderWithResult;
+    bench.run(&[inst!(SNop: [] [])]);
+    assert_eq!(bench.rule_broken_by(&end), Rule::CallingConvention);
+    assert_eq!(bench.function().rule_broken_by(&end), Rule::CallingConvention);
 }
 
 #[test]
