@@ -80,7 +80,8 @@ impl Judgement {
             return;
         }
         if self.fault.is_some() {
-            return self.clone_from(other);
+            *self = Self { rests_on_approximation: true, ..other.clone() };
+            return;
         }
         let word = |wrong: &Wrong, offset: usize| (wrong.spot, wrong.address.wrapping_add(offset as u64) / 4);
         let words = other.wrong.iter().flat_map(|wrong| wrong.offsets.iter().map(|&offset| word(wrong, offset)));
@@ -114,8 +115,18 @@ impl Judgement {
         }
         let lanes = (0..).zip(expected).zip(machine.returned(expected));
         let active = lanes.filter(|((lane, _), _)| case.input.exec >> lane & 1 != 0);
-        for ((lane, expected), actual) in active.take(if machine.returns_one_value() { 1 } else { usize::MAX }) {
-            self.add(Spot::Returned(lane), 0, expected, actual);
+        let (scalar, count) = (machine.scalar_result_bytes(), if machine.returns_one_value() { 1 } else { usize::MAX });
+        for (position, ((lane, expected), actual)) in active.take(count).enumerate() {
+            if position == 0 || scalar.is_empty() {
+                self.add(Spot::Returned(lane), 0, expected, actual);
+                continue;
+            }
+            // These bytes are no result of this lane: neither compared nor left out.
+            let mut own = expected.clone();
+            scalar.iter().for_each(|&byte| own.known[byte] = 0);
+            own.allowances.retain(|(start, _)| !scalar.contains(start));
+            self.add(Spot::Returned(lane), 0, &own, actual);
+            self.left_out_bytes -= scalar.len() as u64;
         }
         if let Some((lane, register)) = machine.unextended(expected).filter(|_| self.wrong.is_empty()) {
             self.fault = Some(format!("lane {lane} returns {register:#010x}, which is not extended as promised"));
@@ -270,4 +281,19 @@ fn first_scalar(mut ty: Type) -> Option<Scalar> {
         ty = aggregate.members().next()?.0;
     }
     scalars_in(ty).next()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Judgement;
+
+    #[test]
+    fn a_fault_that_another_approximation_avoids_leaves_a_doubt() {
+        let faulted = Judgement { fault: Some("trap".into()), ..Judgement::default() };
+        let mut judgement = faulted.clone();
+        judgement.keep_common(&faulted);
+        assert!(!judgement.agrees() && !judgement.rests_on_approximation);
+        judgement.keep_common(&Judgement::default());
+        assert!(judgement.agrees() && judgement.rests_on_approximation);
+    }
 }

@@ -212,7 +212,10 @@ impl<'a> Machine<'a> {
         wave.provide(wave.declared)?;
         match indexing::resolve(&step.inst, wave).and_then(|inst| Action::of(&inst, self.chip)) {
             Some(Action::Scalar(arithmetic)) => arithmetic.run(wave),
-            Some(Action::Vector(vector)) => vector.run(wave, self.options.approximation)?,
+            Some(Action::Vector(vector)) => {
+                self.approximate |= vector.is_approximate();
+                vector.run(wave, self.options.approximation)?;
+            }
             _ => {}
         }
         Ok(())

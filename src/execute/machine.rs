@@ -1,5 +1,7 @@
 //! The machine's side of a run: enters the code as a runtime or a caller would, and reads what it left.
 
+use std::collections::BTreeSet;
+
 use wavediff_emulator::{
     Approximation, Call, Convention, Denormals, Emulator, FloatMode, Garbage, LANES, Launch, LdsContents, Memory,
     Observer, Options, Outcome,
@@ -198,6 +200,17 @@ impl<'a> Machine<'a> {
     pub(crate) fn returns_one_value(&self) -> bool {
         matches!(&self.entry.door, Door::Call(_, Signature { result: Returning::Parts(parts), .. })
             if parts.iter().all(|(_, home)| matches!(home, Home::Sgpr(_))))
+    }
+
+    /// The bytes of the result that leave in SGPRs, and so for the first active lane alone.
+    pub(crate) fn scalar_result_bytes(&self) -> BTreeSet<usize> {
+        let Door::Call(_, Signature { result: Returning::Parts(parts), .. }) = &self.entry.door else {
+            return BTreeSet::new();
+        };
+        let scalar = parts.iter().filter(|(_, home)| matches!(home, Home::Sgpr(_)));
+        scalar
+            .flat_map(|(part, _)| part.start as usize / 8..(part.start as usize + part.width as usize).div_ceil(8))
+            .collect()
     }
 
     /// A lane whose result is fully defined and lacks the `zeroext` or `signext` that is promised, with its register.

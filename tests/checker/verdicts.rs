@@ -143,6 +143,19 @@ fn poison_allows_anything_and_is_counted() {
 }
 
 #[test]
+fn a_result_in_an_sgpr_is_counted_once() {
+    let text = "define amdgpu_ps { i32, float } @f() {\n ret { i32, float } { i32 7, float 1.0 }\n}";
+    let once = Options { runs: Some(1), ..Options::default() };
+    let counts = |text: &str| {
+        let report = check_with(text, &Builtin, &once);
+        (report.compared_bytes, report.left_out_bytes)
+    };
+    assert_eq!(counts(text), (4 + 64 * 4, 0));
+    assert_eq!(counts(&text.replace("1.0", "poison")), (4, 64 * 4));
+    assert_verdict(&miscompiled(text, "i32 7", "i32 8"), Verdict::Mismatch, "`return`, byte 0");
+}
+
+#[test]
 fn only_a_program_that_is_never_defined_is_undefined() {
     let text = "define i32 @f(i32 %x, i32 %y) {\n %z = sdiv i32 %x, %y\n ret i32 %z\n}";
     assert_verdict(&check(text), Verdict::Match, "");

@@ -194,6 +194,15 @@ fn flushing_operands_spares_the_quotient_of_a_division() {
 }
 
 #[test]
+fn an_indexed_instruction_is_approximate_like_any_other() {
+    let is_approximate = |inst| {
+        let code = [inst!(SSetGprIdxOn: [] [k(1)] simm16: 8), inst!(SNop: [] []), inst, inst!(SSetGprIdxOff: [] [])];
+        Bench::on("gfx900").run(&code).outcome.approximate
+    };
+    assert!(is_approximate(inst!(VRcpF32: [v(0)] [k(3)])) && !is_approximate(inst!(VMovB32: [v(0)] [k(3)])));
+}
+
+#[test]
 fn approximations_stay_on_either_side() {
     for (approximation, third) in [(Approximation::Nearest, 0x3eaa_aaab), (Approximation::Low, 0x3eaa_aaaa)] {
         let mut bench = Bench::on("gfx900");
