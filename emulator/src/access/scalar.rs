@@ -5,7 +5,7 @@ use wavediff_isa::{Kind, Type};
 use super::locate::Resource;
 use crate::Rule;
 use crate::garbage::Place;
-use crate::machine::{Machine, Run, fault};
+use crate::machine::{Machine, Run, fault, unsupported};
 use crate::program::Step;
 use crate::rules::Queue;
 use crate::wave::{Scalar, Wave};
@@ -32,7 +32,7 @@ impl Machine<'_> {
         // The hardware ignores the low two bits.
         self.load_through_cache(base.wrapping_add(offset) & !3, &mut data.as_flattened_mut()[..length])?;
         wave.sgprs[result.numbers()].iter_mut().zip(data).for_each(|(sgpr, bytes)| *sgpr = u32::from_le_bytes(bytes));
-        Ok(())
+        self.memory.shortage().map_or(Ok(()), unsupported)
     }
 
     fn load_through_cache(&mut self, address: u64, bytes: &mut [u8]) -> Run {

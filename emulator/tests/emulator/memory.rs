@@ -1,9 +1,9 @@
 //! Loads, stores and atomics in each address space.
 
-use wavediff_emulator::{LDS_APERTURE, PRIVATE_APERTURE};
+use wavediff_emulator::{Call, CodeObject, Emulator, End, LDS_APERTURE, Memory, PRIVATE_APERTURE, Region};
 use wavediff_isa::Operand::Off;
 
-use crate::bench::{BUFFER, Bench, inst, k, s, ss, v, vs, wait_all};
+use crate::bench::{BUFFER, Bench, assemble, chip, inst, k, s, ss, v, vs, wait_all};
 
 #[test]
 fn loads_extend_and_merge() {
@@ -91,4 +91,20 @@ fn stack_arguments_start_at_the_stack_pointer() {
         bench.call.stack = &stack;
         assert_eq!(bench.run(&[load, wait_all(), inst!(SSetpcB64: [] [ss(30, 2)])]).wave.vgpr(0)[9], 0x109, "{chip}");
     }
+}
+
+#[test]
+fn scalar_loads_stop_once_they_have_touched_too_much() {
+    let walk = [
+        inst!(SAddU32: [s(20)] [s(20), s(22)]),
+        inst!(SLoadDword: [s(23)] [ss(20, 2), Off]),
+        wait_all(),
+        inst!(SBranch: [] [] simm16: -5_i16 as u16),
+    ];
+    let code = CodeObject::from_code("f", &assemble(chip("gfx900"), &walk), chip("gfx900"));
+    let mut memory = Memory::new(&code, |_, _| ());
+    memory.map(Region { start: 0, bytes: 1 << 32, writable: false });
+    let call = Call { sgprs: &[(20, 0), (21, 0), (22, 256)], ..Call::default() };
+    let end = Emulator::new().call(&code.function("f").unwrap(), &call, &mut memory).end;
+    assert!(matches!(&end, End::Unsupported(what) if what.contains("256 MiB")), "{end}");
 }

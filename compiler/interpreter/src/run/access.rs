@@ -4,12 +4,12 @@ use wavediff_ir::{Access, AddressSpace, Flags, Intrinsic, Type};
 
 use super::Run;
 use super::control::Frame;
-use crate::UndefinedKind;
 use crate::compute::{Operand, repack, spread_poison};
 use crate::memory::{Accessor, Location, Origin};
 use crate::plan::{Base, Step};
 use crate::stop::{Result, Stop};
 use crate::value::{Address, Bytes, Cell, Column, Part, Segment, lanes_of, mask, parts_of};
+use crate::{MAX_TOUCHED_BYTES, UndefinedKind};
 
 /// A block transfer counts one step for so many bytes, so that the step limit bounds its time too.
 const BYTES_PER_STEP: u64 = 4;
@@ -161,11 +161,7 @@ impl<'m> Run<'_, 'm> {
             let (lanes, size) = (1 << lane, usize::try_from(size).unwrap_or(usize::MAX));
             let to = self.target(args[0], lanes, size, align)?;
             longest = longest.max(size as u64 / BYTES_PER_STEP);
-            if longest > self.dispatch.options.steps - self.wave.steps {
-                return Err(Stop::StepLimit);
-            }
-            self.memory.check_room()?;
-            self.bytes.reset(size);
+            self.begin_transfer(size)?;
             if intrinsic == Intrinsic::MemSet {
                 (0..size).for_each(|byte| self.bytes.put(byte * 8, 8, args[1].parts[0].get(lane)));
             } else {
@@ -185,14 +181,27 @@ impl<'m> Run<'_, 'm> {
         Ok(())
     }
 
+    /// Makes room for one lane's block of bytes, if the limits allow it.
+    fn begin_transfer(&mut self, size: usize) -> Result {
+        if size as u64 / BYTES_PER_STEP > self.dispatch.options.steps - self.wave.steps {
+            return Err(Stop::StepLimit);
+        } else if size > MAX_TOUCHED_BYTES {
+            return Err(Stop::MemoryLimit);
+        }
+        self.memory.check_room()?;
+        self.bytes.reset(size);
+        Ok(())
+    }
+
     /// Fills a callee's copy of a `byval` argument.
     pub(super) fn copy_by_value(&mut self, pointer: Operand<'_>, active: u64, size: usize, copy: Address) -> Result {
         for lane in lanes_of(active) {
             let from = self.target(pointer, 1 << lane, size, 1)?;
-            self.bytes.reset(size);
+            self.begin_transfer(size)?;
             self.memory.read(from, &self.plain_accessor(1 << lane), &mut self.bytes)?;
             self.memory.initialize(copy, lane, &self.bytes);
         }
+        self.wave.steps += size as u64 / BYTES_PER_STEP;
         Ok(())
     }
 

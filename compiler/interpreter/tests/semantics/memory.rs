@@ -241,3 +241,16 @@ fn a_run_stops_once_it_has_touched_too_much() {
     assert_eq!(touch(64), End::Finished);
     assert_eq!(touch(wavediff_interpreter::MAX_TOUCHED_BYTES / (64 * 256) + 1), End::MemoryLimit);
 }
+
+#[test]
+fn a_copy_by_value_is_held_to_the_limits() {
+    let pass = |bytes: u32, steps| {
+        let (ty, options) = (format!("[{bytes} x i8]"), Options { steps, ..Options::default() });
+        let body = format!("%s = alloca {ty}, addrspace(5); %r = call i32 @g(ptr addrspace(5) byval({ty}) %s)");
+        let callee = format!("\ndefine i32 @g(ptr addrspace(5) byval({ty}) %p) {{\n ret i32 1\n}}");
+        call_with(&(function("i32", &body, "") + &callee), 1, options).end
+    };
+    assert_eq!(pass(1000, 1000), End::Finished);
+    assert_eq!(pass(1 << 30, 1000), End::StepLimit);
+    assert_eq!(pass(1 << 30, 1 << 40), End::MemoryLimit);
+}
