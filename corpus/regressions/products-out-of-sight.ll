@@ -13,12 +13,6 @@ define float @negated(float %a, float %b, float %c) {
   ret float %sum
 }
 
-define float @doubled(float %a, float %c) {
-  %twice = fadd contract float %a, %a
-  %sum = fadd contract float %twice, %c
-  ret float %sum
-}
-
 define float @from_callee(float %a, float %b, float %c) {
   %product = call float @multiply(float %a, float %b)
   %sum = fadd contract float %product, %c

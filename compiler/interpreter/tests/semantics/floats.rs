@@ -136,6 +136,11 @@ fn a_product_is_followed_as_far_as_a_compiler_can_follow_it() {
     let quotient = |flags| float(&[], &format!("%q = fdiv {flags} float 3.0, 3.0; {sum}"));
     assert_allows(&quotient("arcp contract"), &[0, 0x3300_0000], &[0x3600_0000]);
     assert_eq!([quotient("arcp").fixed(), quotient("contract").fixed()], [Some(0); 2]);
+    // A doubling that is fused does not overflow.
+    let doubled =
+        |flags| float(&[0x7f00_0000], &format!("%d = fadd {flags} float %a, %a; %r = fsub contract float %d, %a"));
+    assert_allows(&doubled("contract"), &[0x7f00_0000, 0x7f80_0000], &[0x7e80_0000]);
+    assert_eq!(doubled("").fixed(), Some(0x7f80_0000));
 }
 
 #[test]
