@@ -181,7 +181,8 @@ fn a_race_that_decides_a_result_is_named_whichever_wave_is_first() {
             "@v = internal addrspace(3) global i32 poison
             define amdgpu_kernel void @f(ptr addrspace(1) %out) {{
             %id = call i32 @llvm.amdgcn.workitem.id.x()\n store i32 0, ptr addrspace(3) @v\n {BARRIER}\n {body}
-            %slot = getelementptr i32, ptr addrspace(1) %out, i32 %id\n store i32 %r, ptr addrspace(1) %slot\n ret void\n}}"
+            %slot = getelementptr i32, ptr addrspace(1) %out, i32 %id
+            store i32 %r, ptr addrspace(1) %slot\n ret void\n}}"
         )
     };
     let by = |item: u32, line: &str| {

@@ -1,7 +1,7 @@
 //! Races on LDS between the waves of a group, found whatever order the waves ran in.
 //!
-//! Correct code races: it widens loads over other waves' bytes, stores garbage for poison, and takes a plain load as the
-//! first guess of a compare-and-swap. So a race is only noted, and a second run takes each one the other way round:
+//! Correct code races: it widens loads over other waves' bytes, stores garbage for poison, and takes a plain load as
+//! the first guess of a compare-and-swap. So a race is only noted, and a second run takes each the other way round:
 //! a read sees what it would have seen on the other side of the rival's write, and of two writes the first stays.
 //!
 //! Each byte remembers which waves have used it since the last barrier. Atomics do not race with each other, and a
