@@ -14,7 +14,7 @@ pub struct Options {
     pub garbage: Garbage,
     /// Which of their allowed results approximate instructions give.
     pub approximation: Approximation,
-    /// Whether to fault on LDS races. Machine code does not mark atomic loads and stores, so a program whose waves
+    /// Whether to look for LDS races. Machine code does not mark atomic loads and stores, so a program whose waves
     /// share LDS through them needs this off.
     pub lds_races: bool,
 }
@@ -85,6 +85,8 @@ pub enum Convention {
     /// `amdgpu_ps`, `amdgpu_vs`, `amdgpu_cs` and kin: ends at `s_endpgm` or after its last instruction, and saves
     /// nothing. The SGPR after the last one given receives the scratch wave offset.
     Shader,
+    /// A shader that returns a value. The code that takes it follows, so this one must not end the wave.
+    ShaderWithResult,
 }
 
 /// A call of a function or shader on one wave. Registers that are neither given nor set by the convention hold

@@ -1,5 +1,7 @@
 //! The machine's side of a run: enters the code as a runtime or a caller would, and reads what it left.
 
+use std::collections::BTreeSet;
+
 use wavediff_emulator::{
     Approximation, Call, Convention, Denormals, Emulator, FloatMode, Garbage, LANES, Launch, LdsContents, Memory,
     Observer, Options, Outcome,
@@ -20,11 +22,18 @@ pub(crate) struct Variation {
     /// The seed of the bits that the convention leaves open around arguments; zeros if there is none.
     pub(crate) padding: Option<u64>,
     pub(crate) approximation: Approximation,
+    /// Whether waves that race on LDS do so the other way round.
+    pub(crate) reverses_races: bool,
 }
 
 impl Variation {
     pub(crate) fn seeded(seed: u64) -> Self {
-        Self { garbage: Garbage::seeded(seed), padding: Some(seed), approximation: Approximation::Nearest }
+        Self {
+            garbage: Garbage::seeded(seed),
+            padding: Some(seed),
+            approximation: Approximation::Nearest,
+            reverses_races: false,
+        }
     }
 }
 
@@ -60,7 +69,11 @@ impl<'a> Machine<'a> {
         steps: Option<u64>,
         observer: Option<&mut dyn Observer>,
     ) -> Self {
-        let Variation { garbage, approximation, padding } = variation;
+        let Variation { garbage, approximation, padding, reverses_races } = variation;
+        if reverses_races {
+            Machine::run(emulator, entry, input, Variation { reverses_races: false, ..variation }, steps);
+            emulator.reverse_races();
+        }
         let mut options = Options::default();
         options.steps = steps.unwrap_or(options.steps);
         (options.garbage, options.approximation) = (garbage, approximation);
@@ -86,9 +99,11 @@ impl<'a> Machine<'a> {
             Door::Call(code, signature) => {
                 let frame = Frame::new(entry.function, signature, input, &mut padding);
                 let mut call = Call::default();
-                if entry.function.convention.is_shader() {
-                    call.convention = Convention::Shader;
-                }
+                call.convention = match &signature.result {
+                    _ if !entry.function.convention.is_shader() => Convention::Plain,
+                    Returning::Parts(parts) if !parts.is_empty() => Convention::ShaderWithResult,
+                    _ => Convention::Shader,
+                };
                 (call.sgprs, call.vgprs) = (&frame.sgprs, &frame.vgprs);
                 (call.stack, call.private) = (&frame.stack, &frame.private);
                 (call.lds, call.lds_bytes) = (lds, entry.build.chip.lds_bytes);
@@ -181,6 +196,17 @@ impl<'a> Machine<'a> {
     pub(crate) fn returns_one_value(&self) -> bool {
         matches!(&self.entry.door, Door::Call(_, Signature { result: Returning::Parts(parts), .. })
             if parts.iter().all(|(_, home)| matches!(home, Home::Sgpr(_))))
+    }
+
+    /// The bytes of the result that leave in SGPRs, and so for the first active lane alone.
+    pub(crate) fn scalar_result_bytes(&self) -> BTreeSet<usize> {
+        let Door::Call(_, Signature { result: Returning::Parts(parts), .. }) = &self.entry.door else {
+            return BTreeSet::new();
+        };
+        let scalar = parts.iter().filter(|(_, home)| matches!(home, Home::Sgpr(_)));
+        scalar
+            .flat_map(|(part, _)| part.start as usize / 8..(part.start as usize + part.width as usize).div_ceil(8))
+            .collect()
     }
 
     /// A lane whose result is fully defined and lacks the `zeroext` or `signext` that is promised, with its register.

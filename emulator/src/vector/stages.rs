@@ -58,7 +58,7 @@ impl Vector {
     fn compute(&self, sources: &[Source], wave: &mut Wave, approximation: Approximation) -> Run<(u64, u64)> {
         let (mut active, mut ports) = (wave.exec(), self.ports());
         for (slot, source) in sources.iter().enumerate() {
-            let flush = source.shape.format().filter(|&format| self.flushes_source(format, &wave.mode));
+            let flush = source.shape.format().filter(|&format| self.flushes_source(slot, format, &wave.mode));
             let dpp = self.dpp.as_ref().filter(|_| slot == 0);
             if let (Some((Place::Row(row), None)), None, None) = (source.simple(), flush, dpp) {
                 ports.rows[slot] = row as u16;
@@ -70,7 +70,7 @@ impl Vector {
             if let Some(dpp) = dpp {
                 active = cross_lane::apply_dpp(dpp, active, staged);
             }
-            source.modify(staged);
+            source.modify(staged, || self.flushes_half_source(&wave.mode, approximation));
             if let Some(format) = flush {
                 flush_floats(staged, format);
             }
@@ -81,11 +81,20 @@ impl Vector {
         Ok((active, computed.flags))
     }
 
-    fn flushes_source(&self, format: Format, mode: &FloatMode) -> bool {
+    fn flushes_source(&self, slot: usize, format: Format, mode: &FloatMode) -> bool {
         match self.traits.flush {
-            Flush::ByMode => !format.denormals(mode).inputs,
-            Flush::Always => true,
+            Flush::ByModeAfterFirst if slot == 0 => false,
+            Flush::ByMode | Flush::ByModeAfterFirst => !format.denormals(mode).inputs,
+            Flush::Always | Flush::SourcesAlways => true,
             Flush::ResultByMode | Flush::Never => false,
+        }
+    }
+
+    /// A mix instruction treats a denormal half either as a conversion would, or as it treats a denormal single.
+    fn flushes_half_source(&self, mode: &FloatMode, approximation: Approximation) -> bool {
+        match approximation {
+            Approximation::Low => self.flushes_source(0, Format::Single, mode),
+            _ => !mode.denormals_f16_f64.inputs,
         }
     }
 
