@@ -28,6 +28,10 @@ impl Options {
 
     /// The options in the first case line of a file, if it has one.
     pub fn from_case_line(text: &str) -> Result<Option<Self>, OptionsError> {
+        // One search of the whole text is much quicker than a look at each line.
+        if !text.contains(MARK) {
+            return Ok(None);
+        }
         let mut lines = text.trim_start_matches('\u{feff}').lines().zip(1..);
         let Some((line, number)) = lines.find_map(|(line, number)| Some((line.strip_prefix(MARK)?, number))) else {
             return Ok(None);

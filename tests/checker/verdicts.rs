@@ -147,7 +147,7 @@ fn poison_allows_anything_and_is_counted() {
 #[test]
 fn a_result_in_an_sgpr_is_counted_once() {
     let text = "define amdgpu_ps { i32, float } @f() {\n ret { i32, float } { i32 7, float 1.0 }\n}";
-    let once = Options { runs: Some(1), ..Options::default() };
+    let once = self::options("--runs=1");
     let counts = |text: &str| {
         let report = check_with(text, &Builtin, &once);
         (report.compared_bytes, report.left_out_bytes)
@@ -198,7 +198,7 @@ fn a_race_that_decides_a_result_is_named_whichever_wave_is_first() {
     let test = "%x = load i32, ptr addrspace(3) @v\n %is = icmp ne i32 %x, 0\n %r = zext i1 %is to i32".to_owned();
     let add = |item| by(item, "%old = atomicrmw add ptr addrspace(3) @v, i32 1 monotonic");
     let then_test = |first: String| format!("{first}\n {BARRIER}\n {test}");
-    let options = Options { block: Some(Extent([128, 1, 1])), runs: Some(1), ..Options::default() };
+    let options = options("--block=128 --runs=1");
     for (early, late) in [(0, 64), (64, 0)] {
         for (before, after) in [
             (set(early, 1), test.clone()),

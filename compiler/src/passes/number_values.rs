@@ -8,9 +8,9 @@ use cranelift_entity::SecondaryMap;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry::Occupied;
 use rustc_hash::FxBuildHasher;
-use wavediff_ir::{Block, Builder, Dominators, Effects, Function, Op, Type, Value};
+use wavediff_ir::{Block, Dominators, Effects, Function, Op, Type, Value};
 
-use super::rewrite::{Replacements, take_insts};
+use super::rewrite::Replacements;
 use super::{Context, Pass};
 use crate::analysis::Preserved;
 use crate::analysis::alias::{Address, Interference, Region};
@@ -125,35 +125,42 @@ impl Available<'_> {
 
 fn run(function: &mut Function, context: &mut Context<'_>) -> Result<bool> {
     let (cfg, dominators) = (context.analyses.cfg(function), context.analyses.dominators(function));
-    let clobbers = (function.layout.len() > 1).then(|| context.analyses.clobbers(function));
     let ignores_aliases = context.options.planted(Fault::LoadReusedAcrossStore);
     let table = HashTable::with_capacity(function.value_count());
     let mut available = Available { dominators: &dominators, table };
     let mut contents_after = SecondaryMap::<Block, Contents>::new();
     let mut replacements = Replacements::default();
+    let mut values = Vec::new();
     for block in dominators.preorder() {
         let mut contents = match cfg.predecessors(block) {
             &[only] => contents_after[only].clone(),
             _ => Contents::default(),
         };
-        let phis = std::mem::take(&mut function[block].phis);
-        for value in phis.into_iter().chain(take_insts(function, block)) {
+        values.extend(function[block].phis.iter().chain(&function[block].insts));
+        for value in values.drain(..) {
             replacements.apply_to(function, value);
-            let is_pure = function[value].op.effects() == Effects::None;
-            let is_fixed = is_pure || clobbers.as_ref().is_some_and(|clobbers| clobbers.is_unclobbered(value));
-            let mut earlier = if is_pure { None } else { contents.step(function, value, ignores_aliases) };
-            if earlier.is_none() && is_fixed {
-                earlier = available.find_or_add(function, block, value);
-            }
-            match earlier.map(|earlier| replacements.resolve(earlier)) {
-                Some(earlier) => {
-                    weaken(function, earlier, value);
-                    replacements.insert(value, earlier);
-                }
-                None => Builder::new(function, block).place(value),
+            let earlier = match function[value].op.effects() {
+                Effects::None => available.find_or_add(function, block, value),
+                effects => contents.step(function, value, ignores_aliases).or_else(|| {
+                    let is_load = effects == Effects::Reads && function.layout.len() > 1;
+                    let earlier = is_load.then(|| available.find_or_add(function, block, value))??;
+                    let clobbers = context.analyses.clobbers(function);
+                    (clobbers.is_unclobbered(earlier) && clobbers.is_unclobbered(value)).then_some(earlier)
+                }),
+            };
+            if let Some(earlier) = earlier.map(|earlier| replacements.resolve(earlier)) {
+                weaken(function, earlier, value);
+                replacements.insert(value, earlier);
             }
         }
         contents_after[block] = contents;
+    }
+    if replacements.is_empty() {
+        return Ok(false);
+    }
+    for &block in cfg.reverse_post_order() {
+        function[block].phis.retain(|&phi| replacements.resolve(phi) == phi);
+        function[block].insts.retain(|&value| replacements.resolve(value) == value);
     }
     Ok(replacements.apply(function))
 }

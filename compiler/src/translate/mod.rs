@@ -33,7 +33,9 @@ mod slots;
 mod vectors;
 
 use cranelift_entity::{EntityRef, PrimaryMap};
-use wavediff_ir::{Block, Cfg, Dominators, Effects, FloatMode, Function, FunctionId, Inst, Loops, Module, Op, Value};
+use wavediff_ir::{
+    Block, Cfg, Dominators, Effects, FloatMode, Function, FunctionId, Inst, Loops, Module, Op, Type, Value,
+};
 use wavediff_isa::{Chip, Features};
 
 use crate::analysis::{Clobbers, Uniformity, max_group_size};
@@ -146,7 +148,7 @@ impl Translator<'_> {
     fn check_sizes(&self) -> Result<()> {
         let function = self.function;
         for ty in (0..function.value_count()).map(|index| function[Value::new(index)].ty).chain([function.result]) {
-            if ty.store_size() > MAX_VALUE_BYTES {
+            if !matches!(ty, Type::Scalar(_)) && ty.store_size() > MAX_VALUE_BYTES {
                 return unsupported(format!("a value of more than {MAX_VALUE_BYTES} bytes"));
             }
             if ty.element_bits() > MAX_INTEGER_BITS {

@@ -28,8 +28,8 @@ impl Graph<'_> {
             return self.as_int(IntOp::Add, word).map(|(left, right)| (smallvec![left], smallvec![right]));
         }
         let node = &self[self.whole_of(words)?];
-        let terms = || node.args.chunks(2).take(words.len()).map(|pair| (pair[0], pair[1])).unzip();
-        matches!(node.op, Op::AddWide { subtract: false }).then(terms)
+        let term = |side: usize| node.args[side..2 * words.len()].iter().step_by(2).copied().collect();
+        matches!(node.op, Op::AddWide { subtract: false }).then(|| (term(0), term(1)))
     }
 
     pub(crate) fn add_wide(&mut self, left: &[Word], right: &[Word], subtract: bool) -> Words {

@@ -353,22 +353,26 @@ impl Chip {
     }
 
     /// Whether the chip has the opcode.
+    #[inline]
     pub fn has(self, op: Opcode) -> bool {
         op.row().number(self).is_some()
     }
 
     /// Whether the chip has all of `features`.
+    #[inline]
     pub fn has_feature(self, features: Features) -> bool {
         self.features.contains(features)
     }
 
     /// Whether the chip has the opcode in that encoding.
+    #[inline]
     pub fn has_encoding(self, op: Opcode, encoding: Encoding) -> bool {
         op.row().has_encoding(self, encoding)
     }
 
     /// Whether an opcode with a 16-bit result leaves the other half of its register alone. The
     /// rest write zeros to the high half. SDWA follows its own `dst_unused`.
+    #[inline]
     pub fn keeps_other_half(self, op: Opcode) -> bool {
         let changed_in_gfx9 = matches!(op, Opcode::VMacF16 | Opcode::VMadakF16 | Opcode::VMadmkF16);
         op.defs().first().is_some_and(|ty| ty.bits() == 16)
@@ -376,6 +380,7 @@ impl Chip {
     }
 
     /// The `flat_scratch` register pair, if the chip has one.
+    #[inline]
     pub fn flat_scratch(self) -> Option<Reg> {
         self.has_feature(Features::FLAT).then(|| Reg::sgpr(self.sgprs, 2))
     }
@@ -396,6 +401,7 @@ impl Chip {
     }
 
     /// What the first register of a tuple of `count` must be a multiple of.
+    #[inline]
     pub fn alignment(self, file: File, count: u8) -> u16 {
         match (file, count) {
             (_, 0 | 1) => 1,
@@ -425,6 +431,7 @@ impl Chip {
     }
 
     /// Whether the chip has the encodings of gfx600 and gfx700.
+    #[inline]
     pub(crate) fn has_old_encodings(self) -> bool {
         self.family <= Family::Gfx7
     }

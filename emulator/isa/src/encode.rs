@@ -32,6 +32,7 @@ pub fn encode(chip: Chip, inst: &Inst, out: &mut Vec<u8>) -> Result<(), Invalid>
 }
 
 /// The length in bytes of a valid instruction: 4 or 8.
+#[inline]
 pub fn encoded_len(chip: Chip, inst: &Inst) -> usize {
     let short = match inst.op.format() {
         Format::Smem => chip.has_old_encodings() && inst.mods.offset / 4 <= 0xff,

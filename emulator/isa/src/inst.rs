@@ -85,17 +85,20 @@ impl Inst {
     }
 
     /// The types of the results: those of the opcode, unless an atomic leaves its result out.
+    #[inline]
     pub fn result_types(&self) -> &'static [Type] {
         let optional = self.op.format().is_vector_memory() && matches!(self.op.kind(), Kind::Atomic { .. });
         if optional && !self.mods.glc { &[] } else { self.op.defs() }
     }
 
     /// The literal among the sources. If there are several, they are equal in a valid instruction.
+    #[inline]
     pub(crate) fn literal(&self) -> Option<u32> {
         self.srcs.iter().find_map(|src| if let Operand::Literal(literal) = src { Some(*literal) } else { None })
     }
 
     /// Whether part of the old value of the result's register survives or is used, in an active lane.
+    #[inline]
     pub fn reads_dst(&self, chip: Chip) -> bool {
         self.op.flags().contains(Flags::READS_DST)
             || match self.encoding {

@@ -3,6 +3,8 @@
 /// The modifiers of all formats. Those that an instruction's format or encoding lacks keep their
 /// defaults. In the bit sets, bit `i` belongs to source `i`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+// With the fields in this order, two are compared many bytes at a time.
+#[repr(C)]
 pub struct Modifiers {
     /// Sources to negate, after `abs`. In packed opcodes: for the low result (`neg_lo`).
     pub neg: u8,
@@ -92,6 +94,7 @@ impl Omod {
 
 /// The parts of registers that an SDWA instruction works on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(C)]
 pub struct Sdwa {
     /// The part of each source that is read.
     pub src: [Select; 2],

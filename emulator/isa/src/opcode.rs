@@ -205,6 +205,7 @@ impl Opcode {
     }
 
     /// Like [`Opcode::flags`], with the read of M0 that LDS accesses make on older chips.
+    #[inline]
     pub fn flags_on(self, chip: Chip) -> Flags {
         let accesses_lds = self.format() == Format::Ds && self.kind() != Kind::Other;
         let bounded = accesses_lds && chip.has_feature(crate::Features::LDS_NEEDS_M0);
@@ -246,6 +247,7 @@ impl Opcode {
     }
 
     /// What result `index` may be.
+    #[inline]
     pub fn def_class(self, index: usize) -> Class {
         match self {
             Opcode::VReadlaneB32 | Opcode::VReadfirstlaneB32 => Class::Sgpr,
@@ -256,6 +258,7 @@ impl Opcode {
     }
 
     /// What source `index` may be.
+    #[inline]
     pub fn src_class(self, index: usize) -> Class {
         use Opcode::*;
         match (self, self.format(), index) {

@@ -53,6 +53,7 @@ pub enum Type {
 
 impl Type {
     /// The width in bits.
+    #[inline]
     pub const fn bits(self) -> u32 {
         use Type::*;
         match self {
@@ -68,6 +69,7 @@ impl Type {
     }
 
     /// The registers that it takes.
+    #[inline]
     pub const fn dwords(self) -> u8 {
         self.bits().div_ceil(32) as u8
     }
@@ -99,6 +101,7 @@ impl Type {
     }
 
     /// `bits` cut down to the width of the type.
+    #[inline]
     pub(crate) const fn truncate(self, bits: u64) -> u64 {
         if self.bits() < 64 { bits & ((1 << self.bits()) - 1) } else { bits }
     }
@@ -161,6 +164,7 @@ impl Reg {
     }
 
     /// Whether the two share a register.
+    #[inline]
     pub const fn overlaps(self, other: Reg) -> bool {
         let (mine, theirs) = (self.numbers(), other.numbers());
         self.file as u8 == other.file as u8 && mine.start < theirs.end && theirs.start < mine.end
@@ -241,7 +245,9 @@ impl Inline {
             _ if ty.has_wide_constants() => bits as i64,
             _ => i64::from(bits as i32),
         };
-        let floats = if matches!(ty, Type::B16 | Type::I16) { 0 } else { FLOATS.len() as u8 };
+        // The bits of every float constant lie far from zero as an integer.
+        let may_be_float = !matches!(ty, Type::B16 | Type::I16) && signed.unsigned_abs() >= 0x3000;
+        let floats = if may_be_float { FLOATS.len() as u8 } else { 0 };
         let candidates = Inline::int(signed).into_iter().chain((0..floats).map(|i| Inline(Self::FIRST_FLOAT + i)));
         candidates.filter(|inline| inline.exists_on(chip)).find(|inline| ty.truncate(inline.bits(ty)) == bits)
     }
@@ -263,6 +269,7 @@ impl Inline {
     ///
     /// Integers are sign-extended to that width. A float fills only the low half of a 16-bit
     /// float or a pair of them, and is single precision for a 16-bit integer.
+    #[inline]
     pub const fn bits(self, ty: Type) -> u64 {
         if let Some(value) = self.as_int() {
             return if ty.has_wide_constants() { value as u64 } else { value as u32 as u64 };
@@ -322,6 +329,7 @@ impl Operand {
     }
 
     /// The registers, if it names any.
+    #[inline]
     pub const fn reg(self) -> Option<Reg> {
         match self {
             Operand::Reg(reg) => Some(reg),
@@ -330,6 +338,7 @@ impl Operand {
     }
 
     /// Whether it names registers of `file`.
+    #[inline]
     pub fn is_in(self, file: File) -> bool {
         self.reg().is_some_and(|reg| reg.file == file)
     }

@@ -135,6 +135,7 @@ impl Row {
     }
 
     /// The opcode's number on `chip`, if the chip has it.
+    #[inline]
     pub(crate) fn number(&self, chip: Chip) -> Option<u16> {
         if chip.0 < self.chips.0 || chip.0 > self.chips.1 {
             return None;
@@ -151,6 +152,7 @@ impl Row {
     }
 
     /// The format of the 32-bit encoding on `chip`, and the opcode's number in it.
+    #[inline]
     pub(crate) fn short_form(&self, chip: Chip) -> Option<(Format, u16)> {
         let number = self.number(chip).filter(|_| self.format.is_vector_alu())?;
         let vop1 = vop1_base(chip);
@@ -166,6 +168,7 @@ impl Row {
         self.defs.iter().chain(self.srcs).all(|ty| *ty == Type::Mask || ty.dwords() == 1)
     }
 
+    #[inline]
     pub(crate) fn has_encoding(&self, chip: Chip, encoding: Encoding) -> bool {
         if self.number(chip).is_none() || self.format.is_vector_alu() == (encoding == Encoding::Plain) {
             return false;

@@ -94,7 +94,8 @@ impl Name<'_> {
 impl<'a> Tokens<'a> {
     pub(super) fn new(source: &'a str) -> Result<Self, ReadError> {
         super::other_files::check_length(source.len())?;
-        let mut list = Self { source, tokens: Vec::with_capacity(source.len() * 2 / 5), has_stars: false };
+        let mut list =
+            Self { source, tokens: Vec::with_capacity(source.len() * 2 / 5), has_stars: source.contains('*') };
         let mut line = 1;
         for (kind, span) in Kind::lexer(source).spanned() {
             let kind = kind.map_err(|()| stray_character(source, span.start))?;
@@ -113,11 +114,9 @@ impl<'a> Tokens<'a> {
             if kind != Kind::Blank {
                 list.push(kind, line, start..span.end as u32);
             }
-            match source.as_bytes()[span.end - 1] {
-                // Quoted text and block comments may span lines.
-                b'"' | b'/' => line += source[span].matches('\n').count() as u32,
-                b'*' => list.has_stars = true,
-                _ => {}
+            // Quoted text and block comments may span lines.
+            if matches!(source.as_bytes()[span.end - 1], b'"' | b'/') {
+                line += source[span].matches('\n').count() as u32;
             }
         }
         let (line, end) = list.tokens.last().map_or((1, 0..0), |last| (last.line, last.start..last.end));

@@ -30,7 +30,9 @@ impl Parser<'_> {
     /// A type that is small enough to be a value.
     pub(super) fn value_type(&mut self) -> Parsed<Type> {
         let ty = self.ty()?;
-        self.within_limit(ty.store_size(), limits::VALUE_BYTES, "bytes in one value")?;
+        if !matches!(ty, Type::Scalar(_)) {
+            self.within_limit(ty.store_size(), limits::VALUE_BYTES, "bytes in one value")?;
+        }
         Ok(ty)
     }
 
@@ -42,9 +44,9 @@ impl Parser<'_> {
             self.at = end;
             return Ok(Type::ptr(space));
         }
-        match self.peek() {
-            "[" | "{" | "<" => return self.nested(Self::composite_type),
-            _ if self.kind() == Kind::Local => return self.nested(Self::named_type),
+        match self.kind() {
+            Kind::Open if self.peek() != "(" => return self.nested(Self::composite_type),
+            Kind::Local => return self.nested(Self::named_type),
             _ => {}
         }
         Ok(match self.bump() {
