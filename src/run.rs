@@ -3,7 +3,7 @@
 use object::read::elf::ElfFile64;
 use object::{LittleEndian, Object, ObjectSymbol};
 use serde::Serialize;
-use wavediff_emulator::{CodeObject, Emulator, End, LANES, LoadError, Observer};
+use wavediff_emulator::{CodeObject, Emulator, End, LANES, LoadError, Observer, blame_garbage};
 use wavediff_interpreter::Expected;
 use wavediff_ir::{AddressSpace, CallingConvention, Function, FunctionId, Module, Scalar, Type, ValueAttributes};
 
@@ -45,7 +45,8 @@ pub fn interpret(module: &Module, function: FunctionId, options: &Options) -> Re
 
 /// Runs a function's machine code. If the function has a body, the input is the one that [`interpret`] takes.
 ///
-/// A fault is a `mismatch`, unless the IR is undefined on every input tried.
+/// A fault is a `mismatch`, unless the IR is undefined on every input tried. Results that a race on LDS decides are
+/// `inconclusive`.
 pub fn run_build(
     module: &Module,
     function: FunctionId,
@@ -87,6 +88,22 @@ pub(crate) fn run_observed(
         end @ End::Unsupported(_) => return Err(Failure::new(Verdict::Unsupported, end)),
         end => return Err(Failure::new(Verdict::Inconclusive, end)),
     }
+    let results = results_of(&machine, module, &entry, &input);
+    if emulator.has_raced() {
+        // With one seed twice, only the races differ between the runs.
+        let race = blame_garbage([input.contents.values.seed; 2], |garbage| {
+            let variation = Variation { garbage, reverses_races: true, ..variation };
+            let machine = Machine::run(&mut emulator, &entry, &input, variation, options.steps);
+            let results = results_of(&machine, module, &entry, &input);
+            (machine.outcome, results)
+        });
+        // Only a check can tell whether the IR defines the results that differ.
+        race.map_or(Ok(()), |race| Err(Failure::new(Verdict::Inconclusive, race)))?;
+    }
+    Ok(results)
+}
+
+fn results_of(machine: &Machine<'_>, module: &Module, entry: &Entry<'_>, input: &Input) -> Vec<Output> {
     let exact = |bytes: Vec<u8>| Expected { known: vec![0xff; bytes.len()], bytes, ..Expected::default() };
     let stored = machine.stored().filter_map(|(address, bytes)| {
         let (place, address) = entry.place_of(address)?;
@@ -96,7 +113,7 @@ pub(crate) fn run_observed(
     let lanes = if machine.returns_one_value() { 1 + input.exec.trailing_zeros() as usize } else { LANES };
     let returned = (0..).zip(machine.returned(&vec![blank; LANES])).take(lanes).filter(|(_, value)| !value.is_empty());
     let returned = returned.map(|(lane, value)| (Spot::Returned(lane), 0, exact(value)));
-    Ok(outputs(module, entry.function, &input, stored.chain(returned)))
+    outputs(module, entry.function, input, stored.chain(returned))
 }
 
 fn outputs(

@@ -184,17 +184,20 @@ impl Contents {
         let pattern = Pattern::choose(&self.values, stream);
         let (mut position, mut skipped) =
             (offset.div_euclid(size as i128) as u64, offset.rem_euclid(size as i128) as usize);
-        let mut rest = bytes;
+        let (mut rest, mut last) = (bytes, None);
         while !rest.is_empty() {
-            let value = match kind.ty {
-                Scalar::Ptr(space) => self.loaded_pointer(stream, position, space),
-                ty => {
-                    let index = pattern.index(position);
-                    self.values.draw(stream, index, index / 4, ty, &kind.limits)
-                }
+            let index = pattern.index(position);
+            let value = match (kind.ty, last) {
+                (Scalar::Ptr(space), _) => self.loaded_pointer(stream, position, space),
+                (_, Some((same, value))) if same == index => value,
+                (ty, _) => self.values.draw(stream, index, index / 4, ty, &kind.limits),
             };
+            last = Some((index, value));
             let (element, later) = rest.split_at_mut(rest.len().min(size - skipped));
-            element.copy_from_slice(&value.to_le_bytes()[skipped..][..element.len()]);
+            match <&mut [u8; 4]>::try_from(&mut *element) {
+                Ok(word) if skipped == 0 => *word = (value as u32).to_le_bytes(),
+                _ => element.iter_mut().zip(&value.to_le_bytes()[skipped..]).for_each(|(to, from)| *to = *from),
+            }
             (rest, position, skipped) = (later, position.wrapping_add(1), 0);
         }
     }

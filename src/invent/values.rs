@@ -89,7 +89,8 @@ impl Values {
         let width = ty.bits().min(128);
         let value = match (self.mood, ty) {
             (Mood::Mixed | Mood::NonZero, Scalar::Float(kind)) => {
-                let allowed = |bits: &u128| Format::of(kind).class(*bits) & limits.excluded_float_classes == 0;
+                let excluded = limits.excluded_float_classes;
+                let allowed = |bits: &u128| excluded == 0 || Format::of(kind).class(*bits) & excluded == 0;
                 let mut candidates = (0..16).map(|_| self.wild(dice, theme, ty));
                 candidates.find(allowed).unwrap_or(Format::of(kind).whole(1))
             }
@@ -123,6 +124,7 @@ impl Values {
         }
     }
 
+    #[inline]
     fn wild(&self, dice: &mut Dice, theme: u64, ty: Scalar) -> u128 {
         let shared = &mut Dice::new(&[!self.seed, theme]);
         let width = ty.bits().min(128);
@@ -209,6 +211,9 @@ fn boundary(dice: &mut Dice, width: u32) -> u128 {
 }
 
 fn within_ranges(value: u128, width: u32, limits: &ValueAttributes) -> u128 {
+    if limits.ranges.is_empty() {
+        return value;
+    }
     let ranges = limits.ranges.iter().filter_map(|range| {
         let start = range.start.to_u128()?;
         Some((start, range.end.to_u128()?.wrapping_sub(start) & mask(width))).filter(|&(_, length)| length > 0)

@@ -36,6 +36,7 @@ fn a_type_past_a_limit_costs_only_its_function() {
         (nested, "more than 128 levels of nesting"),
         ("<4097 x i8>".into(), "more than 4096 elements in a vector"),
         ("[16385 x i32]".into(), "a value of more than 65536 bytes"),
+        ("i8193".into(), "an integer of more than 8192 bits"),
         (["ptr addrspace(4) byref([65536 x i32])"; 5].join(", "), "512 KiB of arguments"),
         ("[65537 x i32]".into(), "more than 262144 bytes in one value"),
     ] {

@@ -147,7 +147,7 @@ fn poison_allows_anything_and_is_counted() {
 #[test]
 fn a_result_in_an_sgpr_is_counted_once() {
     let text = "define amdgpu_ps { i32, float } @f() {\n ret { i32, float } { i32 7, float 1.0 }\n}";
-    let once = self::options("--runs=1");
+    let once = options("--runs=1");
     let counts = |text: &str| {
         let report = check_with(text, &Builtin, &once);
         (report.compared_bytes, report.left_out_bytes)
@@ -173,6 +173,28 @@ fn racing_lanes_run_alone_unless_the_launch_is_given() {
     assert!(report.notes[0].starts_with("only one lane ran; with all, data race"), "{:?}", report.notes);
     let launch = options("--block=64");
     assert_verdict(&check_with(text, &Builtin, &launch), Verdict::Undefined, "data race");
+}
+
+#[test]
+fn running_code_alone_gives_no_results_that_a_race_decides() {
+    let run = |between: &str| {
+        let text = format!(
+            "@v = internal addrspace(3) global [128 x i32] poison
+            define amdgpu_kernel void @f(ptr addrspace(1) %out) {{
+            %id = call i32 @llvm.amdgcn.workitem.id.x()\n %other = xor i32 %id, 64
+            %own = getelementptr i32, ptr addrspace(3) @v, i32 %id\n store i32 %id, ptr addrspace(3) %own\n {between}
+            %theirs = getelementptr i32, ptr addrspace(3) @v, i32 %other\n %r = load i32, ptr addrspace(3) %theirs
+            %slot = getelementptr i32, ptr addrspace(1) %out, i32 %id\n store i32 %r, ptr addrspace(1) %slot
+            ret void\n}}"
+        );
+        let (module, options) = (wavediff::ir::read(&text).unwrap(), options("--block=128"));
+        let id = module.function_named("f").unwrap();
+        let build = Job::new(Source::generated(&module), &[id], &options).unwrap().build(&Builtin).unwrap();
+        wavediff::run_build(&module, id, &build, &options)
+    };
+    assert_eq!(run("call void @llvm.amdgcn.s.barrier()").unwrap()[0].bytes[..4], 64u32.to_le_bytes());
+    let failure = run("").unwrap_err();
+    assert!(failure.verdict == Verdict::Inconclusive && failure.reason.contains("LDS race"), "{failure}");
 }
 
 #[test]

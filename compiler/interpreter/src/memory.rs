@@ -362,7 +362,7 @@ impl Memory {
     }
 
     /// Fills `bytes` from memory, and tells whether an atomic read depends on the order of work-items.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(&mut self, at: Location, accessor: &Accessor, bytes: &mut Bytes) -> Result<bool> {
         let object = &mut self.objects[at.object];
         let is_shared = object.segment != Segment::Private && at.writable;
@@ -376,7 +376,7 @@ impl Memory {
     }
 
     /// Stores `bytes`, and tells how an atomic write stands to those of other work-items.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write(&mut self, at: Location, accessor: &Accessor, bytes: &Bytes) -> Result<Contention> {
         if !at.writable {
             return Err(Stop::Undefined(UndefinedKind::StoreToConstant, accessor.lane()));

@@ -68,18 +68,22 @@ impl Machine<'_> {
             }
         };
         // Both addresses of a pair are worked out first, since a result may overwrite the address.
-        let mut parts = [[Location::NOWHERE; LANES]; 2];
-        for (locations, &offset) in parts.iter_mut().zip(offsets) {
-            self.locate(wave, inst, offset, bytes, locations)?;
+        let (mut first, mut second) = ([Location::NOWHERE; LANES], None);
+        self.locate(wave, inst, offsets[0], bytes, &mut first)?;
+        if let [_, offset] = *offsets {
+            self.locate(wave, inst, offset, bytes, second.insert([Location::NOWHERE; LANES]))?;
         }
-        for (part, locations) in parts.iter().enumerate().take(offsets.len()) {
-            match inst.op.kind() {
-                Kind::Atomic { op, ty, .. } => self.update_lanes(wave, inst, locations, op, ty)?,
-                _ if inst.defs.is_empty() => self.store_lanes(wave, inst, locations, bytes.into(), part)?,
-                _ => self.load_lanes(wave, inst, locations, bytes.into(), part)?,
-            }
+        for (part, locations) in std::iter::once(&first).chain(&second).enumerate() {
+            // With its size known, an access is a single move.
+            match (inst.op.kind(), bytes) {
+                (Kind::Atomic { op, ty, .. }, _) => self.update_lanes(wave, inst, locations, op, ty),
+                (_, 1) => self.move_lanes(wave, inst, locations, 1, part),
+                (_, 4) => self.move_lanes(wave, inst, locations, 4, part),
+                (_, 8) => self.move_lanes(wave, inst, locations, 8, part),
+                _ => self.move_lanes(wave, inst, locations, bytes.into(), part),
+            }?;
         }
-        self.count_operation(wave, inst, &parts[0]);
+        self.count_operation(wave, inst, &first);
         self.memory.shortage().map_or(Ok(()), unsupported)
     }
 
@@ -101,16 +105,29 @@ impl Machine<'_> {
         }
     }
 
+    #[inline(always)]
+    fn move_lanes(&mut self, wave: &mut Wave, inst: &Inst, locations: &Locations, bytes: usize, part: usize) -> Run {
+        match inst.defs.is_empty() {
+            true => self.store_lanes(wave, inst, locations, bytes, part),
+            false => self.load_lanes(wave, inst, locations, bytes, part),
+        }
+    }
+
+    #[inline(always)]
     fn load_lanes(&mut self, wave: &mut Wave, inst: &Inst, locations: &Locations, bytes: usize, part: usize) -> Run {
         let (signed, half) =
             if let Kind::Load { signed, half, .. } = inst.op.kind() { (signed, half) } else { (false, None) };
         let dwords = bytes.div_ceil(4);
         let first = row_at(inst.defs[0]) + part * dwords;
         for lane in lanes(wave.exec()) {
-            let mut data = Data::default();
-            self.load(wave, lane, locations[lane], &mut data)?;
-            if self.may_race(locations[lane]) {
-                self.note_racing_load(wave, locations[lane], Use::Plain, &mut data);
+            let (mut data, location) = (Data::default(), locations[lane]);
+            if usize::from(location.bytes) == bytes {
+                self.load_into(wave, lane, location, &mut data.as_flattened_mut()[..bytes])?;
+            } else {
+                self.load(wave, lane, location, &mut data)?;
+            }
+            if self.may_race(location) {
+                self.note_racing_load(wave, location, Use::Plain, &mut data);
             }
             if bytes < 4 {
                 let (unused, old) = (32 - 8 * bytes, wave.rows[first][lane]);
@@ -127,6 +144,7 @@ impl Machine<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn store_lanes(&mut self, wave: &mut Wave, inst: &Inst, locations: &Locations, bytes: usize, part: usize) -> Run {
         let first = row_at(data_operands(inst)[part]);
         let skipped = if matches!(inst.op.kind(), Kind::Store { high: true, .. }) { 2 } else { 0 };
@@ -134,6 +152,8 @@ impl Machine<'_> {
             let (data, location) = (gather(wave, first, bytes.div_ceil(4), lane), locations[lane]);
             if self.may_race(location) {
                 self.store_racing(wave, lane, location, Use::Plain, &data.as_flattened()[skipped..])?;
+            } else if usize::from(location.bytes) == bytes {
+                self.store_from(wave, lane, location, &data.as_flattened()[skipped..][..bytes])?;
             } else {
                 self.store(wave, lane, location, &data.as_flattened()[skipped..])?;
             }
@@ -178,9 +198,13 @@ impl Machine<'_> {
     }
 
     /// Leaves alone the bytes of `data` that a buffer's range check turns away.
-    #[inline(always)]
+    #[inline(never)]
     fn load(&mut self, wave: &mut Wave, lane: usize, location: Location, data: &mut Data) -> Run {
-        let bytes = &mut data.as_flattened_mut()[..location.bytes.into()];
+        self.load_into(wave, lane, location, &mut data.as_flattened_mut()[..location.bytes.into()])
+    }
+
+    #[inline(always)]
+    fn load_into(&mut self, wave: &mut Wave, lane: usize, location: Location, bytes: &mut [u8]) -> Run {
         let result = match location.space {
             Space::Global => self.memory.load(location.address, bytes),
             Space::Lds | Space::Private => {
@@ -194,9 +218,13 @@ impl Machine<'_> {
         result.or_else(|rule| self.refuse(wave, lane, location, rule))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn store(&mut self, wave: &mut Wave, lane: usize, location: Location, data: &[u8]) -> Run {
-        let bytes = &data[..location.bytes.into()];
+        self.store_from(wave, lane, location, &data[..location.bytes.into()])
+    }
+
+    #[inline(always)]
+    fn store_from(&mut self, wave: &mut Wave, lane: usize, location: Location, bytes: &[u8]) -> Run {
         let result = match location.space {
             Space::Global => self.memory.store(location.address, bytes),
             Space::Lds => self.shared.lds.store(location.address as u32, bytes),

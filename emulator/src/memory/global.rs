@@ -50,7 +50,7 @@ impl ByteSet {
     }
 
     #[inline]
-    fn has(self, byte: usize) -> bool {
+    fn has(&self, byte: usize) -> bool {
         self.0[byte / 64] >> (byte % 64) & 1 != 0
     }
 
@@ -70,6 +70,31 @@ struct Page {
     readable: ByteSet,
     writable: ByteSet,
     written: ByteSet,
+}
+
+impl Page {
+    /// At least one byte. Of the last aligned `block`, only the first byte need be readable.
+    #[inline(always)]
+    fn load(&self, start: usize, block: usize, bytes: &mut [u8]) -> Result<(), Rule> {
+        let end = start + bytes.len();
+        if !(self.readable.has(start) && self.readable.has(((end - 1) & !(block - 1)).max(start))) {
+            return Err(Rule::OutOfBounds);
+        }
+        copy_few(bytes, &self.bytes[start..][..bytes.len()]);
+        Ok(())
+    }
+
+    /// At least one byte, and all with their bits in one word of a [`ByteSet`].
+    #[inline(always)]
+    fn store(&mut self, start: usize, bytes: &[u8]) -> Result<(), Rule> {
+        let (word, bits) = (start / 64, u64::MAX >> (64 - bytes.len()) << (start % 64));
+        if bits & !self.writable.0[word] != 0 {
+            return Err(if bits & !self.readable.0[word] == 0 { Rule::ReadOnly } else { Rule::OutOfBounds });
+        }
+        self.written.0[word] |= bits;
+        copy_few(&mut self.bytes[start..][..bytes.len()], bytes);
+        Ok(())
+    }
 }
 
 type Fill = Box<dyn Fn(u64, &mut [u8]) + Send>;
@@ -189,31 +214,30 @@ impl Memory {
     #[inline(always)]
     pub(crate) fn load(&mut self, address: u64, bytes: &mut [u8]) -> Result<(), Rule> {
         let block = bytes.len().next_power_of_two();
-        for (at, part) in split_at::<PAGE_BYTES>(address, bytes.len()) {
-            let (page, start) = (self.page(at), at as usize % PAGE_BYTES);
-            let end = start + part.len();
-            let last_block = ((end - 1) & !(block - 1)).max(start);
-            if !(page.readable.has(start) && page.readable.has(last_block)) {
-                return Err(Rule::OutOfBounds);
-            }
-            copy_few(&mut bytes[part], &page.bytes[start..end]);
+        if (1..=PAGE_BYTES - address as usize % PAGE_BYTES).contains(&bytes.len()) {
+            return self.page(address).load(address as usize % PAGE_BYTES, block, bytes);
         }
-        Ok(())
+        self.load_in_parts(address, block, bytes)
+    }
+
+    #[cold]
+    fn load_in_parts(&mut self, address: u64, block: usize, bytes: &mut [u8]) -> Result<(), Rule> {
+        split_at::<PAGE_BYTES>(address, bytes.len())
+            .try_for_each(|(at, part)| self.page(at).load(at as usize % PAGE_BYTES, block, &mut bytes[part]))
     }
 
     #[inline(always)]
     pub(crate) fn store(&mut self, address: u64, bytes: &[u8]) -> Result<(), Rule> {
-        // Each part has its bits in one word of a `ByteSet`.
-        for (at, part) in split_at::<64>(address, bytes.len()) {
-            let (page, start) = (self.page(at), at as usize % PAGE_BYTES);
-            let (word, bits) = (start / 64, u64::MAX >> (64 - part.len()) << (start % 64));
-            if bits & !page.writable.0[word] != 0 {
-                return Err(if bits & !page.readable.0[word] == 0 { Rule::ReadOnly } else { Rule::OutOfBounds });
-            }
-            page.written.0[word] |= bits;
-            copy_few(&mut page.bytes[start..][..part.len()], &bytes[part]);
+        if (1..=64 - address as usize % 64).contains(&bytes.len()) {
+            return self.page(address).store(address as usize % PAGE_BYTES, bytes);
         }
-        Ok(())
+        self.store_in_parts(address, bytes)
+    }
+
+    #[cold]
+    fn store_in_parts(&mut self, address: u64, bytes: &[u8]) -> Result<(), Rule> {
+        split_at::<64>(address, bytes.len())
+            .try_for_each(|(at, part)| self.page(at).store(at as usize % PAGE_BYTES, &bytes[part]))
     }
 
     /// A bit for each of up to 64 bytes, set if the code has stored to it.

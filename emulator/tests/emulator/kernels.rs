@@ -145,8 +145,9 @@ fn race(body: &[Inst]) -> (bool, Option<String>) {
     let mut has_raced = false;
     let mut run = |garbage: Garbage, reverses: bool| {
         let (mut memory, mut buffer, size) = (memory_with_buffer(&code), [0; 256], [128, 1, 1]);
-        let options = Options { garbage, ..Options::default() };
-        let launch = Launch { grid: size, block: size, arguments: &BUFFER.to_le_bytes(), options, ..Launch::default() };
+        let arguments = BUFFER.to_le_bytes();
+        let mut launch = Launch::new(size, size, &arguments);
+        launch.options.garbage = garbage;
         if reverses {
             emulator.reverse_races();
         }

@@ -104,7 +104,8 @@ fn scalar_loads_stop_once_they_have_touched_too_much() {
     let code = CodeObject::from_code("f", &assemble(chip("gfx900"), &walk), chip("gfx900"));
     let mut memory = Memory::new(&code, |_, _| ());
     memory.map(Region { start: 0, bytes: 1 << 32, writable: false });
-    let call = Call { sgprs: &[(20, 0), (21, 0), (22, 256)], ..Call::default() };
+    let mut call = Call::default();
+    call.sgprs = &[(20, 0), (21, 0), (22, 256)];
     let end = Emulator::new().call(&code.function("f").unwrap(), &call, &mut memory).end;
     assert!(matches!(&end, End::Unsupported(what) if what.contains("256 MiB")), "{end}");
 }

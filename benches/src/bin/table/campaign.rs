@@ -9,8 +9,9 @@ use crate::Bench;
 use crate::measure::{self, Usage};
 use crate::row::{Bound, Row, rounded};
 
-const CASES: u32 = 600;
-const LLC_CASES: u32 = 192;
+const CASES: u32 = 2000;
+/// Enough for llc to fail on a few, as it does in any campaign.
+const LLC_CASES: u32 = 3200;
 
 /// Runs llc, and notes the CPU time of each run that succeeds.
 const TIMED_LLC: &str = r#"#!/bin/sh

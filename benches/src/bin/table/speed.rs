@@ -16,8 +16,10 @@ use crate::{Bench, measure};
 /// The instructions in one round of a loop: three PHIs, the body, and three that count.
 const ROUND_INSTRUCTIONS: f64 = 15.0;
 
+/// One case in a hundred takes a seventh of all the time, so a few hundred would give a chance figure.
+const CASES: usize = 5 * BATCH;
 /// The cases in one run of llc.
-const RUN_LENGTH: usize = 16;
+const RUN_LENGTH: usize = 25;
 
 fn millions(count: f64, seconds: f64, what: &str) -> String {
     format!("{} million {what} a second", rounded(count / seconds / 1e6))
@@ -86,8 +88,11 @@ pub(crate) fn interpreter(bench: &Bench) -> Result<Row> {
 /// Each side is one process, which reads the text and writes the object.
 pub(crate) fn compiler(bench: &Bench) -> Result<Row> {
     let file = bench.write("kernels.ll", &programs::kernels().display(Dialect::default()).to_string())?;
-    let ours = measure::process(&mut bench.compile(&file), 7)?.cpu_seconds;
-    let theirs = measure::process(&mut bench.compile_with_llc(&file), 2)?.cpu_seconds;
+    let (mut ours, mut theirs) = (f64::MAX, f64::MAX);
+    for _ in 0..5 {
+        ours = ours.min(measure::process(&mut bench.compile(&file), 3)?.cpu_seconds);
+        theirs = theirs.min(measure::process(&mut bench.compile_with_llc(&file), 1)?.cpu_seconds);
+    }
     Ok(Row {
         what: format!("compiler, {BATCH} kernels of about 100 instructions"),
         measured: each(ours, BATCH, "kernel"),
@@ -119,7 +124,7 @@ impl Compiler for TimedLlc<'_> {
 
 pub(crate) fn case(bench: &Bench) -> Result<Row> {
     let llc = Llc::find(&bench.llc, Duration::from_secs(60))?;
-    let (recipe, numbers, mut checker) = (programs::cases(&llc), 0..BATCH as u64, Checker::new());
+    let (recipe, numbers, mut checker) = (programs::cases(&llc), 0..CASES as u64, Checker::new());
     let (ours, ()) = measure::work(3, || {
         numbers.clone().try_for_each(|number| {
             let report = recipe.numbered(SEED, number).check(&mut checker, &Builtin);
@@ -133,15 +138,15 @@ pub(crate) fn case(bench: &Bench) -> Result<Row> {
         recipe.check_each(SEED, first..numbers.end.min(first + RUN_LENGTH as u64), &mut checker, &timed, &mut |_| ());
     }
     let runs = timed.runs.into_inner()?;
-    // llc is charged for starting only once, as if it had compiled all in one run.
+    // llc is charged for starting once a batch, as if it had compiled each in one run.
     let start = measure::process(&mut bench.compile_with_llc(&bench.write("empty.ll", "")?), 5)?.cpu_seconds;
     let count: usize = runs.iter().map(|run| run.0).sum();
-    let theirs = start + runs.iter().map(|run| run.1 - start).sum::<f64>();
+    let theirs = start * (CASES / BATCH) as f64 + runs.iter().map(|run| run.1 - start).sum::<f64>();
     Ok(Row {
         what: "a whole case: generate, compile, run both sides twice, compare".into(),
-        measured: each(ours, BATCH, "case"),
+        measured: each(ours, CASES, "case"),
         beside: format!("`llc -O2` compiling {count} of them: {}", each(theirs, count, "case")),
-        figure: theirs / count as f64 / (ours / BATCH as f64),
+        figure: theirs / count as f64 / (ours / CASES as f64),
         unit: "× as fast",
         bound: Bound::AtLeast(8.0),
     })

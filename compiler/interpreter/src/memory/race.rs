@@ -120,9 +120,11 @@ impl Stamp {
 
     #[inline]
     fn is_before(&self, accessor: &Accessor) -> bool {
+        if self.lanes == 0 {
+            return true;
+        }
         let (clock, lanes) = (&accessor.clock, self.lanes | accessor.lanes);
         match self.distance(accessor) {
-            _ if self.lanes == 0 => true,
             SyncScope::Wavefront => {
                 lanes.is_power_of_two()
                     || self.time < clock.barrier.max(clock.fence)
@@ -163,17 +165,32 @@ impl Stamp {
 
 impl Shadow {
     /// The stamps of some bytes, once those of one sort exist.
-    #[inline]
+    #[inline(always)]
     fn prepare(&mut self, range: Range<usize>, sort: Sort) -> Range<usize> {
-        if !self.by_byte && !(range.start | range.end).is_multiple_of(4) {
+        let is_narrow = !(range.start | range.end).is_multiple_of(4);
+        if is_narrow && !self.by_byte || self.stamps[sort as usize].is_empty() {
+            self.add_stamps(sort, is_narrow);
+        }
+        let shift = if self.by_byte { 0 } else { 2 };
+        range.start >> shift..range.end >> shift
+    }
+
+    #[cold]
+    fn add_stamps(&mut self, sort: Sort, by_byte: bool) {
+        if by_byte && !self.by_byte {
             self.by_byte = true;
             self.stamps.iter_mut().for_each(|stamps| *stamps = stamps.iter().flat_map(|&stamp| [stamp; 4]).collect());
         }
-        let shift = if self.by_byte { 0 } else { 2 };
         if self.stamps[sort as usize].is_empty() {
-            self.stamps[sort as usize] = vec![EMPTY; PAGE_BYTES >> shift];
+            self.stamps[sort as usize] = vec![EMPTY; if self.by_byte { PAGE_BYTES } else { PAGE_BYTES / 4 }];
         }
-        range.start >> shift..range.end >> shift
+    }
+
+    /// Whether every access of a sort to these places is ordered before the accessor, as nearly all are.
+    #[inline(always)]
+    fn is_quiet(&self, sort: Sort, indexes: &Range<usize>, accessor: &Accessor) -> bool {
+        let stamps = self.stamps[sort as usize].get(indexes.clone()).unwrap_or_default();
+        stamps.iter().all(|stamp| stamp.is_before(accessor))
     }
 
     #[inline]
@@ -196,18 +213,29 @@ impl Shadow {
     #[inline]
     pub(super) fn read(&mut self, range: Range<usize>, accessor: &Accessor) -> Result<Contention> {
         let sort = if accessor.scope.is_some() { Sort::AtomicRead } else { Sort::Read };
-        let mut contention = Contention::None;
-        for index in self.prepare(range, sort) {
-            // Where several stored one value, each of them may read it back.
-            let is_own = |stamp: &&Stamp| stamp.wave == accessor.wave && accessor.lanes & !stamp.lanes == 0;
-            if let Some(stamp) = self.unordered(Sort::Write, index, accessor).filter(|stamp| !is_own(stamp)) {
-                return Err(stamp.race(accessor));
-            }
-            contention = contention.max(self.contend(Sort::AtomicWrite, index, accessor)?);
-            let stamp = &mut self.stamps[sort as usize][index];
+        let indexes = self.prepare(range, sort);
+        let is_quiet = |sort| self.is_quiet(sort, &indexes, accessor);
+        let contention = match is_quiet(Sort::Write) && is_quiet(Sort::AtomicWrite) {
+            true => Contention::None,
+            false => self.judge_read(indexes.clone(), accessor)?,
+        };
+        for stamp in &mut self.stamps[sort as usize][indexes] {
             stamp.add(accessor, stamp.is_before(accessor));
         }
         Ok(contention)
+    }
+
+    /// A read beside writes that nothing orders before it.
+    #[inline(never)]
+    fn judge_read(&self, mut indexes: Range<usize>, accessor: &Accessor) -> Result<Contention> {
+        indexes.try_fold(Contention::None, |contention, index| {
+            // Where several stored one value, each of them may read it back.
+            let is_own = |stamp: &&Stamp| stamp.wave == accessor.wave && accessor.lanes & !stamp.lanes == 0;
+            match self.unordered(Sort::Write, index, accessor).filter(|stamp| !is_own(stamp)) {
+                Some(stamp) => Err(stamp.race(accessor)),
+                None => Ok(contention.max(self.contend(Sort::AtomicWrite, index, accessor)?)),
+            }
+        })
     }
 
     #[inline]
@@ -219,8 +247,32 @@ impl Shadow {
         is_unchanged: impl Fn() -> bool,
     ) -> Result<Contention> {
         let sort = if accessor.scope.is_some() { Sort::AtomicWrite } else { Sort::Write };
+        let indexes = self.prepare(range, sort);
+        let is_quiet = |sort| self.is_quiet(sort, &indexes, accessor);
+        if sort == Sort::Write
+            && is_quiet(Sort::Write)
+            && is_quiet(Sort::Read)
+            && is_quiet(Sort::AtomicWrite)
+            && is_quiet(Sort::AtomicRead)
+        {
+            self.stamps[sort as usize][indexes].iter_mut().for_each(|stamp| stamp.add(accessor, true));
+            return Ok(Contention::None);
+        }
+        self.judge_write(indexes, sort, accessor, segment, is_unchanged)
+    }
+
+    /// An atomic write, or one beside accesses that nothing orders before it.
+    #[inline(never)]
+    fn judge_write(
+        &mut self,
+        indexes: Range<usize>,
+        sort: Sort,
+        accessor: &Accessor,
+        segment: Segment,
+        is_unchanged: impl Fn() -> bool,
+    ) -> Result<Contention> {
         let mut contention = Contention::None;
-        for index in self.prepare(range, sort) {
+        for index in indexes {
             // Lanes that all store one value, and then all store another, end with the second in any order.
             let is_overwritten = |stamp: &Stamp| {
                 sort == Sort::Write

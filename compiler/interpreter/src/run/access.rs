@@ -26,6 +26,9 @@ pub(super) fn encode(bytes: &mut Bytes, size: usize, parts: &[Part], columns: &[
 /// Gives some lanes the value in `bytes`.
 #[inline(always)]
 fn decode(bytes: &Bytes, parts: &[Part], out: &mut [Column], lanes: u64) {
+    if let ([part @ Part { offset: 0, padding: 0, .. }], [out]) = (parts, &mut *out) {
+        return out.set_lanes(lanes, bytes.get(0, part.width));
+    }
     // A type that does not fill its bytes can be loaded only from a store of that type.
     let is_foreign = parts.iter().any(|part| bytes.has_foreign_padding(part));
     for (part, out) in parts.iter().zip(out) {
@@ -133,10 +136,20 @@ impl<'m> Run<'_, 'm> {
     pub(super) fn store(&mut self, frame: &Frame<'m>, step: &Step<'m>, align: u64, args: &[Operand<'_>]) -> Result {
         let (parts, size) = (step.layout.as_deref().unwrap_or_default(), args[1].ty.store_size() as usize);
         let mut accessor = self.accessor(frame, step, 0, true)?;
+        // Fixed whole bytes replace all that the lane before left, and the padding stays `undef`.
+        let overwrites = parts.iter().all(|part| part.width % 8 == 0)
+            && args[1].parts.iter().all(|column| column.loose() & frame.active == 0);
+        self.bytes.reset(size);
         for lanes in batches(args[0], args[1].parts, if size == 0 { 0 } else { frame.active }) {
             accessor.lanes = lanes;
             let location = self.target(args[0], lanes, size, align)?;
-            encode(&mut self.bytes, size, parts, args[1].parts, accessor.lane());
+            if overwrites {
+                let (columns, lane) = (parts.iter().zip(args[1].parts), accessor.lane());
+                columns
+                    .for_each(|(part, column)| self.bytes.put(part.offset, part.width, Cell::Fixed(column.bits[lane])));
+            } else {
+                encode(&mut self.bytes, size, parts, args[1].parts, accessor.lane());
+            }
             self.memory.write(location, &accessor, &self.bytes)?;
         }
         Ok(())

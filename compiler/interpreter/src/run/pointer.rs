@@ -109,7 +109,13 @@ impl<'m> Run<'_, 'm> {
                     _ => (ty.element().map_or(ty, Type::Scalar), Scale::Times(ty.element_bits().div_ceil(8).into())),
                 };
                 let term = Term { index: &arg.element(element)[0], width: arg.scalar().bits().min(64), scale };
-                for lane in lanes_of(context.active & !term.idle_lanes()) {
+                let lanes = context.active & !term.idle_lanes();
+                // Without flags, a fixed address is only a number.
+                let numbers = if context.flags.is_empty() { lanes & !out.loose() & !term.index.loose() } else { 0 };
+                for lane in lanes_of(numbers) {
+                    out.bits[lane] = out.bits[lane].wrapping_add(term.wrapping_offset(lane)) & mask(width);
+                }
+                for lane in lanes_of(lanes & !numbers) {
                     let pointer = out.get(lane);
                     let moved = match term.offset(lane, width, context.flags, &mut total[lane]) {
                         Ok(0) => continue,
@@ -222,6 +228,15 @@ impl Term<'_> {
                 }
             }
             Scale::Times(_) => self.index.lanes_with(0) & !self.index.loose(),
+        }
+    }
+
+    /// The offset of a lane whose index is fixed, modulo 2^64.
+    #[inline(always)]
+    fn wrapping_offset(&self, lane: usize) -> u64 {
+        match self.scale {
+            Scale::Field(offset) => offset,
+            Scale::Times(scale) => (signed(self.index.bits[lane], self.width) as u64).wrapping_mul(scale),
         }
     }
 

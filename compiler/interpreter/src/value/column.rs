@@ -119,7 +119,11 @@ impl Column {
     /// The cell that all of some lanes hold, if there is one.
     pub(crate) fn uniform(&self, lanes: u64) -> Option<Cell> {
         let first = self.get(lanes_of(lanes).next()?);
-        lanes_of(lanes).all(|lane| self.get(lane) == first).then_some(first)
+        let is_uniform = match first {
+            Cell::Fixed(bits) => self.loose() & lanes == 0 && lanes_of(lanes).all(|lane| self.bits[lane] == bits),
+            _ => lanes_of(lanes).all(|lane| self.get(lane) == first),
+        };
+        is_uniform.then_some(first)
     }
 
     /// The lanes whose `bits` are not zero.

@@ -38,7 +38,7 @@ pub(crate) fn part_count(ty: Type) -> usize {
 }
 
 pub(crate) fn parts_of(ty: Type) -> Vec<Part> {
-    let mut parts = Vec::new();
+    let mut parts = Vec::with_capacity(ty.element_count() as usize);
     for (leaf, start) in ty.leaves() {
         let Some(element) = leaf.element() else { continue };
         for index in 0..leaf.element_count() as usize {

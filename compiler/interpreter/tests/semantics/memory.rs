@@ -245,7 +245,8 @@ fn a_run_stops_once_it_has_touched_too_much() {
 #[test]
 fn a_copy_by_value_is_held_to_the_limits() {
     let pass = |bytes: u32, steps| {
-        let (ty, options) = (format!("[{bytes} x i8]"), Options { steps, ..Options::default() });
+        let (ty, mut options) = (format!("[{bytes} x i8]"), Options::default());
+        options.steps = steps;
         let body = format!("%s = alloca {ty}, addrspace(5); %r = call i32 @g(ptr addrspace(5) byval({ty}) %s)");
         let callee = format!("\ndefine i32 @g(ptr addrspace(5) byval({ty}) %p) {{\n ret i32 1\n}}");
         call_with(&(function("i32", &body, "") + &callee), 1, options).end
