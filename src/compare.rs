@@ -33,6 +33,21 @@ struct Wrong {
     stray: bool,
 }
 
+impl Wrong {
+    /// The bytes and the type of the element that holds a wrong byte.
+    fn element_at(&self, at: usize, location: &Location) -> (Range<usize>, Scalar) {
+        // An element that may have several values is wrong as a whole, whatever else its buffer holds.
+        let open =
+            self.expected.allowances.iter().map(|(start, it)| *start..start + it.bytes()).find(|it| it.contains(&at));
+        let size = Type::Scalar(location.ty).store_size().min(8) as usize;
+        let start = at.checked_sub(location.offset.rem_euclid(size as i64) as usize);
+        let usual = start.map(|start| start..start + size).filter(|bytes| bytes.end <= self.actual.len());
+        let bytes = open.or(usual).unwrap_or(at..at + 1);
+        let bits = 8 * bytes.len() as u32;
+        (bytes, if bits == location.ty.bits() { location.ty } else { Scalar::Int(bits) })
+    }
+}
+
 /// How one run of the machine fares.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Judgement {
@@ -187,13 +202,7 @@ impl Judgement {
             self.wrong.iter().map(|wrong| (Location::new(module, function, input, wrong.spot, lowest(wrong)), wrong));
         let (location, wrong) = located.min_by_key(|(location, wrong)| (location.rank, wrong.spot, location.offset))?;
         let at = wrong.offsets[0];
-        let size = Type::Scalar(location.ty).store_size().min(8) as usize;
-        let start = at.checked_sub(location.offset.rem_euclid(size as i64) as usize);
-        let (bytes, ty) = match start.filter(|start| start + size <= wrong.actual.len()) {
-            Some(start) if size as u32 * 8 == location.ty.bits() => (start..start + size, location.ty),
-            Some(start) => (start..start + size, Scalar::Int(size as u32 * 8)),
-            None => (at..at + 1, Scalar::Int(8)),
-        };
+        let (bytes, ty) = wrong.element_at(at, &location);
         let element = |all: &[u8]| Element { ty, bits: bits::from_bytes(&all[bytes.clone()]) as u64 };
         Some(Difference {
             argument: location.name,

@@ -146,6 +146,10 @@ impl Abi {
     /// That of wavediff's own compiler.
     const BUILTIN: Self = Self { llvm: 22, global_isel: false, reuses_implicit_sgprs: false, flat_scratch: false };
 
+    pub(crate) fn is_selection_dag(self) -> bool {
+        !self.global_isel && self != Self::BUILTIN
+    }
+
     /// One of each convention that differs from the others, newest first.
     fn variants() -> impl Iterator<Item = Self> {
         let releases = |(global_isel, flat_scratch)| {

@@ -107,6 +107,15 @@ impl Signature {
     }
 }
 
+/// A parameter's type that no caller can pass whole. SelectionDAG gives each element of such a vector several
+/// registers, but then packs only their low words, so code that reads no more than those is right in its own way.
+pub(super) fn impassable(function: &Function, build: &Build) -> Option<Type> {
+    let mut leaves = function.params.iter().flat_map(|param| function[param.value].ty.leaves()).map(|leaf| leaf.0);
+    let is_ragged =
+        |ty: &Type| ty.element_count() > 1 && ty.element_bits() > 32 && !ty.element_bits().is_multiple_of(32);
+    leaves.find(is_ragged).filter(|_| build.abi.is_selection_dag())
+}
+
 /// Whether some [`Abi`](crate::Abi) passes a function's arguments or result in another way than the rest.
 pub(crate) fn depends_on_abi(function: &Function) -> bool {
     let has_short_float = |ty: Type| ty.leaves().iter().any(|(leaf, _)| leaf.is_float() && leaf.element_bits() == 16);

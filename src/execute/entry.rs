@@ -7,7 +7,7 @@ use wavediff_interpreter::Place;
 use wavediff_ir::{AddressSpace, CallingConvention, Constant, Function, FunctionId, GlobalId, Module, Op, Type};
 use wavediff_isa::Reg;
 
-use super::convention::{Home, Returning, Signature};
+use super::convention::{Home, Returning, Signature, impassable};
 use super::valid_addresses;
 use crate::invent::{Input, passed_type};
 use crate::{Build, Failure, Verdict, bits};
@@ -58,6 +58,9 @@ impl<'a> Entry<'a> {
         let (instructions, vgprs, door) = if function.convention == CallingConvention::Kernel {
             let kernel = build.code.kernel(&function.name)?;
             (kernel.function.instructions, kernel.vgprs, Door::Kernel(kernel))
+        } else if let Some(ty) = impassable(function, build) {
+            let reason = format!("llc's convention has no place for all the bits of a parameter of type {ty}");
+            return Err(Failure::new(Verdict::Unsupported, reason));
         } else {
             let code = build.code.function(&function.name)?;
             let signature = Signature::new(function, build, build.pixel_inputs.get(&id).copied());

@@ -121,6 +121,15 @@ fn a_refusal_is_the_same_every_time_and_names_the_line_that_an_old_llc_cannot_re
 }
 
 #[test]
+fn a_vector_that_llc_cannot_pass_whole_is_no_mismatch() {
+    let Some(llc) = llc(22) else { return };
+    let ragged = "<4 x i49> %v) {\n %e = extractelement <4 x i49> %v, i32 3\n %z = trunc i49 %e to i32";
+    let text = TEXT.replace("i32 %y) {\n %z = sub i32 %x, %y", ragged);
+    assert_verdicts(&text, &llc, &options(""), [Verdict::Unsupported, Verdict::Match], "of type <4 x i49>");
+    assert_verdicts(&text, &wavediff::Builtin, &options(""), [Verdict::Match; 2], "");
+}
+
+#[test]
 fn flat_scratch_moves_the_scalar_arguments() {
     let Some(llc) = llc(22) else { return };
     let shader = "define amdgpu_cs float @g(float inreg %x) {\n %slot = alloca float, addrspace(5)

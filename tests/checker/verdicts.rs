@@ -176,6 +176,17 @@ fn racing_lanes_run_alone_unless_the_launch_is_given() {
 }
 
 #[test]
+fn an_element_with_several_right_values_is_shown_whole() {
+    let text = "define amdgpu_kernel void @f(ptr addrspace(1) %p) {
+        %far = getelementptr i8, ptr addrspace(1) %p, i32 8\n store i8 1, ptr addrspace(1) %far
+        %r = call float @llvm.minnum.f32(float 0.0, float 0x7FF4000000000000)\n store float %r, ptr addrspace(1) %p
+        ret void\n}";
+    let report = check_with(text, &Impostor(&text.replace("store float %r", "store float 1.0")), &Options::default());
+    let reason = report.reason.unwrap();
+    assert!(reason.contains("got 0x3f800000"), "{reason}");
+}
+
+#[test]
 fn running_code_alone_gives_no_results_that_a_race_decides() {
     let run = |between: &str| {
         let text = format!(

@@ -5,7 +5,7 @@ use object::{
     Architecture, BinaryFormat, Endianness, FileFlags, RelocationFlags, SymbolFlags, SymbolKind, SymbolScope,
 };
 use wavediff_emulator::{
-    CodeObject, Emulator, End, Event, Garbage, Launch, LoadError, Observer, Options, Outcome, Rule, blame_garbage,
+    CodeObject, Emulator, End, Event, Garbage, Launch, LoadError, Observer, Outcome, Rule, blame_garbage,
 };
 use wavediff_isa::Operand::{Literal, Off};
 use wavediff_isa::{Inst, Opcode};
