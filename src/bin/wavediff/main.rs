@@ -19,7 +19,7 @@ use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 use wavediff::{Builtin, Compiler, Llc, Prebuilt, Verdict};
 
-/// The system's allocator takes a fifth of the time of a case, and this one a twentieth.
+/// With the system's allocator and its page faults, compiling takes about a fifth longer.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -13,8 +13,8 @@ const CASES: u32 = 2000;
 /// Enough for llc to fail on a few, as it does in any campaign.
 const LLC_CASES: u32 = 3200;
 
-/// Runs llc, and notes the CPU time of each run that succeeds.
-const TIMED_LLC: &str = r#"#!/bin/sh
+/// Runs llc, and notes the CPU time of each run that succeeds. The `times` of a plainer shell drops up to 20 ms.
+const TIMED_LLC: &str = r#"#!/usr/bin/env bash
 "$TIMED_LLC" "$@" || exit
 times >> "$0.times"
 "#;
@@ -39,7 +39,13 @@ fn beside_llc(bench: &Bench) -> Result<Row> {
     let mut command = fuzz(bench, "with-llc", LLC_CASES, 1);
     let whole = measure::campaign(command.arg("--llc").arg(&script).env("TIMED_LLC", &bench.llc))?.cpu_seconds;
     let times = std::fs::read_to_string(script.with_extension("times"))?;
-    let alone = times.split_whitespace().map(seconds).sum::<Option<f64>>().context("cannot read the shell's times")?;
+    let times = times.split_whitespace().map(seconds).collect::<Option<Vec<f64>>>();
+    // Each run gives the shell's user and system time, and then llc's. The shell belongs to neither side.
+    let (mut whole, mut alone) = (whole, 0.0);
+    for run in times.context("cannot read the shell's times")?.as_chunks::<4>().0 {
+        whole -= run[0] + run[1];
+        alone += run[2] + run[3];
+    }
     let rate = |seconds: f64| format!("{} cases a second", rounded(f64::from(LLC_CASES) / seconds));
     Ok(Row {
         what: "`fuzz --llc`".into(),
