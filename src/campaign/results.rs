@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::coverage::Coverage;
+use crate::triage::Symptom;
 use crate::{Report, Verdict};
 
 /// The most kinds of reason that are kept for cases that could not be judged.
@@ -124,9 +125,13 @@ impl Results {
         self.failures.values().flat_map(|repeats| &repeats.examples)
     }
 
-    /// The examples that wait for triage, each with its rank in its signature.
+    /// The examples that wait for triage, each with its rank in its signature. Hangs rank last, since each step of
+    /// their reduction waits for a time limit.
     pub(super) fn untriaged(&self) -> impl Iterator<Item = (usize, u64)> {
-        let ranked = self.failures.values().flat_map(|repeats| repeats.examples.iter().enumerate());
+        let hang = Symptom::Hang.to_string();
+        let ranked = self.failures.iter().flat_map(move |(signature, repeats)| {
+            (if *signature == hang { usize::MAX / 2 } else { 0 }..).zip(&repeats.examples)
+        });
         ranked.filter(|(_, example)| example.triaged.is_none()).map(|(rank, example)| (rank, example.case))
     }
 

@@ -218,7 +218,23 @@ impl Operation<'_> {
             _ => smallvec![bits],
         };
         let lists: SmallVec<[Candidates; 3]> = floats().map(readings).collect();
-        join_combinations(&lists, self.result, &mut |bits| self.finish(self.ieee(bits)))
+        let results = join_combinations(&lists, self.result, &mut |bits| self.finish(self.ieee(bits)));
+        match self.result {
+            // Operands that both read as zero tie, and the one that is chosen need not be flushed.
+            Scalar::Float(kind)
+                if self.chooses_an_operand()
+                    && lists.iter().all(|all| all.iter().any(|&it| kind.magnitude(it) == 0)) =>
+            {
+                let denormals = bits.iter().filter(|&&bits| kind.is_denormal(bits));
+                denormals.fold(results, |all, &denormal| all.join(Cell::Fixed(denormal), self.result))
+            }
+            _ => results,
+        }
+    }
+
+    fn chooses_an_operand(&self) -> bool {
+        use Intrinsic::*;
+        matches!(self.op, Op::Intrinsic(MinNum | MaxNum | Minimum | Maximum | MinimumNum | MaximumNum))
     }
 
     fn is_excluded(&self, bits: u64, kind: FloatKind) -> bool {

@@ -174,6 +174,15 @@ fn denormals_may_be_flushed_where_the_mode_allows() {
 }
 
 #[test]
+fn a_denormal_that_reads_as_zero_may_win_a_tie() {
+    let flush = r#""denormal-fp-math-f32"="preserve-sign,preserve-sign""#;
+    let (denormal, greater) = (NEGATIVE | 5, "%r = call float @llvm.maxnum.f32(float %a, float %b)");
+    assert_allows(&float_with(&[0, denormal], greater, flush), &[0, NEGATIVE, denormal], &[5]);
+    assert_eq!(float(&[0, denormal], greater).fixed(), Some(0));
+    assert!(!float_with(&[0x80_0000, denormal], greater, flush).accepts(denormal));
+}
+
+#[test]
 fn approximations_are_held_to_their_bound() {
     let (reciprocal, third) = ("%x = call float @llvm.amdgcn.rcp.f32(float 3.0)", 0x3eaa_aaab);
     let alone = format!("{reciprocal}; %r = fmul float %x, 1.0");

@@ -1,0 +1,9 @@
+; wavediff-case v1: --function=f --arg=x=-15.0
+; llc-16, gfx900. `exp` is `v_exp_f32` of x * log2(e), and the rounding of that product grows with x. Without `afn` the
+; LangRef asks for libm's value; this one is 7 ULPs off, where OpenCL allows 3.
+declare float @llvm.exp.f32(float)
+
+define float @f(float %x) {
+  %r = call float @llvm.exp.f32(float %x)
+  ret float %r
+}
