@@ -50,11 +50,6 @@ pub(super) struct Joins<'a> {
 
 impl<'a> Joins<'a> {
     pub(super) fn new(cfg: &'a Cfg, loops: &'a Loops) -> Self {
-        let mut irreducible = SecondaryMap::<Loop, Option<Loop>>::new();
-        for inner in loops.iter().rev() {
-            let outer = loops.parent(inner).and_then(|parent| irreducible[parent]);
-            irreducible[inner] = outer.or((loops.entries(inner).len() > 1).then_some(inner));
-        }
         let (mut positions, mut exits) = (SecondaryMap::new(), SecondaryMap::<Loop, Vec<Block>>::new());
         for (position, &block) in (0..).zip(loops.order()) {
             positions[block] = position;
@@ -66,14 +61,14 @@ impl<'a> Joins<'a> {
             cfg,
             loops,
             positions,
-            irreducible,
+            irreducible: outermost_irreducible(loops),
             exits,
             joins: EntitySet::new(),
             divergent_loops: EntitySet::new(),
             abandoned_loops: EntitySet::new(),
             frontier: BTreeMap::new(),
             labels: 0,
-            steps_left: Some(FREE_STEPS + STEPS_PER_BLOCK * loops.order().len()),
+            steps_left: Some(step_limit(loops)),
             effects: Vec::new(),
         }
     }
@@ -193,6 +188,19 @@ impl<'a> Joins<'a> {
             self.effects.push(Effect::DivergentExit(left));
         }
     }
+}
+
+fn outermost_irreducible(loops: &Loops) -> SecondaryMap<Loop, Option<Loop>> {
+    let mut irreducible = SecondaryMap::<Loop, Option<Loop>>::new();
+    for inner in loops.iter().rev() {
+        let outer = loops.parent(inner).and_then(|parent| irreducible[parent]);
+        irreducible[inner] = outer.or((loops.entries(inner).len() > 1).then_some(inner));
+    }
+    irreducible
+}
+
+fn step_limit(loops: &Loops) -> usize {
+    FREE_STEPS + STEPS_PER_BLOCK * loops.order().len()
 }
 
 /// The loops that hold `from` but not `to`, innermost first.

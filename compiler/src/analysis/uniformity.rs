@@ -24,8 +24,13 @@ pub struct Uniformity {
 impl Uniformity {
     pub(super) fn new(function: &Function, cfg: &Cfg, loops: &Loops, options: &Options) -> Self {
         let params = function.params.iter().map(|param| param.value);
-        let sources = params.chain(function.insts().map(|(_, value)| value));
-        let mut pending: Vec<_> = sources.filter(|&value| is_source(function, value)).map(User::Inst).collect();
+        let values = params.chain(function.insts().map(|(_, value)| value));
+        let sources = values.filter(|&value| is_source(function, value)).map(User::Inst).collect();
+        Self::spread(function, cfg, loops, options, sources)
+    }
+
+    /// Marks `pending` as divergent, and everything that follows from it.
+    fn spread(function: &Function, cfg: &Cfg, loops: &Loops, options: &Options, mut pending: Vec<User>) -> Self {
         let mut result = Self { values: EntitySet::with_capacity(function.value_count()), ..Self::default() };
         if pending.is_empty() {
             return result;
