@@ -31,8 +31,7 @@ fn run(function: &mut Function, context: &mut Context<'_>) -> Result<bool> {
     if phis.is_empty() && carried.is_empty() {
         return Ok(false);
     }
-    let inputs = phis.iter().flat_map(|phi| function[phi].args.iter().copied());
-    carried.extend(inputs.filter(|&input| uses.block_of(input).is_some() && !is_phi(function, input)));
+    carried.extend(phis.iter().flat_map(|phi| function[phi].args.iter().copied()));
     let known = context.analyses.known_bits(function);
     let freezes = !context.options.planted(Fault::PackWithoutFreeze);
     let mut coercer =
