@@ -79,3 +79,36 @@ define amdgpu_ps i16 @least_is_poison(i16 inreg %x) {
   %abs = call i16 @llvm.abs.i16(i16 %x, i1 true)
   ret i16 %abs
 }
+
+; The scalar instruction serves the other widths up to a dword too, which is not this optimization.
+; run: @uniform_byte gfx900 quiet=abs16
+; check: s_sext_i32_i8 $(wide=s\d+), s0
+; nextln: s_abs_i32 s0, $wide
+define amdgpu_ps i8 @uniform_byte(i8 inreg %x) {
+  %abs = call i8 @llvm.abs.i8(i8 %x, i1 false)
+  ret i8 %abs
+}
+
+; run: @divergent_dword gfx900 quiet=abs16
+; check: v_sub_u32$(=\w*) $(negated=v\d+), 0, v0
+; nextln: v_max_i32$(=\w*) v0, v0, $negated
+define i32 @divergent_dword(i32 %x) {
+  %abs = call i32 @llvm.abs.i32(i32 %x, i1 false)
+  ret i32 %abs
+}
+
+; Both dwords are flipped by the sign, which is then subtracted.
+; run: @uniform_pair gfx900 quiet=abs16
+; check: s_ashr_i32 $(sign=s\d+), s1, 31
+; nextln: s_xor_b32 $(low=s\d+), s0, $sign
+; nextln: s_xor_b32 $(high=s\d+), s1, $sign
+; nextln: s_sub_u32 s0, $low, $sign
+; nextln: s_subb_u32 s1, $high, $sign
+define amdgpu_ps i64 @uniform_pair(i64 inreg %x) {
+  %abs = call i64 @llvm.abs.i64(i64 %x, i1 false)
+  ret i64 %abs
+}
+
+declare i8 @llvm.abs.i8(i8, i1)
+declare i32 @llvm.abs.i32(i32, i1)
+declare i64 @llvm.abs.i64(i64, i1)

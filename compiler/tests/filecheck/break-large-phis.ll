@@ -119,3 +119,59 @@ join:
   %vector = phi <2 x i16> [ %changed, %then ], [ %in, %entry ]
   ret <2 x i16> %vector
 }
+
+; Each pair is taken from its own place in the input, and goes back to the same.
+; run: @pairs_keep_their_places gfx900 pass=break-large-phis force
+; check: $(low=%\w+) = shufflevector <4 x i16> %a, <4 x i16> poison, <2 x i32> <i32 0, i32 1>
+; nextln: $(high=%\w+) = shufflevector <4 x i16> %a, <4 x i16> poison, <2 x i32> <i32 2, i32 3>
+; check: $(first=%\w+) = phi <2 x i16> [ $low, %then ]
+; nextln: $(second=%\w+) = phi <2 x i16> [ $high, %then ]
+; nextln: $(front=%\w+) = shufflevector <2 x i16> $first, <2 x i16> poison, <4 x i32> <i32 0, i32 1, i32 poison, i32 poison>
+; nextln: $(half=%\w+) = shufflevector <4 x i16> poison, <4 x i16> $front, <4 x i32> <i32 4, i32 5, i32 2, i32 3>
+; nextln: $(back=%\w+) = shufflevector <2 x i16> $second, <2 x i16> poison, <4 x i32> <i32 poison, i32 poison, i32 0, i32 1>
+; nextln: $(whole=%\w+) = shufflevector <4 x i16> $half, <4 x i16> $back, <4 x i32> <i32 0, i32 1, i32 6, i32 7>
+; nextln: ret <4 x i16> $whole
+define <4 x i16> @pairs_keep_their_places(i1 %c, <4 x i16> %a, <4 x i16> %b) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  br label %join
+join:
+  %vector = phi <4 x i16> [ %a, %then ], [ %b, %entry ]
+  ret <4 x i16> %vector
+}
+
+; The undefined element needs no move once it has a PHI of its own.
+; run: @partly_undefined gfx900 pass=break-large-phis,simplify
+; check: phi i32 [ $(=%\w+), %then ], [ 1, %entry ]
+; nextln: phi i32 [ $(=%\w+), %then ], [ poison, %entry ]
+define <2 x i32> @partly_undefined(i1 %c, <2 x i32> %in) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  br label %join
+join:
+  %vector = phi <2 x i32> [ %in, %then ], [ <i32 1, i32 poison>, %entry ]
+  ret <2 x i32> %vector
+}
+
+; An index that is not constant needs the whole vector.
+; run: @read_by_element gfx900 pass=break-large-phis
+; check: join:
+; nextln: %indexed = phi <2 x i32>
+; nextln: phi i32
+; nextln: phi i32
+; not: phi
+define i32 @read_by_element(i1 %c, <2 x i32> %a, <2 x i32> %b, i32 %at) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  br label %join
+join:
+  %fixed = phi <2 x i32> [ %a, %then ], [ %b, %entry ]
+  %indexed = phi <2 x i32> [ %b, %then ], [ %a, %entry ]
+  %second = extractelement <2 x i32> %fixed, i32 1
+  %any = extractelement <2 x i32> %indexed, i32 %at
+  %sum = add i32 %second, %any
+  ret i32 %sum
+}

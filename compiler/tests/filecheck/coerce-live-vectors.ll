@@ -174,3 +174,77 @@ join:
   store <3 x i8> %bytes, ptr addrspace(1) %p
   ret void
 }
+
+; A bitcast to words takes the packed form, and one to halves does not.
+; run: @cast_to_words gfx900 pass=coerce-live-vectors
+; check: join:
+; nextln: %for_halves = phi <4 x i8>
+; nextln: phi i32
+define i32 @cast_to_words(i1 %c, <4 x i8> %a, <4 x i8> %b, ptr addrspace(1) %out) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  br label %join
+join:
+  %for_word = phi <4 x i8> [ %a, %then ], [ %b, %entry ]
+  %for_halves = phi <4 x i8> [ %b, %then ], [ %a, %entry ]
+  %halves = bitcast <4 x i8> %for_halves to <2 x half>
+  store <2 x half> %halves, ptr addrspace(1) %out
+  %word = bitcast <4 x i8> %for_word to i32
+  ret i32 %word
+}
+
+; A product outside a loop is packed only once.
+; run: @product_packed_once gfx900 pass=coerce-live-vectors
+; check: $(frozen=%\w+) = freeze <4 x i8> %product
+; nextln: $(word=%\w+) = bitcast <4 x i8> $frozen to i32
+; check: then:
+; nextln: $(vector=%\w+) = bitcast i32 $word to <4 x i8>
+; nextln: store <4 x i8> $vector
+define void @product_packed_once(i1 %c, <4 x i8> %a, <4 x i8> %b, ptr addrspace(1) %out) {
+entry:
+  %product = mul <4 x i8> %a, %b
+  br i1 %c, label %then, label %exit
+then:
+  store <4 x i8> %product, ptr addrspace(1) %out
+  br label %exit
+exit:
+  ret void
+}
+
+; Without a poison element there is nothing to freeze. The constant fills two words, lowest half first.
+; run: @well_defined gfx900 pass=coerce-live-vectors
+; not: freeze
+; check: $(words=%\w+) = bitcast <4 x i16> %v to <2 x i32>
+; check: phi <2 x i32> [ <i32 131073, i32 262147>, %entry ], [ $words, %then ]
+define void @well_defined(ptr addrspace(1) %p, <4 x i16> noundef %v, i1 %c) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  br label %join
+join:
+  %halves = phi <4 x i16> [ <i16 1, i16 2, i16 3, i16 4>, %entry ], [ %v, %then ]
+  store <4 x i16> %halves, ptr addrspace(1) %p
+  ret void
+}
+
+; PHIs that feed each other pass the word on as it is.
+; run: @two_phis gfx900 pass=coerce-live-vectors
+; check: $(word=%\w+) = bitcast <4 x i8> %in to i32
+; check: $(first=%\w+) = phi i32 [ $word, %then ], [ 0, %entry ]
+; check: phi i32 [ $first, %middle ], [ 0, %again ]
+define void @two_phis(i1 %c, i1 %d, <4 x i8> noundef %in, ptr addrspace(1) %out) {
+entry:
+  br i1 %c, label %then, label %middle
+then:
+  br label %middle
+middle:
+  %first = phi <4 x i8> [ %in, %then ], [ zeroinitializer, %entry ]
+  br i1 %d, label %again, label %join
+again:
+  br label %join
+join:
+  %second = phi <4 x i8> [ %first, %middle ], [ zeroinitializer, %again ]
+  store <4 x i8> %second, ptr addrspace(1) %out
+  ret void
+}

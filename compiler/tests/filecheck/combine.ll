@@ -119,3 +119,12 @@ define i1 @flushed_results(float %a, float %b) "amdgpu-ieee"="false" "denormal-f
   %result = or i1 %first, %second
   ret i1 %result
 }
+
+; run: @saturating_sum gfx900
+; check: v_add_u32$(=\w*) v0, v0, v1 clamp
+define i32 @saturating_sum(i32 %a, i32 %b) {
+  %sum = call i32 @llvm.uadd.sat.i32(i32 %a, i32 %b)
+  ret i32 %sum
+}
+
+declare i32 @llvm.uadd.sat.i32(i32, i32)

@@ -252,3 +252,86 @@ define i32 @middle_elements(ptr addrspace(1) %p) {
   %sum = add i32 %second, %third
   ret i32 %sum
 }
+
+; run: @keeps_its_hints gfx900 pass=narrow-loads
+; check: load i8
+; sameln: !nontemporal
+define i8 @keeps_its_hints(ptr addrspace(1) %p) {
+  %x = load i32, ptr addrspace(1) %p, !nontemporal !{i32 1}
+  %low = trunc i32 %x to i8
+  ret i8 %low
+}
+
+; run: @last_half gfx900 pass=narrow-loads
+; check: $(at=%\w+) = getelementptr i8, ptr addrspace(1) %p, i32 6
+; nextln: $(part=%\w+) = load <1 x i16>, ptr addrspace(1) $at, align 2
+; nextln: shufflevector <1 x i16> $part, <1 x i16> poison, <4 x i32> <i32 poison, i32 poison, i32 poison, i32 0>
+define i16 @last_half(ptr addrspace(1) %p) {
+  %x = load <4 x i16>, ptr addrspace(1) %p
+  %last = extractelement <4 x i16> %x, i32 3
+  ret i16 %last
+}
+
+; Neither type is made of whole bytes.
+; run: @odd_widths gfx900 pass=narrow-loads quiet=narrow-loads
+define i1 @odd_widths(ptr addrspace(1) %p) {
+  %x = load i20, ptr addrspace(1) %p
+  %bits = load <16 x i1>, ptr addrspace(1) %p
+  %low = trunc i20 %x to i1
+  %ninth = extractelement <16 x i1> %bits, i32 8
+  %both = and i1 %low, %ninth
+  ret i1 %both
+}
+
+; Only three users in a row are looked through, so the last mask is not seen.
+; run: @four_deep gfx900 pass=narrow-loads
+; check: load i16, ptr addrspace(1) %p
+define i32 @four_deep(ptr addrspace(1) %p) {
+  %x = load i32, ptr addrspace(1) %p
+  %raised = shl i32 %x, 4
+  %lowered = lshr i32 %raised, 4
+  %half = and i32 %lowered, 65535
+  %byte = and i32 %half, 255
+  ret i32 %byte
+}
+
+; A shift by the width gives poison, and says nothing of which bits matter.
+; run: @shifted_by_the_width gfx900 pass=narrow-loads quiet=narrow-loads
+define i8 @shifted_by_the_width(ptr addrspace(1) %p, i1 %c) {
+  %x = load i128, ptr addrspace(1) %p
+  %gone = lshr i128 %x, 128
+  %none = trunc i128 %gone to i8
+  %low = trunc i128 %x to i8
+  %result = select i1 %c, i8 %none, i8 %low
+  ret i8 %result
+}
+
+; One mask drops the copies of the sign, and the other keeps only zeros in their place.
+; run: @sign_not_needed gfx900 pass=narrow-loads
+; check: $(first=%\w+) = getelementptr i8, ptr addrspace(1) %p, i32 1
+; nextln: load i8, ptr addrspace(1) $first
+; check: $(second=%\w+) = getelementptr i8, ptr addrspace(1) %q, i32 1
+; nextln: load i8, ptr addrspace(1) $second
+define i32 @sign_not_needed(ptr addrspace(1) %p, ptr addrspace(1) %q) {
+  %x = load i32, ptr addrspace(1) %p
+  %y = load i32, ptr addrspace(1) %q
+  %signed = ashr i32 %x, 8
+  %unsigned = lshr i32 %y, 8
+  %byte = and i32 %signed, 255
+  %ends = and i32 %unsigned, -16776961
+  %sum = add i32 %byte, %ends
+  ret i32 %sum
+}
+
+; The mask keeps bit 16, the sign and one copy of it.
+; run: @sign_and_its_copy gfx900 pass=narrow-loads
+; check: $(at=%\w+) = getelementptr i8, ptr addrspace(1) %p, i32 2
+; nextln: $(half=%\w+) = load i16, ptr addrspace(1) $at
+; nextln: $(wide=%\w+) = zext i16 $half to i32
+; nextln: shl i32 $wide, 16
+define i32 @sign_and_its_copy(ptr addrspace(1) %p) {
+  %x = load i32, ptr addrspace(1) %p
+  %spread = ashr i32 %x, 16
+  %kept = and i32 %spread, 98305
+  ret i32 %kept
+}

@@ -6,8 +6,8 @@
 ; not: v_cndmask_b32$()
 ; run: @both disable=select-conditions quiet=select-conditions
 ; not: s_and_b64
-; check: v_cndmask_b32$()
-; check: v_cndmask_b32$()
+; check: v_cndmask_b32$(=\w*) $(inner=v\d+), v4, v3,
+; nextln: v_cndmask_b32$(=\w*) v0, v4, $inner,
 define i32 @both(i32 %a, i32 %b, i32 %c, i32 %x, i32 %y) {
   %first = icmp slt i32 %a, %b
   %second = icmp ugt i32 %a, %c
@@ -22,6 +22,10 @@ define i32 @both(i32 %a, i32 %b, i32 %c, i32 %x, i32 %y) {
 ; nextln: s_or_b64
 ; nextln: v_cndmask_b32$()
 ; not: v_cndmask_b32$()
+; run: @either disable=select-conditions quiet=select-conditions
+; not: s_or_b64
+; check: v_cndmask_b32$(=\w*) $(inner=v\d+), v4, v3,
+; nextln: v_cndmask_b32$(=\w*) v0, $inner, v3,
 define i32 @either(i32 %a, i32 %b, i32 %c, i32 %x, i32 %y) {
   %first = icmp slt i32 %a, %b
   %second = icmp ugt i32 %a, %c
@@ -97,4 +101,30 @@ define i32 @nested_apart(i1 %p, i1 %q, i1 %r, i32 %a, i32 %b, i32 %c, i32 %d) {
   %right = select i1 %r, i32 %c, i32 %d
   %chosen = select i1 %p, i32 %left, i32 %right
   ret i32 %chosen
+}
+
+; run: @nested_in_the_other_side gfx900 fires=select-conditions
+; check: s_or_b64 $(either=vcc|s\[\d+:\d+\]),
+; nextln: v_cndmask_b32$(=\w*) v0, v4, v3, $either
+; not: v_cndmask_b32$()
+define i32 @nested_in_the_other_side(i32 %a, i32 %b, i32 %c, i32 %x, i32 %y) {
+  %first = icmp slt i32 %a, %b
+  %second = icmp ugt i32 %a, %c
+  %inner = select i1 %second, i32 %x, i32 %y
+  %result = select i1 %first, i32 %x, i32 %inner
+  ret i32 %result
+}
+
+; Conditions are chosen as lane masks, on the scalar unit.
+; run: @of_conditions gfx900 quiet=select-conditions
+; not: v_cndmask_b32$()
+; check: s_or_b64 $(chosen=vcc|s\[\d+:\d+\]),
+; nextln: v_cndmask_b32$(=\w*) v0, 0, 1, $chosen
+define i32 @of_conditions(i32 %a, i32 %b, i32 %c, i32 %d) {
+  %which = icmp slt i32 %a, %b
+  %first = icmp ugt i32 %a, %c
+  %second = icmp eq i32 %a, %d
+  %chosen = select i1 %which, i1 %first, i1 %second
+  %result = zext i1 %chosen to i32
+  ret i32 %result
 }

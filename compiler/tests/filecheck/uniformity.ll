@@ -216,6 +216,41 @@ exit:
   ret void
 }
 
+; Each lane holds its own part of a matrix.
+; run: @matrix_product gfx90a analyses
+; check: %product divergent
+define amdgpu_kernel void @matrix_product(float %a, float %b, ptr addrspace(1) %out) {
+  %product = call <4 x float> @llvm.amdgcn.mfma.f32.4x4x1f32(float %a, float %b, <4 x float> zeroinitializer, i32 0, i32 0, i32 0)
+  store <4 x float> %product, ptr addrspace(1) %out
+  ret void
+}
+
+; Only a divergent branch masks lanes off.
+; run: @uniform_then_divergent gfx900
+; not: exec
+; check: s_cbranch_scc$()
+; not: exec
+; check: global_store_dword
+; check: s_and_saveexec_b64
+; check: global_store_dword
+define void @uniform_then_divergent(i32 inreg %u, i32 %x, ptr addrspace(1) %out) {
+entry:
+  %all = icmp eq i32 %u, 0
+  br i1 %all, label %first, label %middle
+first:
+  store i32 1, ptr addrspace(1) %out
+  br label %middle
+middle:
+  %some = icmp eq i32 %x, 0
+  br i1 %some, label %second, label %exit
+second:
+  store i32 2, ptr addrspace(1) %out
+  br label %exit
+exit:
+  ret void
+}
+
+declare <4 x float> @llvm.amdgcn.mfma.f32.4x4x1f32(float, float, <4 x float>, i32, i32, i32)
 declare i32 @llvm.amdgcn.workgroup.id.x()
 declare i32 @llvm.amdgcn.workitem.id.y()
 declare i32 @llvm.amdgcn.mbcnt.lo(i32, i32)
