@@ -115,6 +115,30 @@ join:
   ret void
 }
 
+; The search starts at %outer, which could be coerced by itself, and only then meets the product.
+; run: @group_fails_late gfx900 pass=coerce-live-vectors quiet=coerce-live-vectors
+; check: %outer = phi <4 x i8> [ %in, %entry ], [ %inner, %latch ]
+define void @group_fails_late(<4 x i8> %in, i32 inreg %n, ptr addrspace(1) %out) {
+entry:
+  br label %rounds
+rounds:
+  %outer = phi <4 x i8> [ %in, %entry ], [ %inner, %latch ]
+  %round = phi i32 [ 0, %entry ], [ %next_round, %latch ]
+  store <4 x i8> %outer, ptr addrspace(1) %out
+  br label %squares
+squares:
+  %inner = phi <4 x i8> [ %outer, %rounds ], [ %product, %squares ]
+  %is_first = phi i1 [ true, %rounds ], [ false, %squares ]
+  %product = mul <4 x i8> %inner, %inner
+  br i1 %is_first, label %squares, label %latch
+latch:
+  %next_round = add i32 %round, 1
+  %again = icmp ult i32 %next_round, %n
+  br i1 %again, label %rounds, label %exit
+exit:
+  ret void
+}
+
 ; Sixteen bytes go round the loop in four registers, and are added without being taken apart.
 ; run: @sixteen_bytes gfx803 gfx900 fires=coerce-live-vectors
 ; check: _load_dwordx4
@@ -216,14 +240,14 @@ exit:
 ; run: @well_defined gfx900 pass=coerce-live-vectors
 ; not: freeze
 ; check: $(words=%\w+) = bitcast <4 x i16> %v to <2 x i32>
-; check: phi <2 x i32> [ <i32 131073, i32 262147>, %entry ], [ $words, %then ]
+; check: phi <2 x i32> [ <i32 196607, i32 262147>, %entry ], [ $words, %then ]
 define void @well_defined(ptr addrspace(1) %p, <4 x i16> noundef %v, i1 %c) {
 entry:
   br i1 %c, label %then, label %join
 then:
   br label %join
 join:
-  %halves = phi <4 x i16> [ <i16 1, i16 2, i16 3, i16 4>, %entry ], [ %v, %then ]
+  %halves = phi <4 x i16> [ <i16 -1, i16 2, i16 3, i16 4>, %entry ], [ %v, %then ]
   store <4 x i16> %halves, ptr addrspace(1) %p
   ret void
 }
@@ -246,5 +270,17 @@ again:
 join:
   %second = phi <4 x i8> [ %first, %middle ], [ zeroinitializer, %again ]
   store <4 x i8> %second, ptr addrspace(1) %out
+  ret void
+}
+
+; run: @stays_in_its_block gfx900 pass=coerce-live-vectors quiet=coerce-live-vectors
+define void @stays_in_its_block(i1 %c, ptr addrspace(1) %in, ptr addrspace(1) %out) {
+entry:
+  br i1 %c, label %then, label %exit
+then:
+  %loaded = load <4 x i8>, ptr addrspace(1) %in
+  store <4 x i8> %loaded, ptr addrspace(1) %out
+  br label %exit
+exit:
   ret void
 }

@@ -93,6 +93,22 @@ exit:
   ret void
 }
 
+; Nor does such a branch bring divergence into an irreducible loop.
+; run: @one_target_in_irreducible gfx900 analyses
+; check: %way uniform
+define i32 @one_target_in_irreducible(i1 %divergent, i1 inreg %u, i1 inreg %stop) {
+entry:
+  br i1 %u, label %left, label %right
+left:
+  %way = phi i32 [ 0, %entry ], [ 1, %right ]
+  br i1 %divergent, label %right, label %right
+right:
+  %seen = phi i32 [ 2, %entry ], [ %way, %left ]
+  br i1 %stop, label %exit, label %left
+exit:
+  ret i32 %seen
+}
+
 ; Lanes come back to the header by different edges, but all leave together.
 ; run: @two_latches gfx900 analyses
 ; check: %way divergent
