@@ -123,7 +123,7 @@ pub struct ChipInfo {
     /// The `EF_AMDGPU_MACH` value in an ELF header's flags.
     pub elf_machine: u32,
     /// The values of the chips that `aliases` names.
-    pub alias_elf_machines: &'static [u32],
+    pub(crate) alias_elf_machines: &'static [u32],
     /// The generation of encodings.
     pub family: Family,
     /// Lanes in a wave.
@@ -338,7 +338,7 @@ impl Chip {
         let found = Chip::ALL.into_iter().find(|chip| chip.name == name || chip.aliases.contains(&name));
         found.ok_or_else(|| {
             let rdna = name.strip_prefix("gfx1").is_some_and(|rest| rest.len() == 3);
-            if rdna || name.ends_with("-generic") || name == "gfx904" {
+            if rdna || name.starts_with("gfx") && name.ends_with("-generic") || name == "gfx904" {
                 ChipError::Unsupported(name.to_owned())
             } else {
                 ChipError::Unknown(name.to_owned())

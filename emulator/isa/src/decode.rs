@@ -355,7 +355,7 @@ impl Decoder {
         if self.chip.has_feature(Features::PACKED_MATH) && !op.has_carry_out() {
             mods.op_sel = vop3::OP_SEL.get(word) as u8;
         }
-        if matches!(op, Opcode::VBitop3B16 | Opcode::VBitop3B32) {
+        if op.has_truth_table() {
             mods.simm16 = vop3::TRUTH_TABLE.iter().map(|(field, lowest)| field.get(word) << lowest).sum();
             return;
         }

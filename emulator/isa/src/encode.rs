@@ -83,6 +83,7 @@ fn scalar(inst: &Inst) -> u64 {
     match inst.op.format() {
         Format::Sopk if has_register(inst, 0) => sop::DST.put(src(inst, 0)) | immediate,
         Format::Sopk | Format::Sopp => sop::DST.put(def(inst, 0)) | immediate,
+        // `s_set_gpr_idx_on` keeps its mode in place of a second source.
         _ => sop::DST.put(def(inst, 0)) | sources(inst, &sop::SRC) | sop::SRC[1].put(inst.mods.simm16),
     }
 }
@@ -163,7 +164,7 @@ fn long_vector(chip: Chip, inst: &Inst) -> u64 {
             let unused = if inst.op.selects_halves() { !0 << inst.srcs.len() } else { !0 };
             vop3p::NEG_HI.put(mods.neg_hi) | put_each(&vop3p::OP_SEL_HI, mods.op_sel_hi | unused)
         }
-        (Opcode::VBitop3B16 | Opcode::VBitop3B32, ..) => {
+        (op, ..) if op.has_truth_table() => {
             vop3::TRUTH_TABLE.iter().fold(0, |word, (field, lowest)| word | field.put(mods.simm16 >> lowest))
         }
         _ if has_carry => vop3::CARRY.put(def(inst, 1)),

@@ -57,9 +57,9 @@ pub struct Modifiers {
 }
 
 impl Modifiers {
-    /// The modifiers of element-wise packed arithmetic on `sources` sources.
+    /// The modifiers of element-wise packed arithmetic on `sources` sources, of which there are at most three.
     pub fn packed(sources: usize) -> Modifiers {
-        Modifiers { op_sel_hi: (1 << sources) - 1, ..Modifiers::default() }
+        Modifiers { op_sel_hi: (1 << sources.min(3)) - 1, ..Modifiers::default() }
     }
 
     /// The registers in a buffer instruction's vector address.
@@ -89,7 +89,7 @@ pub enum Omod {
 
 impl Omod {
     /// Every modifier, in encoding order.
-    pub const ALL: [Omod; 4] = [Omod::None, Omod::Mul2, Omod::Mul4, Omod::Div2];
+    pub(crate) const ALL: [Omod; 4] = [Omod::None, Omod::Mul2, Omod::Mul4, Omod::Div2];
 }
 
 /// The parts of registers that an SDWA instruction works on.
@@ -154,7 +154,7 @@ pub enum Unused {
 
 impl Unused {
     /// Every choice, in encoding order.
-    pub const ALL: [Unused; 3] = [Unused::Pad, Unused::SignExtend, Unused::Preserve];
+    pub(crate) const ALL: [Unused; 3] = [Unused::Pad, Unused::SignExtend, Unused::Preserve];
 }
 
 /// Which lane a DPP instruction reads its first source from, and which lanes it writes.

@@ -212,6 +212,10 @@ impl Opcode {
         if bounded { self.flags() | Flags::READS_M0 } else { self.flags() }
     }
 
+    pub(crate) fn has_truth_table(self) -> bool {
+        matches!(self, Opcode::VBitop3B16 | Opcode::VBitop3B32)
+    }
+
     /// The opcode that does the same with the first two sources exchanged. A chip may lack it.
     pub fn commuted(self) -> Option<Opcode> {
         match self.kind() {

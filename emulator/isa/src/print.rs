@@ -8,12 +8,13 @@ use crate::{
 };
 
 impl Inst {
-    /// The instruction as text. If it is valid, `llvm-mc` assembles that to the same bytes.
+    /// The instruction as text. If it is valid, `llvm-mc` assembles that to the same bytes, except that newer
+    /// releases refuse to read a lane into `m0`.
     pub fn display(&self, chip: Chip) -> impl Display + '_ {
         fmt::from_fn(move |out| Printer { chip, inst: self, symbol: None, out, separator: " " }.instruction())
     }
 
-    /// Like [`Inst::display`], with `symbol` in place of the literal or the branch distance.
+    /// Like [`Inst::display`], with `symbol` in place of a literal source or of a branch's distance.
     pub fn display_with<'a>(&'a self, chip: Chip, symbol: &'a str) -> impl Display + 'a {
         fmt::from_fn(move |out| Printer { chip, inst: self, symbol: Some(symbol), out, separator: " " }.instruction())
     }

@@ -141,6 +141,14 @@ fn src_fits(chip: Chip, inst: &Inst, index: usize) -> bool {
     let takes_constants = matches!(class, Class::Scalar | Class::Any);
     let kind_fits = match src {
         Operand::Reg(_) if index == 1 && op.format() == Format::Flat => false,
+        // The number of `exec_hi` stands for no base.
+        Operand::Reg(reg)
+            if index == 1
+                && matches!(op.format(), Format::Global | Format::Scratch)
+                && reg.overlaps(Reg::EXEC.dword(1)) =>
+        {
+            false
+        }
         Operand::Reg(reg) => reg.count == ty.dwords() && file_fits(chip, inst, reg.file, class, index > 0),
         Operand::Inline(inline) => {
             let is_addend = index == 2 && matches!(op.kind(), Kind::Matrix(_));
@@ -323,7 +331,7 @@ fn allow_long(chip: Chip, inst: &Inst, allowed: &mut Modifiers) {
     if op.flags().contains(Flags::OP_SEL) {
         allowed.op_sel = mods.op_sel & (all_sources(op) | 0b1000);
     }
-    if matches!(op, Opcode::VBitop3B16 | Opcode::VBitop3B32) {
+    if op.has_truth_table() {
         allowed.simm16 = mods.simm16 & 0xff;
     }
 }

@@ -114,6 +114,8 @@ fn each_rule_can_fail() {
     assert_eq!(check("gfx900", Inst::new(Opcode::VMovB32, &[s(0, 1)], &[v(0, 1)])), Invalid::Def(0));
     assert_eq!(check("gfx900", add(Operand::Literal(99), v(0, 1))), Invalid::Src(0));
     assert_eq!(check("gfx900", add(v(0, 1), s(0, 1)).with_encoding(Encoding::E32)), Invalid::Src(1));
+    let from_exec = Inst::new(Opcode::ScratchLoadUbyte, &[v(2, 1)], &[Operand::Off, Reg::EXEC.dword(1).into()]);
+    assert_eq!(check("gfx900", from_exec), Invalid::Src(1));
     assert_eq!(check("gfx900", load(v(255, 2))), Invalid::RegisterRange);
     assert_eq!(check("gfx90a", load(v(1, 2))), Invalid::Alignment);
     assert_eq!(check("gfx900", add(s(0, 1), s(1, 1))), Invalid::ConstantBus);
