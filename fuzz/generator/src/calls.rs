@@ -8,7 +8,7 @@ use wavediff_ir::{
 };
 
 use crate::body::Body;
-use crate::entry::{add_indirect_param, extension};
+use crate::parameters::{add_indirect_param, extension};
 use crate::places::{INPUT_BYTES, Place};
 use crate::results::{Reply, pair};
 use crate::shape::{Company, Outline};

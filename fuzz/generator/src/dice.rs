@@ -45,7 +45,7 @@ impl Dice {
         (((self.word() >> 32) * u64::from(bound)) >> 32) as u32
     }
 
-    /// A number from `least` to `most`.
+    /// A number from `least` to `most`, which must be neither lower nor `u32::MAX` higher.
     pub fn between(&mut self, least: u32, most: u32) -> u32 {
         least + self.below(most - least + 1)
     }

@@ -1,12 +1,13 @@
 //! The entry's signature, and the prologue that gives each work-item memory of its own.
 
 use wavediff_ir::{
-    AddressSpace, BinaryOp, CallingConvention, Constant, Extension, Global, Indirect, Intrinsic, Linkage, Module,
-    Scalar, Symbol, Type, Value, ValueAttributes, Visibility,
+    AddressSpace, BinaryOp, CallingConvention, Constant, Global, Intrinsic, Linkage, Module, Scalar, Symbol, Type,
+    Value, ValueAttributes, Visibility,
 };
 
 use crate::body::Body;
 use crate::calls::Callee;
+use crate::parameters::{add_data_param, add_indirect_param, extension, fits_sgprs};
 use crate::places::{BASE_ALIGN, INPUT_BYTES, Place, ROW_BYTES};
 use crate::results::Reply;
 use crate::shape::{Company, Outline};
@@ -16,8 +17,6 @@ use crate::{Dice, Features, Plan, Program, constants, control};
 pub(crate) const TALLY_BYTES: u32 = 1024;
 /// Where [`Surroundings::key`] lies among a kernel's arguments: after four pointers.
 pub(crate) const KEY_OFFSET: u32 = 32;
-/// Beyond so many parameters, new input is loaded.
-const MAX_PARAMS: usize = 14;
 
 /// Memory with an equal slice for each work-item of a group.
 #[derive(Clone, Copy)]
@@ -125,41 +124,6 @@ fn buffer_param(body: &mut Body<'_>, name: &str) -> Value {
     body.add_param(name, Type::ptr(AddressSpace::Global), attributes)
 }
 
-/// How a value is passed to a plain function or returned from it.
-pub(crate) fn extension(dice: &mut Dice, ty: Type) -> ValueAttributes {
-    let mut attributes = ValueAttributes::default();
-    attributes.extension = match ty {
-        Type::Scalar(Scalar::Int(1 | 8 | 16)) => dice.pick(&[Extension::None, Extension::Zero, Extension::Sign]),
-        _ => Extension::None,
-    };
-    attributes
-}
-
-fn fits_sgprs(ty: Type) -> bool {
-    [Type::I16, Type::I32, Type::I64, Type::F32].contains(&ty)
-}
-
-fn add_data_param(body: &mut Body<'_>, ty: Type, in_reg: bool) -> Value {
-    let mut attributes = if body.plan.convention.is_callable() { extension(body.dice, ty) } else { Default::default() };
-    attributes.in_reg = in_reg;
-    let name = format!("a{}", body.function.params.len());
-    let value = body.add_param(&name, ty, attributes);
-    body.traits(value).open_nan &= ty.element_bits() < 32;
-    value
-}
-
-/// One more parameter, if this is the entry and can take one that is as uniform as the statement in hand.
-pub(crate) fn fresh_param(body: &mut Body<'_>, ty: Type) -> Option<Value> {
-    let is_callable = body.plan.convention.is_callable();
-    let suits = match body.plan.convention {
-        CallingConvention::Kernel => body.uniform && body.plan.launch.groups() == [1; 3],
-        _ => is_callable && (!body.uniform || fits_sgprs(ty)),
-    };
-    let is_simple = ty.element_bits().is_power_of_two() && ty.bits() <= 128;
-    let has_room = body.surroundings.is_some() && body.function.params.len() < MAX_PARAMS;
-    (suits && is_simple && has_room).then(|| add_data_param(body, ty, is_callable && body.uniform))
-}
-
 /// Returns the buffers among the new parameters.
 fn add_more_params(body: &mut Body<'_>) -> Vec<(usize, u64)> {
     let convention = body.plan.convention;
@@ -182,20 +146,6 @@ fn add_more_params(body: &mut Body<'_>) -> Vec<(usize, u64)> {
     let table = body.add_param("table", Type::ptr(AddressSpace::Constant), uniform_attributes(body));
     body.scope.places.push(Place::read_only(table, INPUT_BYTES));
     vec![(body.function.params.len() - 1, INPUT_BYTES.into())]
-}
-
-/// An array that is passed `byref` to a kernel, and `byval` to any other function.
-pub(crate) fn add_indirect_param(body: &mut Body<'_>) -> Place {
-    let words = body.dice.between(1, 4);
-    let (ty, is_kernel) = (Type::array(Type::I32, words.into()), body.function.convention == CallingConvention::Kernel);
-    let (indirect, space) = match is_kernel {
-        true => (Indirect::ByReference(ty), AddressSpace::Constant),
-        false => (Indirect::ByValue(ty), AddressSpace::Private),
-    };
-    let mut attributes = ValueAttributes::default();
-    (attributes.indirect, attributes.align) = (Some(indirect), Some(4));
-    let pointer = body.add_param("array", Type::ptr(space), attributes);
-    Place { pointer, bytes: 4 * words, align: 4, writable: !is_kernel }
 }
 
 pub(crate) fn lane_number(body: &mut Body<'_>) -> Value {

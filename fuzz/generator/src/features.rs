@@ -6,6 +6,9 @@ use crate::{Dice, Options};
 
 bitflags::bitflags! {
     /// What a program may contain besides `i32` arithmetic, selects, and loads and stores of global memory.
+    ///
+    /// A type's feature, and `INTRINSICS`, say only whether statements are aimed at it. Addresses, conversions and
+    /// idioms may use it anyway.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub struct Features: u64 {
         /// The entry is a kernel. So it is if no kind of entry is allowed.
@@ -131,7 +134,7 @@ impl Features {
     pub const FLOATS: Self = Self::FLOAT.union(Self::DOUBLE).union(Self::HALF).union(Self::BFLOAT);
     /// The three kinds of entry.
     pub(crate) const ENTRIES: Self = Self::KERNEL.union(Self::FUNCTION).union(Self::SHADER);
-    /// All that makes a function have more than one block.
+    /// All that makes a function have more than one block, apart from recursion.
     pub(crate) const CONTROL: Self = Self::BRANCHES
         .union(Self::SWITCHES)
         .union(Self::LOOPS)

@@ -1,9 +1,9 @@
 //! Random GPU programs that are valid, terminate, and are defined on every input.
 //!
 //! A program has no undefined behaviour and no race. The only choices that it leaves to a compiler are in results that
-//! are stored or returned as they are: the payload of a NaN and, under [`Features::LOOSE_FLOATS`] and
-//! [`Features::FLUSHED_DENORMALS`], what the IR allows for a short chain of float operations. No branch, address or
-//! hash depends on such a choice.
+//! are stored or returned as they are: the payload of a NaN, padding, the rounding of a matrix product and, under
+//! [`Features::LOOSE_FLOATS`] and [`Features::FLUSHED_DENORMALS`], what the IR allows for a short chain of float
+//! operations, poison included. No branch, address or hash depends on such a choice.
 //!
 //! [`mutate`] edits a given program instead, and promises only that the result is valid.
 //!
@@ -29,6 +29,7 @@ mod features;
 mod launch;
 mod mutation;
 mod operands;
+mod parameters;
 mod places;
 mod results;
 mod shape;
@@ -53,7 +54,8 @@ pub struct Options {
     pub required: Features,
     /// The release of LLVM that must have every operation.
     pub dialect: Dialect,
-    /// Roughly the most statements in the entry. Most programs have far fewer. One is about ten instructions.
+    /// Roughly the most statements in the entry, up to 10,000. Most programs have far fewer. One is about ten
+    /// instructions.
     pub statements: u32,
     /// How many programs in a hundred have no control flow but what is required.
     pub straight_percent: u32,
@@ -90,8 +92,9 @@ pub struct Program {
     /// Its work-items.
     pub launch: Launch,
     /// The position of each parameter that points to a buffer, and the buffer's length in bytes. These must not
-    /// overlap, must be aligned to 16 bytes, and are the same for all lanes. Under [`Features::OVERLAP`] there are two
-    /// more, of 64 bytes a work-item, which are either apart or start within 32 bytes of each other.
+    /// overlap, must be aligned to 16 bytes, and are the same for all lanes. Under [`Features::OVERLAP`] the
+    /// parameters named `left` and `right` are not listed. Each needs 64 bytes a work-item, aligned to 4, and they are
+    /// either apart or start within 32 bytes of each other.
     pub buffers: Vec<(usize, u64)>,
     /// The bytes of LDS to add at launch.
     pub dynamic_lds: Option<u32>,

@@ -11,6 +11,7 @@ use wavediff_ir::{
 
 use crate::body::Body;
 use crate::statements::{self, Menu};
+use crate::types::MAX_VECTOR_BITS;
 use crate::{Dice, Features, Options, Plan};
 
 /// An operand that may be replaced.
@@ -82,7 +83,10 @@ fn edit(body: &mut Body<'_>) {
 
 /// Whether the generator's statements can make and use values of this type.
 fn is_data(ty: Type) -> bool {
-    (ty.is_int() || ty.is_float()) && ty.element_bits() <= 128 && ty.bits() <= 512 && ty.element_count() <= 16
+    (ty.is_int() || ty.is_float())
+        && ty.element_bits() <= 128
+        && ty.bits() <= MAX_VECTOR_BITS
+        && ty.element_count() <= 16
 }
 
 fn sites(function: &Function, cfg: &Cfg) -> Vec<Site> {

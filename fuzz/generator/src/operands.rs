@@ -5,7 +5,7 @@ use wavediff_ir::{BinaryOp, CastOp, FloatPredicate, IntPredicate, Intrinsic, Typ
 use crate::body::Body;
 use crate::constants::{low_bits, quiet_nan};
 use crate::types::{as_integers, element_of, is_whole_bytes, with_width};
-use crate::{Dice, Features, entry, statements};
+use crate::{Dice, Features, parameters, statements};
 
 /// How the statements of one program hang together. Each field is a chance in percent.
 pub(crate) struct Style {
@@ -64,7 +64,7 @@ impl Body<'_> {
         if self.scope.places.is_empty() {
             return None;
         }
-        let param = self.dice.percent(self.plan.style.arguments).then(|| entry::fresh_param(self, ty)).flatten();
+        let param = self.dice.percent(self.plan.style.arguments).then(|| parameters::fresh_param(self, ty)).flatten();
         param.or_else(|| is_whole_bytes(ty).then(|| self.load_fresh(ty)))
     }
 

@@ -25,7 +25,7 @@ pub(crate) enum Company {
 pub(crate) enum Test {
     /// Anything.
     Data,
-    /// It counts up, and the first target is taken only while the count is at most `most`.
+    /// It counts up, and the first target is taken only while the count is at most a limit of up to `most.max(3)`.
     Repeat { counter: Variable, most: u32, whole_group: bool },
     /// The first target is never taken.
     Never,

@@ -5,8 +5,8 @@ use wavediff_ir::{FloatKind, Scalar, Type};
 use crate::body::Body;
 use crate::{Dice, Features};
 
-/// The most bits in a vector.
-const MAX_VECTOR_BITS: u32 = 512;
+/// The most bits in a vector type that is chosen. An idiom may double them on its way.
+pub(crate) const MAX_VECTOR_BITS: u32 = 512;
 
 pub(crate) struct Palette {
     integers: [Type; 4],

@@ -5,7 +5,7 @@ use wavediff_ir::{BinaryOp, CastOp, FloatKind, FloatPredicate, Intrinsic, Op, Sc
 use crate::Features;
 use crate::body::Body;
 use crate::constants::{infinity, ordinary_float, power_of_two, sign_bit};
-use crate::types::{element_of, with_width};
+use crate::types::{MAX_VECTOR_BITS, element_of, with_width};
 
 pub(super) fn kind_of(ty: Type) -> FloatKind {
     ty.float_kind().expect("the type holds floats")
@@ -168,7 +168,7 @@ pub(super) fn reformat(body: &mut Body<'_>, mut value: Value, to: Type) -> Value
 pub(super) fn convert(body: &mut Body<'_>) -> Value {
     let to = body.float_type();
     let from = body.floats_like(to);
-    if from != to && from.bits() <= 512 {
+    if from != to && from.bits() <= MAX_VECTOR_BITS {
         let [value] = operands(body, from);
         return reformat(body, value, to);
     }

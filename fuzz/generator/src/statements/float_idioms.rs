@@ -5,7 +5,7 @@ use wavediff_ir::{BinaryOp, CastOp, FloatPredicate, Intrinsic, Type, Value};
 use super::float::{is_below, kind_of, modified, operands, reformat};
 use crate::body::Body;
 use crate::constants::{infinity, least_normal, ordinary_float, power_of_two, sign_bit};
-use crate::types::{as_integers, with_width};
+use crate::types::{MAX_VECTOR_BITS, as_integers, with_width};
 
 use BinaryOp::{And, FAdd, FMul, FSub, Or, Xor};
 
@@ -143,7 +143,7 @@ pub(super) fn rounding(body: &mut Body<'_>) -> Value {
 /// A sign from a value of another format.
 pub(super) fn foreign_sign(body: &mut Body<'_>) -> Value {
     let ty = body.float_type();
-    let other = Some(body.floats_like(ty)).filter(|other| other.bits() <= 512).unwrap_or(ty);
+    let other = Some(body.floats_like(ty)).filter(|other| other.bits() <= MAX_VECTOR_BITS).unwrap_or(ty);
     let ([value], [sign]) = (operands(body, ty), operands(body, other));
     // The sign of a converted NaN is the compiler's choice.
     let (is_nan, zero) = (body.ins().fcmp(FloatPredicate::Uno, sign, sign), body.int(other, 0));

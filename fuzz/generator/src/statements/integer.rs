@@ -5,7 +5,7 @@ use wavediff_ir::{BinaryOp, IntPredicate, Intrinsic, Scalar, Type, Value};
 use crate::Features;
 use crate::body::Body;
 use crate::constants;
-use crate::types::with_width;
+use crate::types::{MAX_VECTOR_BITS, with_width};
 
 pub(super) fn binary(body: &mut Body<'_>) -> Value {
     use BinaryOp::{Add, And, Mul, Or, Sub, Xor};
@@ -29,7 +29,7 @@ pub(super) fn compare(body: &mut Body<'_>) -> Value {
 pub(super) fn resize(body: &mut Body<'_>) -> Value {
     let (to, signed) = (body.int_type(), body.dice.percent(50));
     let from = with_width(to, body.int_type().element_bits());
-    let value = if from == to || from.bits() > 512 { body.condition(to) } else { body.variable(from) };
+    let value = if from == to || from.bits() > MAX_VECTOR_BITS { body.condition(to) } else { body.variable(from) };
     body.resize(value, to, signed)
 }
 

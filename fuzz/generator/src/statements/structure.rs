@@ -3,7 +3,7 @@
 use wavediff_ir::{CastOp, Intrinsic, Op, Scalar, Type, Value};
 
 use crate::body::Body;
-use crate::types::{as_integers, element_of};
+use crate::types::{MAX_VECTOR_BITS, as_integers, element_of};
 
 pub(super) fn extract(body: &mut Body<'_>) -> Value {
     let ty = body.vector_type();
@@ -21,7 +21,7 @@ pub(super) fn insert(body: &mut Body<'_>) -> Value {
 /// An access by a variable index to a vector that is too long for a chain of selects.
 pub(super) fn indexed(body: &mut Body<'_>) -> Value {
     let width = body.word_type().element_bits();
-    let ty = Type::Vector(Scalar::Int(width), body.dice.between(5, 512 / width));
+    let ty = Type::Vector(Scalar::Int(width), body.dice.between(5, MAX_VECTOR_BITS / width));
     let (vector, element) = (body.variable(ty), body.operand(element_of(ty)));
     body.uniform |= body.dice.percent(50);
     let index = body.below(Type::I32, ty.element_count());

@@ -36,7 +36,7 @@ struct Programs {
     /// Use these features in every program, as in loops,vectors
     #[arg(long, value_name = "FEATURES", value_parser = feature, value_delimiter = ',')]
     with: Vec<Features>,
-    /// Use these features in no program
+    /// Aim no program at these features
     #[arg(long, value_name = "FEATURES", value_parser = feature, value_delimiter = ',')]
     without: Vec<Features>,
     /// Run the built-in compiler's IR passes in random orders, and interpret the IR after each
