@@ -165,11 +165,9 @@ impl<'a> Search<'a> {
             End::Finished => Failure::new(Verdict::Inconclusive, "nothing to compare: the IR defines no result"),
             _ => Failure::new(Verdict::Inconclusive, end),
         };
-        if self
-            .failure
-            .as_ref()
-            .is_none_or(|kept| kept.verdict == Verdict::Undefined && failure.verdict != kept.verdict)
-        {
+        let is_milder = |kept: &Failure| kept.verdict == Verdict::Undefined && failure.verdict != kept.verdict;
+        // A trial's lower step limit may come first, and more steps would not help.
+        if *end == End::MemoryLimit || self.failure.as_ref().is_none_or(is_milder) {
             self.failure = Some(failure);
         }
         Ok(())

@@ -65,6 +65,15 @@ fn the_step_limit_ends_either_side() {
     wavediff(&["check", "-", "--steps=500"], &division).expect(0, "match");
 }
 
+#[test]
+fn the_memory_limit_is_named_when_there_are_steps_enough() {
+    let text = "define amdgpu_kernel void @k(ptr addrspace(1) %p) {
+        call void @llvm.memset.p1.i64(ptr addrspace(1) %p, i8 1, i64 68000000, i1 false)
+        ret void
+    }";
+    wavediff(&["run", "-", "--block=1", "--steps=1000000000"], text).expect(3, "its limit of 64 MiB of touched memory");
+}
+
 /// Runs a command on one work-item of a kernel whose parameter is `%p`.
 fn on_kernel(command: &str, body: &str) -> Ran {
     let text = format!("define amdgpu_kernel void @k(ptr addrspace(1) %p) {{\n{body}\nret void\n}}");
@@ -115,6 +124,18 @@ fn the_interpreter_names_the_atomics_buffers_and_swizzles_that_it_cannot_judge()
     ] {
         on_kernel("run", body).expect(3, message);
     }
+}
+
+#[test]
+fn the_compiler_names_a_global_past_its_limits() {
+    let compile = |global: &str| {
+        let text =
+            format!("@g = addrspace(1) global {global}\ndefine ptr addrspace(1) @f() {{ ret ptr addrspace(1) @g }}");
+        wavediff(&["compile", "-", "-S"], text)
+    };
+    compile("i8 0, align 16777216").expect(0, ".p2align 24");
+    compile("i8 0, align 33554432").expect(3, "aligned to more than 16 MiB");
+    compile("{ i8, [268435456 x i8] } { i8 1, [268435456 x i8] zeroinitializer }").expect(3, "more than 256 MiB");
 }
 
 #[test]
