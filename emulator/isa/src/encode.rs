@@ -3,7 +3,7 @@
 use crate::layout::{
     self, dpp, ds, flat, matrix, mubuf, put_each, sdwa, smem, smrd, sop, source, vmem, vop, vop3, vop3p,
 };
-use crate::{Chip, Encoding, Features, File, Flags, Format, Inst, Invalid, Kind, Opcode, Operand, Reg, validate};
+use crate::{Chip, Encoding, Features, File, Flags, Format, Inst, Invalid, Kind, Operand, Reg, validate};
 
 /// Validates an instruction and appends its bytes.
 pub fn encode(chip: Chip, inst: &Inst, out: &mut Vec<u8>) -> Result<(), Invalid> {

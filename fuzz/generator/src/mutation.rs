@@ -85,7 +85,7 @@ fn edit(body: &mut Body<'_>) {
 fn is_data(ty: Type) -> bool {
     (ty.is_int() || ty.is_float())
         && ty.element_bits() <= 128
-        && ty.bits() <= MAX_VECTOR_BITS
+        && ty.bits() <= MAX_VECTOR_BITS.into()
         && ty.element_count() <= 16
 }
 

@@ -59,7 +59,7 @@ pub(super) fn probe(body: &mut Body<'_>) -> Value {
         }
         2 => {
             let to = with_width(ty, body.dice.pick(&[8, 16, 32, 64]));
-            if to.bits() <= MAX_VECTOR_BITS { body.resize(value, to, signed) } else { value }
+            if to.bits() <= MAX_VECTOR_BITS.into() { body.resize(value, to, signed) } else { value }
         }
         3 if width >= 16 => {
             let bits = body.dice.pick(&[8, 16, 24]).min(width);

@@ -168,7 +168,7 @@ pub(super) fn reformat(body: &mut Body<'_>, mut value: Value, to: Type) -> Value
 pub(super) fn convert(body: &mut Body<'_>) -> Value {
     let to = body.float_type();
     let from = body.floats_like(to);
-    if from != to && from.bits() <= MAX_VECTOR_BITS {
+    if from != to && from.bits() <= MAX_VECTOR_BITS.into() {
         let [value] = operands(body, from);
         return reformat(body, value, to);
     }

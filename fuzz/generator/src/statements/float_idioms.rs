@@ -143,7 +143,7 @@ pub(super) fn rounding(body: &mut Body<'_>) -> Value {
 /// A sign from a value of another format.
 pub(super) fn foreign_sign(body: &mut Body<'_>) -> Value {
     let ty = body.float_type();
-    let other = Some(body.floats_like(ty)).filter(|other| other.bits() <= MAX_VECTOR_BITS).unwrap_or(ty);
+    let other = Some(body.floats_like(ty)).filter(|other| other.bits() <= MAX_VECTOR_BITS.into()).unwrap_or(ty);
     let ([value], [sign]) = (operands(body, ty), operands(body, other));
     // The sign of a converted NaN is the compiler's choice.
     let (is_nan, zero) = (body.ins().fcmp(FloatPredicate::Uno, sign, sign), body.int(other, 0));

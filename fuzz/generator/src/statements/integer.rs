@@ -29,7 +29,8 @@ pub(super) fn compare(body: &mut Body<'_>) -> Value {
 pub(super) fn resize(body: &mut Body<'_>) -> Value {
     let (to, signed) = (body.int_type(), body.dice.percent(50));
     let from = with_width(to, body.int_type().element_bits());
-    let value = if from == to || from.bits() > MAX_VECTOR_BITS { body.condition(to) } else { body.variable(from) };
+    let value =
+        if from == to || from.bits() > MAX_VECTOR_BITS.into() { body.condition(to) } else { body.variable(from) };
     body.resize(value, to, signed)
 }
 
