@@ -244,6 +244,14 @@ fn derive_origin(function: &Function, inst: &Inst, origins: &FxHashMap<Value, Or
                 None => Origin { indexed: true, ..base },
             })
         }
+        // The parameter is taken to be aligned, so the mask changes only the offset.
+        Op::Intrinsic(Intrinsic::PtrMask) => {
+            let base = *origins.get(&inst.args[0])?;
+            Some(match constant_index(function, inst.args[1]) {
+                Some(mask) => Origin { offset: base.offset & mask as i64, ..base },
+                None => Origin { offset: 0, indexed: true, ..base },
+            })
+        }
         Op::Load(_) | Op::AtomicRmw(..) | Op::Call(_) => None,
         _ => {
             let origin = inst.args.iter().find_map(|operand| origins.get(operand))?;
@@ -252,10 +260,12 @@ fn derive_origin(function: &Function, inst: &Inst, origins: &FxHashMap<Value, Or
     }
 }
 
+fn constant_index(function: &Function, value: Value) -> Option<u64> {
+    Some(bits::sign_extend(function.as_u64(value)?.into(), function[value].ty.element_bits().min(128)) as u64)
+}
+
 fn constant_offset(function: &Function, mut ty: Type, indices: &[Value]) -> Option<i64> {
-    let index = |value: Value| {
-        Some(bits::sign_extend(function.as_u64(value)?.into(), function[value].ty.element_bits().min(128)) as u64)
-    };
+    let index = |value| constant_index(function, value);
     let mut offset = ty.alloc_size().wrapping_mul(index(*indices.first()?)?);
     for &value in &indices[1..] {
         let Type::Aggregate(aggregate) = ty else { return None };

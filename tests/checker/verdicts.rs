@@ -90,6 +90,17 @@ fn a_pointer_is_placed_so_that_its_accesses_are_aligned() {
 }
 
 #[test]
+fn an_offset_that_is_masked_away_does_not_move_the_pointer() {
+    for mask in ["-16", "%mask"] {
+        let text = format!(
+            "define i8 @f(ptr %p) {{\n %mask = shl i64 -1, 4\n %inside = getelementptr i8, ptr %p, i64 3
+            %q = call ptr @llvm.ptrmask.p0.i64(ptr %inside, i64 {mask})\n %x = load i8, ptr %q, align 4\n ret i8 %x\n}}"
+        );
+        assert_verdict(&check_with(&text, &Builtin, &options("--bytes=0=64")), Verdict::Match, "");
+    }
+}
+
+#[test]
 fn high_bits_of_arguments_hold_garbage() {
     let text = "define i32 @f(i8 %x) {\n %y = zext i8 %x to i32\n ret i32 %y\n}";
     let report = check_with(text, &Impostor("define i32 @f(i32 %x) {\n ret i32 %x\n}"), &Options::default());
