@@ -5,7 +5,8 @@ use super::lexer::Kind;
 use super::parser::Parser;
 use crate::spelling::{DENORMAL_KINDS, FLOAT_CLASSES, meaning};
 use crate::{
-    DenormalKind, DenormalMode, Extension, Flags, FunctionAttributes, Indirect, Inlining, ValueAttributes, ValueRange,
+    DenormalKind, DenormalMode, Extension, Flags, FunctionAttributes, Indirect, Inlining, Type, ValueAttributes,
+    ValueRange,
 };
 
 const DROPPED: &[&str] = &[
@@ -99,15 +100,50 @@ fn implied_flags(key: &str) -> Option<Flags> {
     })
 }
 
+/// Attributes that are yet to be held to their value's type, which for a result comes after them.
+#[derive(Default)]
+struct Unchecked {
+    attributes: ValueAttributes,
+    /// The token at which a `range` names its type, and that type.
+    range_type: Option<(usize, Type)>,
+}
+
 impl Parser<'_> {
-    /// The attributes of a parameter, argument or result.
-    pub(super) fn value_attributes(&mut self) -> Parsed<ValueAttributes> {
-        let mut attributes = ValueAttributes::default();
-        while matches!(self.kind(), Kind::Word | Kind::String) && self.value_attribute(&mut attributes)? {}
-        Ok(attributes)
+    /// The type and the attributes of a parameter or argument.
+    pub(super) fn type_and_attributes(&mut self) -> Parsed<(Type, ValueAttributes)> {
+        let ty = self.value_type()?;
+        let unchecked = self.value_attributes()?;
+        Ok((ty, self.checked(unchecked, ty)?))
     }
 
-    fn value_attribute(&mut self, attributes: &mut ValueAttributes) -> Parsed<bool> {
+    /// The type and the attributes of a result. Between them, a call may name its callee's address space.
+    pub(super) fn result_and_attributes(&mut self) -> Parsed<(Type, ValueAttributes)> {
+        let unchecked = self.value_attributes()?;
+        self.address_space()?;
+        let ty = self.result_type()?;
+        Ok((ty, self.checked(unchecked, ty)?))
+    }
+
+    fn checked(&self, unchecked: Unchecked, ty: Type) -> Parsed<ValueAttributes> {
+        if let Some((at, found)) = unchecked.range_type {
+            self.check_type(at, found, self.bound_type(at, ty)?)?;
+        }
+        Ok(unchecked.attributes)
+    }
+
+    /// The type of the bounds of a range, stated at token `at`, for a value of type `ty`.
+    pub(super) fn bound_type(&self, at: usize, ty: Type) -> Parsed<Type> {
+        let element = ty.element().filter(|_| ty.is_int());
+        element.map(Type::Scalar).ok_or_else(|| self.invalid(at, format!("{ty} cannot have a range")))
+    }
+
+    fn value_attributes(&mut self) -> Parsed<Unchecked> {
+        let mut unchecked = Unchecked::default();
+        while matches!(self.kind(), Kind::Word | Kind::String) && self.value_attribute(&mut unchecked)? {}
+        Ok(unchecked)
+    }
+
+    fn value_attribute(&mut self, Unchecked { attributes, range_type }: &mut Unchecked) -> Parsed<bool> {
         match self.bump() {
             "inreg" => attributes.in_reg = true,
             "zeroext" => attributes.extension = Extension::Zero,
@@ -121,7 +157,11 @@ impl Parser<'_> {
             "align" if self.peek() == "(" => attributes.align = Some(self.parenthesized(Self::alignment)?),
             "align" => attributes.align = Some(self.alignment()?),
             "dereferenceable" => attributes.dereferenceable = self.parenthesized(Self::number)?,
-            "range" => attributes.ranges = vec![self.parenthesized(Self::range)?],
+            "range" => {
+                let at = self.at + 1;
+                let (ty, range) = self.parenthesized(Self::range)?;
+                (attributes.ranges, *range_type) = (vec![range], Some((at, ty)));
+            }
             "nofpclass" => attributes.excluded_float_classes = self.parenthesized(Self::float_classes)?,
             "byval" => attributes.indirect = Some(Indirect::ByValue(self.parenthesized(Self::ty)?)),
             "byref" => attributes.indirect = Some(Indirect::ByReference(self.parenthesized(Self::ty)?)),
@@ -146,11 +186,11 @@ impl Parser<'_> {
         self.expect_with("a power of two, at most 4294967296", |text| text.parse().ok().filter(valid))
     }
 
-    fn range(&mut self) -> Parsed<ValueRange> {
+    fn range(&mut self) -> Parsed<(Type, ValueRange)> {
         let ty = self.ty()?;
         let start = self.literal(ty)?;
         self.expect(",")?;
-        Ok(ValueRange { start, end: self.literal(ty)? })
+        Ok((ty, ValueRange { start, end: self.literal(ty)? }))
     }
 
     fn float_classes(&mut self) -> Parsed<u16> {

@@ -20,9 +20,8 @@ impl Parser<'_> {
     pub(super) fn call(&mut self, notes: &mut Notes) -> Parsed<Option<Inst>> {
         notes.flags = self.flags();
         let convention = self.convention()?;
-        notes.result = self.value_attributes()?;
-        self.address_space()?;
-        let ty = self.result_type()?;
+        let (ty, attributes) = self.result_and_attributes()?;
+        notes.result = attributes;
         if self.peek() == "(" {
             self.skip_group("(")?;
         }
@@ -48,8 +47,8 @@ impl Parser<'_> {
 
     fn arguments(&mut self, op: Op, ty: Type, notes: &mut Notes) -> Parsed<Inst> {
         let args = self.list("(", |parser| {
-            let ty = parser.value_type()?;
-            notes.arguments.push(parser.value_attributes()?);
+            let (ty, attributes) = parser.type_and_attributes()?;
+            notes.arguments.push(attributes);
             parser.value(ty)
         })?;
         Ok(Inst::new(op, ty, &args))

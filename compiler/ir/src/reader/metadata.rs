@@ -68,10 +68,12 @@ impl Parser<'_> {
             "!dereferenceable" => facts.dereferenceable = self.metadata_number(node)?,
             "!nofpclass" => facts.excluded_float_classes |= self.metadata_number(node)? as u16,
             "!range" => {
-                let bounds = self.metadata_numbers(node)?;
-                let element = ty.element().filter(|_| ty.is_int() && !bounds.is_empty() && bounds.len() % 2 == 0);
-                let element = element.ok_or_else(|| self.invalid(node, format!("this is no range of {ty}")))?;
-                self.detour(node + 2, |parser| parser.expect_type(Type::Scalar(element)))?;
+                let element = self.bound_type(node, ty)?;
+                let bound = |parser: &mut Self| parser.expect_type(element).and_then(|()| parser.literal(element));
+                let bounds = self.detour(node + 1, |parser| parser.list("{", bound))?;
+                if bounds.is_empty() || bounds.len() % 2 != 0 {
+                    return Err(self.invalid(node, "a range needs pairs of bounds"));
+                }
                 let range = |pair: &[Bits]| ValueRange { start: pair[0].clone(), end: pair[1].clone() };
                 facts.ranges = bounds.chunks(2).map(range).collect();
             }

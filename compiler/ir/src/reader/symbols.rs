@@ -163,8 +163,7 @@ impl<'a> Parser<'a> {
         let declared = &mut self.module.functions[id];
         (declared.convention, declared.linkage, declared.visibility) = (convention, prefix.linkage, prefix.visibility);
         self.scope = Scope::new(declared.clone());
-        self.scope.function.result_attributes = self.value_attributes()?;
-        self.scope.function.result = self.result_type()?;
+        (self.scope.function.result, self.scope.function.result_attributes) = self.result_and_attributes()?;
         self.expect(self.tokens.text(item.name))?;
         self.list("(", Self::parameter)?;
         let mut stated = Stated::new(FunctionAttributes::default_for(convention));
@@ -181,8 +180,7 @@ impl<'a> Parser<'a> {
         if self.eat("...") {
             return Err(self.unsupported("variable arguments"));
         }
-        let ty = self.value_type()?;
-        let attributes = self.value_attributes()?;
+        let (ty, attributes) = self.type_and_attributes()?;
         let name = (self.kind() == Kind::Local).then_some(self.at);
         self.at += usize::from(name.is_some());
         let value = self.scope.function.add_param(ty, attributes);

@@ -60,6 +60,24 @@ fn faults_in_a_body_name_their_line_and_cause() {
 }
 
 #[test]
+fn a_range_must_have_the_type_of_its_value() {
+    let wider = "this is i132, but i32 is needed";
+    assert_refused(&wrap("i32 range(i132 -1, 9) %x", ""), 1, wider);
+    assert_refused("declare range(i132 -1, 9) <2 x i32> @f()", 1, wider);
+    assert_refused("declare range(i32 1, 9) void @f()", 1, "void cannot have a range");
+    assert_refused(&wrap("float range(float 1.0, 2.0) %x", ""), 1, "float cannot have a range");
+    for (body, cause) in [
+        ("call range(i132 -1, 9) i32 @llvm.ctpop.i32(i32 %x)", wider),
+        ("call i32 @llvm.ctpop.i32(i32 range(i132 -1, 9) %x)", wider),
+        ("load i32, ptr null, !range !{i32 1, i132 -1}", wider),
+        ("load i32, ptr null, !range !{i32 1}", "pairs of bounds"),
+        ("load float, ptr null, !range !{i32 1, i32 2}", "float cannot have a range"),
+    ] {
+        assert_refused(&wrap("i32 %x", body), 2, cause);
+    }
+}
+
+#[test]
 fn other_kinds_of_file_get_advice() {
     assert_refused("", 1, "the file is empty");
     assert_refused(&format!("Try this:\n```llvm\n{}```\n", wrap("", "")), 2, "Markdown fence");
