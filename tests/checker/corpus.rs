@@ -54,9 +54,13 @@ fn the_kernels_match_with_llc() {
 #[test]
 fn what_llc_may_do_is_no_mismatch() {
     let Some(llc) = llc(22) else { return };
-    for name in
-        ["harmless-lds-races", "products-out-of-sight", "invariant-load-through-flat-pointer", "mixed-denormal-halves"]
-    {
+    for name in [
+        "harmless-lds-races",
+        "products-out-of-sight",
+        "invariant-load-through-flat-pointer",
+        "mixed-denormal-halves",
+        "whole-wave-value-with-other-users",
+    ] {
         assert_all_match(&Case::all(&format!("regressions/{name}.ll")), &llc, &Options::default());
     }
 }

@@ -101,6 +101,22 @@ fn an_offset_that_is_masked_away_does_not_move_the_pointer() {
 }
 
 #[test]
+fn inactive_lanes_that_the_compiler_cannot_keep_are_unsupported() {
+    let gaps = [
+        ("%kept = add i32 %filled, 1\n br label %later\nlater:", "read in another block"),
+        ("%kept = call i32 @llvm.amdgcn.strict.wwm.i32(i32 %filled)", "read after its `strict.wwm`"),
+    ];
+    for (gap, reason) in gaps {
+        let text = format!(
+            "define i32 @f(i32 %x) {{\n %filled = call i32 @llvm.amdgcn.set.inactive.i32(i32 %x, i32 100)\n {gap}
+            %picked = call i32 @llvm.amdgcn.readlane.i32(i32 %kept, i32 2)
+            %closed = call i32 @llvm.amdgcn.strict.wwm.i32(i32 %picked)\n ret i32 %closed\n}}"
+        );
+        assert_verdict(&check_with(&text, &Builtin, &Options::default()), Verdict::Unsupported, reason);
+    }
+}
+
+#[test]
 fn high_bits_of_arguments_hold_garbage() {
     let text = "define i32 @f(i8 %x) {\n %y = zext i8 %x to i32\n ret i32 %y\n}";
     let report = check_with(text, &Impostor("define i32 @f(i32 %x) {\n ret i32 %x\n}"), &Options::default());

@@ -6,6 +6,7 @@
 mod break_large_phis;
 mod call_graph;
 mod clean_cfg;
+mod close_whole_wave;
 mod coerce_live_vectors;
 mod dead_code;
 mod hoist_invariants;
@@ -35,7 +36,7 @@ use crate::options::{OptLevel, Options};
 use crate::{expand, structurize};
 
 /// The passes that come first at every level.
-const FIRST: &[Pass] = &[unreachable::PASS, inline::ALWAYS];
+const FIRST: &[Pass] = &[unreachable::PASS, close_whole_wave::PASS, inline::ALWAYS];
 
 /// The passes that may be left out, repeated and reordered.
 pub(crate) const OPTIONAL: &[Pass] = &[

@@ -1,9 +1,10 @@
 //! Whole-wave mode: what feeds `llvm.amdgcn.strict.wwm` is computed in all 64 lanes.
 //!
 //! Such a value has a second set of columns for the whole wave, so inactive lanes keep what they hold in the first.
-//! The mode reaches back through arithmetic and cross-lane operations. Other values' inactive lanes are unknown.
+//! The mode reaches back to PHIs and calls. What could fault in an inactive lane, such as a load or a division, is done
+//! in the active ones, and its other lanes are unknown.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wavediff_ir::{BinaryOp, CallingConvention, Effects, Function, Intrinsic, Op, Value};
 
 use super::{PlannedBlock, Planner, Slots};
@@ -41,12 +42,15 @@ pub(super) fn mark(planner: &mut Planner<'_, '_>, blocks: &mut [PlannedBlock<'_>
     let is = |value: Value, intrinsic| function[value].op == Op::Intrinsic(intrinsic);
     let ends = function.insts().filter(|&(_, value)| is(value, Intrinsic::StrictWwm));
     let mut pending: Vec<Value> = ends.map(|(_, value)| function[value].args[0]).collect();
-    let mut whole = FxHashMap::default();
+    let (mut whole, mut seen) = (FxHashMap::default(), FxHashSet::default());
     while let Some(value) = pending.pop() {
-        if runs_in_whole_wave(function, value) && !whole.contains_key(&value) {
-            whole.insert(value, planner.reserve(function[value].ty)?);
-            pending.extend(&function[value].args[usize::from(is(value, Intrinsic::SetInactive))..]);
+        if matches!(function[value].op, Op::Phi(_) | Op::Call(_)) || !seen.insert(value) {
+            continue;
         }
+        if runs_in_whole_wave(function, value) {
+            whole.insert(value, planner.reserve(function[value].ty)?);
+        }
+        pending.extend(&function[value].args[usize::from(is(value, Intrinsic::SetInactive))..]);
     }
     for step in blocks.iter_mut().flat_map(|block| &mut block.steps) {
         let Some(&result) = whole.get(&step.value) else { continue };
