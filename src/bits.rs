@@ -12,7 +12,22 @@ pub(crate) fn sign_extend(value: u128, width: u32) -> u128 {
 
 /// Up to 16 bytes as a number.
 pub(crate) fn from_bytes(bytes: &[u8]) -> u128 {
-    bytes.iter().rev().fold(0, |value, &byte| value << 8 | u128::from(byte))
+    match *bytes {
+        [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
+        _ => bytes.iter().rev().fold(0, |value, &byte| value << 8 | u128::from(byte)),
+    }
+}
+
+/// Makes up to 16 bytes the low ones of a number. The usual sizes need no call.
+#[inline]
+pub(crate) fn overwrite(bytes: &mut [u8], value: u128) {
+    match bytes.len() {
+        1 => bytes[0] = value as u8,
+        2 => bytes.copy_from_slice(&(value as u16).to_le_bytes()),
+        4 => bytes.copy_from_slice(&(value as u32).to_le_bytes()),
+        8 => bytes.copy_from_slice(&(value as u64).to_le_bytes()),
+        length => bytes.copy_from_slice(&value.to_le_bytes()[..length]),
+    }
 }
 
 /// Reads a field of up to 64 bits.
@@ -24,9 +39,11 @@ pub(crate) fn extract(bytes: &[u8], start: u64, width: u32) -> u64 {
 /// Overwrites a field of up to 64 bits.
 pub(crate) fn deposit(bytes: &mut [u8], start: u64, width: u32, value: u64) {
     let covering = &mut bytes[(start / 8) as usize..(start + u64::from(width)).div_ceil(8) as usize];
+    if covering.len() * 8 == width as usize {
+        return overwrite(covering, value.into());
+    }
     let field = mask(width) << (start % 8);
-    let merged = from_bytes(covering) & !field | u128::from(value) << (start % 8) & field;
-    covering.copy_from_slice(&merged.to_le_bytes()[..covering.len()]);
+    overwrite(covering, from_bytes(covering) & !field | u128::from(value) << (start % 8) & field);
 }
 
 /// Overwrites a field of any width with `value`, whose sign fills what lies above its 128 bits.

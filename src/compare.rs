@@ -69,7 +69,7 @@ impl Judgement {
         }
         for run in &case.reference.written {
             match machine.read(run.place, run.address, run.contents.bytes.len()) {
-                Some(actual) => judgement.add(Spot::Memory(run.place), run.address, &run.contents, actual),
+                Some(actual) => judgement.add(Spot::Memory(run.place), run.address, &run.contents, &actual),
                 None => judgement.left_out_bytes += run.contents.bytes.len() as u64,
             }
         }
@@ -113,13 +113,14 @@ impl Judgement {
         self.wrong.retain(|wrong| !wrong.offsets.is_empty());
     }
 
-    fn add(&mut self, spot: Spot, address: u64, expected: &Expected, actual: Vec<u8>) {
-        let comparison = expected.compare(&actual);
+    fn add(&mut self, spot: Spot, address: u64, expected: &Expected, actual: &[u8]) {
+        let comparison = expected.compare(actual);
         self.compared_bytes += comparison.compared_bytes;
         self.left_out_bytes += comparison.left_out_bytes;
         if let Some(lowest) = comparison.difference {
-            let offsets = wrong_offsets(expected, &actual, lowest);
-            self.wrong.push(Wrong { spot, address, expected: expected.clone(), actual, offsets, stray: false });
+            let offsets = wrong_offsets(expected, actual, lowest);
+            let (expected, actual) = (expected.clone(), actual.to_vec());
+            self.wrong.push(Wrong { spot, address, expected, actual, offsets, stray: false });
         }
     }
 
@@ -133,14 +134,14 @@ impl Judgement {
         let (scalar, count) = (machine.scalar_result_bytes(), if machine.returns_one_value() { 1 } else { usize::MAX });
         for (position, ((lane, expected), actual)) in active.take(count).enumerate() {
             if position == 0 || scalar.is_empty() {
-                self.add(Spot::Returned(lane), 0, expected, actual);
+                self.add(Spot::Returned(lane), 0, expected, &actual);
                 continue;
             }
             // These bytes are no result of this lane: neither compared nor left out.
             let mut own = expected.clone();
             scalar.iter().for_each(|&byte| own.known[byte] = 0);
             own.allowances.retain(|(start, _)| !scalar.contains(start));
-            self.add(Spot::Returned(lane), 0, &own, actual);
+            self.add(Spot::Returned(lane), 0, &own, &actual);
             self.left_out_bytes -= scalar.len() as u64;
         }
         if let Some((lane, register)) = machine.unextended(expected).filter(|_| self.wrong.is_empty()) {
@@ -149,7 +150,7 @@ impl Judgement {
     }
 
     /// Notes the bytes of a run that changed although the IR did not store them.
-    fn add_strays(&mut self, case: &Case, place: Place, address: u64, before: &[u8], after: Vec<u8>) {
+    fn add_strays(&mut self, case: &Case, place: Place, address: u64, before: &[u8], after: &[u8]) {
         if before == after {
             return;
         }
@@ -158,12 +159,12 @@ impl Judgement {
         let offsets: Vec<usize> =
             changed.filter(|&at| stored_run(written, place, address + at as u64).is_none()).collect();
         if !offsets.is_empty() {
-            let expected = Expected { bytes: before.to_vec(), ..Expected::default() };
+            let expected = Expected { bytes: before.into(), ..Expected::default() };
             self.wrong.push(Wrong {
                 spot: Spot::Memory(place),
                 address,
                 expected,
-                actual: after,
+                actual: after.to_vec(),
                 offsets,
                 stray: true,
             });
@@ -171,14 +172,24 @@ impl Judgement {
     }
 
     fn add_global_strays(&mut self, machine: &Machine<'_>, entry: &Entry<'_>, case: &Case) {
-        let mut fresh = None;
+        let (mut fresh, mut unseen) = (None, case.reference.written.iter().peekable());
         for (start, after) in machine.stored() {
             let Some((place, address)) = entry.place_of(start) else { continue };
+            // Mostly both sides store the same runs.
+            let is_same =
+                |run: &&Written| (run.place, run.address, run.contents.bytes.len()) == (place, address, after.len());
+            while unseen
+                .next_if(|run| run.place == Place::Global && place == Place::Global && run.address < address)
+                .is_some()
+            {}
+            if unseen.next_if(is_same).is_some() {
+                continue;
+            }
             let run = stored_run(&case.reference.written, place, address);
             if run.is_none_or(|run| run.end < address + after.len() as u64) {
                 let mut before = vec![0; after.len()];
                 fresh.get_or_insert_with(|| entry.fresh_memory(&case.input)).read(start, &mut before);
-                self.add_strays(case, place, address, &before, after.to_vec());
+                self.add_strays(case, place, address, &before, after);
             }
         }
     }
@@ -190,7 +201,7 @@ impl Judgement {
         for (place, span, before) in lanes.chain([(Place::Lds, lds, std::mem::take(&mut machine.first_lds))]) {
             let length = (span.end - span.start) as usize;
             if let Some(after) = machine.read(place, span.start, length) {
-                self.add_strays(case, place, span.start, &before[..length], after);
+                self.add_strays(case, place, span.start, &before[..length], &after);
             }
         }
     }

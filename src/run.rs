@@ -104,15 +104,14 @@ pub(crate) fn run_observed(
 }
 
 fn results_of(machine: &Machine<'_>, module: &Module, entry: &Entry<'_>, input: &Input) -> Vec<Output> {
-    let exact = |bytes: Vec<u8>| Expected { known: vec![0xff; bytes.len()], bytes, ..Expected::default() };
     let stored = machine.stored().filter_map(|(address, bytes)| {
         let (place, address) = entry.place_of(address)?;
-        Some((Spot::Memory(place), address, exact(bytes.to_vec())))
+        Some((Spot::Memory(place), address, Expected::exactly(bytes)))
     });
-    let blank = exact(vec![0; entry.function.result.store_size() as usize]);
+    let blank = Expected::exactly(&vec![0; entry.function.result.store_size() as usize]);
     let lanes = if machine.returns_one_value() { 1 + input.exec.trailing_zeros() as usize } else { LANES };
     let returned = (0..).zip(machine.returned(&vec![blank; LANES])).take(lanes).filter(|(_, value)| !value.is_empty());
-    let returned = returned.map(|(lane, value)| (Spot::Returned(lane), 0, exact(value)));
+    let returned = returned.map(|(lane, value)| (Spot::Returned(lane), 0, Expected::exactly(&value)));
     outputs(module, entry.function, input, stored.chain(returned))
 }
 
@@ -150,7 +149,13 @@ fn outputs(
             }
         };
         let elements = elements(&run, layout);
-        Output { argument: location.name, offset: location.offset, lane: location.lane, bytes: run.bytes, elements }
+        Output {
+            argument: location.name,
+            offset: location.offset,
+            lane: location.lane,
+            bytes: run.bytes.into_vec(),
+            elements,
+        }
     };
     joined.into_iter().map(describe).collect()
 }

@@ -5,11 +5,12 @@
 
 use std::sync::OnceLock;
 
-use smallvec::SmallVec;
+use arrayvec::ArrayVec;
 use wavediff_isa::{Chip, File, Flags, Format, Inst, Kind, Matrix, Opcode, Reg, decode, validate};
 
 use crate::loader::Segment;
 use crate::machine::Stop;
+use crate::rules::Sketch;
 use crate::scalar::{Arithmetic, Control};
 use crate::sprint::{Stretch, mark_stretches};
 use crate::vector::{self, Vector};
@@ -73,29 +74,38 @@ pub(crate) struct Step {
     pub(crate) address: u64,
     pub(crate) inst: Inst,
     /// The registers that it names or implies, except EXEC and the old value of a result.
-    pub(crate) reads: SmallVec<[Reg; 4]>,
-    pub(crate) writes: SmallVec<[Reg; 2]>,
+    pub(crate) reads: ArrayVec<Reg, 6>,
+    pub(crate) writes: ArrayVec<Reg, 3>,
+    /// `writes`, and both lists together.
+    pub(crate) written: Sketch,
+    pub(crate) touched: Sketch,
 }
 
 impl Step {
+    #[inline(always)]
     fn new(address: u64, inst: Inst, action: Action, chip: Chip) -> Self {
         let flags = inst.op.flags_on(chip);
-        let implied = |flag, reg| flags.contains(flag).then_some(reg);
-        let sources = inst.srcs.iter().filter_map(|src| src.reg());
-        let reads: SmallVec<[Reg; 4]> =
-            sources.chain(implied(Flags::READS_VCC, Reg::VCC)).chain(implied(Flags::READS_M0, Reg::M0)).collect();
-        let results = inst.defs.iter().filter_map(|def| def.reg());
-        let writes: SmallVec<[Reg; 2]> = results.chain(implied(Flags::WRITES_EXEC, Reg::EXEC)).collect();
-        let count = |file: File, limit: u16| {
-            let regs = reads.iter().chain(&writes).filter(|reg| reg.file == file && reg.first < limit);
-            regs.map(|reg| reg.numbers().end as u16).max().unwrap_or(0)
-        };
-        let registers = Counts {
-            sgprs: count(File::Sgpr, chip.sgprs),
-            vgprs: count(File::Vgpr, chip.vgprs),
-            agprs: count(File::Agpr, chip.agprs),
-        };
+        let (mut reads, mut writes) = (ArrayVec::new(), ArrayVec::new());
+        inst.srcs.iter().filter_map(|src| src.reg()).for_each(|reg| reads.push(reg));
+        inst.defs.iter().filter_map(|def| def.reg()).for_each(|reg| writes.push(reg));
+        if flags.intersects(Flags::READS_VCC | Flags::READS_M0 | Flags::WRITES_EXEC) {
+            let implied = |flag, reg| flags.contains(flag).then_some(reg);
+            reads.extend(implied(Flags::READS_VCC, Reg::VCC).into_iter().chain(implied(Flags::READS_M0, Reg::M0)));
+            writes.extend(implied(Flags::WRITES_EXEC, Reg::EXEC));
+        }
+        let mut registers = Counts::default();
+        for reg in reads.iter().chain(&writes) {
+            let (count, limit) = match reg.file {
+                File::Sgpr => (&mut registers.sgprs, chip.sgprs),
+                File::Vgpr => (&mut registers.vgprs, chip.vgprs),
+                File::Agpr => (&mut registers.agprs, chip.agprs),
+            };
+            *count = (*count).max(if reg.first < limit { reg.numbers().end as u16 } else { 0 });
+        }
+        let written = Sketch::of(writes.iter().copied());
         Self {
+            written,
+            touched: written | Sketch::of(reads.iter().copied()),
             action,
             registers,
             hazardous: false,
@@ -113,27 +123,25 @@ impl Step {
         Self::new(address, Inst::new(Opcode::SNop, &[], &[]), action, chip)
     }
 
-    /// Decodes the start of `bytes`, and gives the length.
-    fn decode(address: u64, bytes: &[u8], chip: Chip) -> (Self, usize) {
+    /// Decodes the start of `bytes` into the next step, and gives the length.
+    fn decode(address: u64, bytes: &[u8], chip: Chip, steps: &mut Vec<Self>) -> usize {
         let (inst, length) = match decode(chip, bytes) {
             Ok(decoded) => decoded,
             Err(error) => {
                 let word = bytes.iter().take(4).rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
                 let stop = Stop::Undecodable(format!("the instruction {word:#010x} ({error})"));
-                return (Self::marker(address, Action::Stop(stop), chip), 4);
+                steps.push(Self::marker(address, Action::Stop(stop), chip));
+                return 4;
             }
         };
-        let step = match validate(chip, &inst) {
-            Ok(()) => {
-                let action = Action::of(&inst, chip).unwrap_or(Action::Stop(Stop::Unsupported("this opcode".into())));
-                Self::new(address, inst, action, chip)
-            }
-            Err(invalid) => {
-                let stop = Stop::Fault { rule: Rule::IllegalInstruction, detail: invalid.to_string(), lane: None };
-                Self { inst, ..Self::marker(address, Action::Stop(stop), chip) }
-            }
-        };
-        (step, length)
+        if let Err(invalid) = validate(chip, &inst) {
+            let stop = Stop::Fault { rule: Rule::IllegalInstruction, detail: invalid.to_string(), lane: None };
+            steps.push(Self { inst, ..Self::marker(address, Action::Stop(stop), chip) });
+            return length;
+        }
+        let action = Action::of(&inst, chip).unwrap_or_else(|| Action::Stop(Stop::Unsupported("this opcode".into())));
+        steps.push(Self::new(address, inst, action, chip));
+        length
     }
 
     /// Where a branch or `s_call_b64` goes.
@@ -156,9 +164,7 @@ impl Routine {
         self.steps.get_or_init(|| {
             let (mut steps, mut offset) = (Vec::with_capacity(self.code.len() / 4 + 1), 0);
             while offset < self.code.len() {
-                let (step, length) = Step::decode(self.start + offset as u64, &self.code[offset..], self.chip);
-                steps.push(step);
-                offset += length;
+                offset += Step::decode(self.start + offset as u64, &self.code[offset..], self.chip, &mut steps);
             }
             steps.push(Step::marker(self.start + offset as u64, Action::End, self.chip));
             for index in 0..steps.len() {

@@ -47,9 +47,9 @@ fn same_bytes(run: &Written, written: &[Written], input: &Input) -> Expected {
     let is_variable = matches!(run.place, Place::Variable(_));
     let (known, undefined) = if is_variable { (0, u8::MAX) } else { (u8::MAX, 0) };
     let mut view = Expected {
-        bytes: vec![0; length],
-        known: vec![known; length],
-        undefined: vec![undefined; length],
+        bytes: vec![0; length].into(),
+        known: vec![known; length].into(),
+        undefined: vec![undefined; length].into(),
         ..Expected::default()
     };
     // A run never crosses a page.

@@ -6,7 +6,7 @@ use wavediff_emulator::{
     Approximation, Call, Convention, Denormals, Emulator, FloatMode, Garbage, LANES, Launch, LdsContents, Memory,
     Observer, Options, Outcome,
 };
-use wavediff_interpreter::{Expected, PAGE_BYTES, Place};
+use wavediff_interpreter::{ByteString, Expected, PAGE_BYTES, Place};
 use wavediff_ir::{DenormalKind, DenormalMode, Extension, Function};
 
 use super::convention::{Form, Home, Returning, Signature};
@@ -135,8 +135,8 @@ impl<'a> Machine<'a> {
     }
 
     /// The present bytes of a place, unless nothing says where the compiler put it.
-    pub(crate) fn read(&mut self, place: Place, address: u64, length: usize) -> Option<Vec<u8>> {
-        let mut bytes = vec![0; length];
+    pub(crate) fn read(&mut self, place: Place, address: u64, length: usize) -> Option<ByteString> {
+        let mut bytes = ByteString::from_elem(0, length);
         match place {
             Place::Global => self.memory.read(address, &mut bytes),
             Place::Lds => self.emulator.read_lds(address as u32, &mut bytes),
@@ -154,9 +154,9 @@ impl<'a> Machine<'a> {
 
     /// For each lane, the value that it returned. It starts from `expected`, which thus supplies the padding and what
     /// the convention does not carry.
-    pub(crate) fn returned(&self, expected: &[Expected]) -> Vec<Vec<u8>> {
+    pub(crate) fn returned(&self, expected: &[Expected]) -> Vec<ByteString> {
         let Door::Call(_, signature) = &self.entry.door else { return Vec::new() };
-        let mut values: Vec<Vec<u8>> = expected.iter().map(|lane| lane.bytes.clone()).collect();
+        let mut values: Vec<_> = expected.iter().map(|lane| ByteString::from_slice(&lane.bytes)).collect();
         let Returning::Parts(parts) = &signature.result else {
             let address = result_address(self.entry.function, self.input);
             (0..).zip(&mut values).for_each(|(lane, value)| self.emulator.read_private(lane, address, value));

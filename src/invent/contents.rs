@@ -194,10 +194,7 @@ impl Contents {
             };
             last = Some((index, value));
             let (element, later) = rest.split_at_mut(rest.len().min(size - skipped));
-            match <&mut [u8; 4]>::try_from(&mut *element) {
-                Ok(word) if skipped == 0 => *word = (value as u32).to_le_bytes(),
-                _ => element.iter_mut().zip(&value.to_le_bytes()[skipped..]).for_each(|(to, from)| *to = *from),
-            }
+            bits::overwrite(element, value >> (8 * skipped));
             (rest, position, skipped) = (later, position.wrapping_add(1), 0);
         }
     }

@@ -178,7 +178,7 @@ impl Prober<'_> {
                 machine.returned(&case.reference.outcome.returned).into_iter().nth(lane as usize)
             }
         };
-        Some((is_wrong, bytes?))
+        Some((is_wrong, bytes?.into_vec()))
     }
 }
 

@@ -57,15 +57,18 @@ impl Allowance {
     }
 }
 
+/// A string of bytes. Most results are short, and need no allocation.
+pub type ByteString = SmallVec<[u8; 16]>;
+
 /// Bytes as the IR defines them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Expected {
     /// One allowed answer.
-    pub bytes: Vec<u8>,
+    pub bytes: ByteString,
     /// For each byte, the bits that every allowed answer shares with [`Self::bytes`].
-    pub known: Vec<u8>,
+    pub known: ByteString,
     /// For each byte, the bits that are poison or `undef`. None of them is known.
-    pub undefined: Vec<u8>,
+    pub undefined: ByteString,
     /// Further limits on elements, each with its byte offset, by rising offset.
     pub allowances: Vec<(usize, Allowance)>,
 }
@@ -83,9 +86,24 @@ pub struct Comparison {
 }
 
 impl Expected {
+    /// These bytes and no others.
+    #[inline]
+    pub fn exactly(bytes: &[u8]) -> Self {
+        let repeated = |byte: u8| match bytes.len() {
+            length @ ..=16 => ByteString::from_buf_and_len([byte; 16], length),
+            length => vec![byte; length].into(),
+        };
+        Self {
+            bytes: ByteString::from_slice(bytes),
+            known: repeated(u8::MAX),
+            undefined: repeated(0),
+            allowances: Vec::new(),
+        }
+    }
+
     /// Judges an answer of the same length.
     pub fn compare(&self, actual: &[u8]) -> Comparison {
-        if self.allowances.is_empty() && self.bytes == actual {
+        if self.allowances.is_empty() && *self.bytes == *actual {
             let left_out_bytes = self.known.iter().filter(|&&known| known == 0).count() as u64;
             return Comparison {
                 compared_bytes: actual.len() as u64 - left_out_bytes,

@@ -5,7 +5,9 @@
 
 mod page;
 mod race;
+mod spans;
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -80,6 +82,8 @@ pub struct Memory {
     supply: Supply,
     /// By [`Segment`].
     regions: [Vec<Region>; 3],
+    /// For each segment, the writable region that held the last address. The next lane's is likely to be there too.
+    recent: [Cell<Option<Region>>; 3],
     filled_variables: FxHashSet<GlobalId>,
     /// First one for each [`Segment`].
     objects: Vec<Object>,
@@ -166,12 +170,15 @@ impl Object {
     #[cold]
     fn add_page(&mut self, address: u64, supply: &mut Supply) -> usize {
         supply.pages += 1;
-        let mut bytes = [0; PAGE_BYTES];
-        if let (Background::Filled, Some((place, address))) = (self.background, self.locate(address)) {
-            (supply.fill)(place, address, &mut bytes);
-        }
-        let contents =
-            if self.background == Background::Undef { Bytes::undef(PAGE_BYTES) } else { Bytes::fixed(&bytes) };
+        let contents = if self.background == Background::Undef {
+            Bytes::undef(PAGE_BYTES)
+        } else {
+            let mut bytes = vec![0; PAGE_BYTES];
+            if let (Background::Filled, Some((place, address))) = (self.background, self.locate(address)) {
+                (supply.fill)(place, address, &mut bytes);
+            }
+            Bytes::fixed(bytes)
+        };
         self.index.insert(address, self.pages.len());
         self.pages.push(Page::new(address, contents));
         self.pages.len() - 1
@@ -201,8 +208,15 @@ impl Memory {
     /// When a page is first touched, `fill` receives its place, its address and its [`PAGE_BYTES`] zeroed bytes. It
     /// also supplies the variables in global or constant memory that the module declares but does not define.
     pub fn new(fill: impl Fn(Place, u64, &mut [u8]) + Send + 'static) -> Self {
-        let (regions, filled_variables, objects, contended) = Default::default();
-        Self { supply: Supply { fill: Box::new(fill), pages: 0 }, regions, filled_variables, objects, contended }
+        let (regions, recent, filled_variables, objects, contended) = Default::default();
+        Self {
+            supply: Supply { fill: Box::new(fill), pages: 0 },
+            regions,
+            recent,
+            filled_variables,
+            objects,
+            contended,
+        }
     }
 
     /// Makes a region of global memory valid.
@@ -229,19 +243,19 @@ impl Memory {
     /// The runs of bytes that the program stored, by place and rising address. Allocas are not among them, and a run
     /// never crosses a page boundary.
     pub fn written(&self) -> Vec<Written> {
-        let mut runs = Vec::new();
+        let mut pages: Vec<((Place, u64), &Page)> = Vec::new();
         for object in &self.objects {
-            for page in &object.pages {
-                let Some((place, address)) = object.locate(page.address) else { break };
-                let run = |range: Range<usize>| Written {
-                    place,
-                    address: address + range.start as u64,
-                    contents: page.contents.expected(range),
-                };
-                runs.extend(page.written().map(run));
-            }
+            pages.extend(object.pages.iter().map_while(|page| Some((object.locate(page.address)?, page))));
         }
-        runs.sort_unstable_by_key(|run| (run.place, run.address));
+        pages.sort_unstable_by_key(|&(start, _)| start);
+        let mut runs = Vec::with_capacity(pages.iter().map(|(_, page)| page.written_runs()).sum());
+        for ((place, address), page) in pages {
+            runs.extend(page.written().map(|range| Written {
+                place,
+                address: address + range.start as u64,
+                contents: page.contents.expected(range),
+            }));
+        }
         runs
     }
 }
@@ -326,15 +340,26 @@ impl Memory {
     /// Where so many bytes at a fixed address lie for a work-item of the group, if they are in bounds.
     #[inline(always)]
     pub(crate) fn find_fixed(&self, segment: Segment, address: u64, bytes: u64, item: u32) -> Option<Location> {
-        let mut regions = self.regions[segment as usize].iter().filter(|region| region.holds(address, bytes));
-        let writable = regions.next()?.writable || regions.any(|region| region.writable);
+        let is_recent = self.recent[segment as usize].get().is_some_and(|region| region.holds(address, bytes));
+        let writable = is_recent || self.find_region(segment, address, bytes)?.writable;
         let offset = if segment == Segment::Private { u64::from(item) << 32 | address } else { address };
         Some(Location { object: segment as usize, offset, writable })
+    }
+
+    /// A region that holds these bytes; a writable one if there is a choice.
+    fn find_region(&self, segment: Segment, address: u64, bytes: u64) -> Option<Region> {
+        let mut regions = self.regions[segment as usize].iter().copied().filter(|region| region.holds(address, bytes));
+        let writable = regions.clone().find(|region| region.writable);
+        self.recent[segment as usize].set(writable);
+        writable.or_else(|| regions.next())
     }
 
     /// Whether a step from one fixed address to another leaves all regions that hold the first.
     #[inline]
     pub(crate) fn leaves_region(&self, segment: Segment, from: u64, to: u64) -> bool {
+        if self.recent[segment as usize].get().is_some_and(|region| region.holds(from, 0) && region.holds(to, 0)) {
+            return false;
+        }
         let mut regions = self.regions[segment as usize].iter().filter(|region| region.holds(from, 0));
         regions.next().is_some_and(|first| !first.holds(to, 0)) && regions.all(|region| !region.holds(to, 0))
     }

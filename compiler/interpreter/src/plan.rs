@@ -17,7 +17,7 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use wavediff_ir::{
-    Block, Cfg, Function, FunctionId, Inst, Loops, Module, Op, Terminator, Type, Value, ValueAttributes,
+    Block, Cfg, Constant, Function, FunctionId, Inst, Loops, Module, Op, Terminator, Type, Value, ValueAttributes,
 };
 
 pub(crate) use self::constants::{Variables, leaf_cells};
@@ -129,7 +129,10 @@ impl<'m> Plan<'m> {
         if !function.has_body() {
             return Err(Stop::Unsupported(format!("the body of @{}", function.name)));
         }
-        let (slots, constants, layouts) = Default::default();
+        let (mut slots, layouts) = (SecondaryMap::new(), FxHashMap::default());
+        slots.resize(function.value_count());
+        sites.reserve(function.value_count());
+        let constants = Vec::with_capacity(function.value_count() / 2);
         let mut planner = Planner { id, function, variables, sites, slots, column_count: 0, constants, layouts };
         let first_line = function.insts().next().map_or(0, |(_, value)| function.lines[value]);
         let site = planner.site(first_line);
@@ -148,7 +151,8 @@ impl<'m> Plan<'m> {
 
     /// The columns of a frame, with the constants in place.
     pub(crate) fn new_columns(&self) -> Vec<Column> {
-        let mut columns = vec![Column::default(); self.column_count];
+        let mut columns = Vec::new();
+        columns.resize_with(self.column_count, Column::default);
         self.constants.iter().for_each(|&(index, cell)| columns[index].fill(cell));
         columns
     }
@@ -156,6 +160,7 @@ impl<'m> Plan<'m> {
 
 fn mark_used(function: &Function, blocks: &mut [PlannedBlock<'_>]) {
     let mut used = SecondaryMap::<Value, bool>::new();
+    used.resize(function.value_count());
     function.operands().for_each(|value| used[value] = true);
     blocks.iter_mut().flat_map(|block| &mut block.steps).for_each(|step| step.is_used = used[step.value]);
 }
@@ -180,8 +185,12 @@ impl<'m> Planner<'_, 'm> {
             return Ok(slots);
         }
         let slots = self.reserve(self.function[value].ty)?;
-        if let Some(constant) = self.function.as_constant(value) {
-            self.constants.extend(slots.range().zip(constants::cells(slots.ty, constant, self.variables)?));
+        match self.function.as_constant(value) {
+            Some(Constant::Bits(bits)) => {
+                self.constants.extend(slots.range().enumerate().map(|(word, at)| (at, Cell::Fixed(bits.word(word)))));
+            }
+            Some(other) => self.constants.extend(slots.range().zip(constants::cells(slots.ty, other, self.variables)?)),
+            None => {}
         }
         self.slots[value] = Some(slots);
         Ok(slots)
@@ -209,9 +218,9 @@ impl<'m> Planner<'_, 'm> {
                 planned.edges.push(Rc::new(Edge { target: positions[block][0], copies: Vec::new() }));
                 return Ok(planned);
             }
-            planned.phis = data.phis.iter().map(|&value| self.step(value)).collect::<Result<_>>()?;
-            planned.steps = data.insts.iter().map(|&value| self.step(value)).collect::<Result<_>>()?;
-            planned.steps.iter_mut().for_each(|step| step.repeats = loops.innermost(block).is_some());
+            let repeats = loops.innermost(block).is_some();
+            planned.phis = self.steps(&data.phis, true)?;
+            planned.steps = self.steps(&data.insts, repeats)?;
             planned.operand = data.terminator.operand().map(|value| self.slots(value)).transpose()?;
             planned.edges = std::mem::take(&mut edges[block]);
             Ok(PlannedBlock { source: Some(block), site: self.site(data.terminator_line), ..planned })
@@ -257,10 +266,22 @@ impl<'m> Planner<'_, 'm> {
         Ok(edges)
     }
 
-    fn step(&mut self, value: Value) -> Result<Step<'m>> {
+    fn steps(&mut self, values: &[Value], repeats: bool) -> Result<Vec<Step<'m>>> {
+        let mut steps = Vec::with_capacity(values.len());
+        for &value in values {
+            steps.push(self.step(value, repeats)?);
+        }
+        Ok(steps)
+    }
+
+    #[inline(always)]
+    fn step(&mut self, value: Value, repeats: bool) -> Result<Step<'m>> {
         let (function, inst) = (self.function, &self.function[value]);
         let read = if matches!(inst.op, Op::Phi(_)) { &[] } else { &inst.args[..] };
-        let mut args: SmallVec<[Slots; 3]> = read.iter().map(|&arg| self.slots(arg)).collect::<Result<_>>()?;
+        let mut args = SmallVec::<[Slots; 3]>::new();
+        for &arg in read {
+            args.push(self.slots(arg)?);
+        }
         let mut promised = Vec::new();
         for (arg, promises) in args.iter_mut().zip(function.argument_facts.get(&value).into_iter().flatten()) {
             let copy = self.reserve(arg.ty)?;
@@ -268,7 +289,7 @@ impl<'m> Planner<'_, 'm> {
         }
         let result = self.slots(value)?;
         let accessed = inst.op.access().map(|_| args.get(1).unwrap_or(&result).ty);
-        let layout = accessed.map(|ty| self.layouts.entry(ty).or_insert_with(|| parts_of(ty).into()).clone());
+        let layout = accessed.map(|ty| self.layouts.entry(ty).or_insert_with(|| parts_of(ty)[..].into()).clone());
         let (site, facts) = (self.site(function.lines[value]), function.facts.get(&value));
         Ok(Step {
             narrow: args.first().and_then(|first| Narrow::of(&inst.op, first.ty, result.ty)),
@@ -278,7 +299,7 @@ impl<'m> Planner<'_, 'm> {
             result,
             args,
             is_used: true,
-            repeats: true,
+            repeats,
             facts,
             promised,
             layout,

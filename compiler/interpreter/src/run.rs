@@ -201,7 +201,7 @@ impl<'r, 'm> Run<'r, 'm> {
                     columns[0].fill(Cell::Address(address));
                 }
                 _ => {
-                    let (bytes, size) = (Bytes::fixed(given), slots.ty.store_size() as usize);
+                    let (bytes, size) = (Bytes::fixed(&given[..]), slots.ty.store_size() as usize);
                     for (column, part) in columns.iter_mut().zip(parts_of(slots.ty)) {
                         let cell = |lane: usize| bytes.get(lane * size * 8 + part.offset, part.width);
                         match bytes.len() == size {
@@ -220,9 +220,12 @@ impl<'r, 'm> Run<'r, 'm> {
         let (result, size) = (frame.plan.result, frame.plan.result.ty.store_size() as usize);
         if size != 0 {
             let parts = parts_of(result.ty);
+            let encoder = access::Encoder::new(&parts, size, &frame.columns[result.range()]);
             let value = |lane: usize| {
-                let columns = if self.wave.lanes >> lane & 1 == 0 { &[] } else { &frame.columns[result.range()] };
-                access::encode(&mut self.bytes, size, &parts, columns, lane);
+                match self.wave.lanes >> lane & 1 {
+                    0 => self.bytes.reset(size),
+                    _ => encoder.encode(&mut self.bytes, lane),
+                }
                 self.bytes.expected(0..size)
             };
             self.returned = (0..LANES).map(value).collect();

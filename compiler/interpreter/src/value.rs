@@ -8,7 +8,7 @@ mod format;
 mod layout;
 
 pub(crate) use address::{Address, Segment};
-pub(crate) use bytes::Bytes;
+pub(crate) use bytes::{Bytes, number, put_number};
 pub(crate) use cell::{Candidates, Cell, Nans, Partial};
 pub(crate) use column::{Column, lanes_of, lanes_where};
 pub(crate) use format::Format;

@@ -1,6 +1,7 @@
 //! Types and their layout in memory under the `amdgcn` data layout.
 
 use internment::Intern;
+use smallvec::{SmallVec, smallvec};
 
 /// A floating-point format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -333,14 +334,17 @@ impl Type {
     }
 
     /// The distance in bytes between two elements of an array.
+    #[inline]
     pub fn alloc_size(self) -> u64 {
         match self {
             Self::Aggregate(aggregate) => aggregate.0.size,
-            _ => self.store_size().next_multiple_of(self.align()),
+            // The alignment is a power of two, which saves a division.
+            _ => (self.store_size() + (self.align() - 1)) & !(self.align() - 1),
         }
     }
 
     /// The ABI alignment in bytes.
+    #[inline]
     pub fn align(self) -> u64 {
         match self {
             Self::Aggregate(aggregate) => aggregate.0.align,
@@ -350,10 +354,12 @@ impl Type {
     }
 
     /// Every scalar or vector inside this type, depth first, with its byte offset.
-    pub fn leaves(self) -> Vec<(Type, u64)> {
-        if self.element().is_some() {
-            return vec![(self, 0)];
-        }
+    #[inline]
+    pub fn leaves(self) -> SmallVec<[(Type, u64); 1]> {
+        if self.element().is_some() { smallvec![(self, 0)] } else { self.member_leaves().into() }
+    }
+
+    fn member_leaves(self) -> Vec<(Type, u64)> {
         let mut leaves = Vec::new();
         let mut pending = vec![(self, 0)];
         while let Some((ty, offset)) = pending.pop() {

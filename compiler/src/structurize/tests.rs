@@ -149,7 +149,7 @@ fn agree(before: &Module, after: &Module, seed: u64) -> bool {
         let mut call = Call::default();
         call.arguments = &arguments;
         let expected = returned(before, &call).unwrap();
-        assert!(expected.iter().all(|lane| lane.known == [0xff; 4]));
+        assert!(expected.iter().all(|lane| *lane.known == [0xff; 4]));
         returned(after, &call).is_ok_and(|actual| expected.iter().zip(&actual).all(|(old, new)| refines(old, new)))
     })
 }

@@ -7,7 +7,6 @@ use std::fmt;
 
 use wavediff_isa::{Family, Features, Format, Inst, Operand, Type};
 
-use super::Locations;
 use crate::address::{LDS_APERTURE, PRIVATE_APERTURE, SCRATCH, WAVE_OFFSET};
 use crate::bits::lanes;
 use crate::machine::{Machine, Run, fault, lane_fault, unsupported};
@@ -36,8 +35,6 @@ pub(super) struct Location {
 }
 
 impl Location {
-    pub(super) const NOWHERE: Self = Self { address: 0, space: Space::Global, bytes: 0 };
-
     /// Addresses in LDS and scratch wrap at 32 bits.
     fn new(space: Space, address: u64, bytes: u8) -> Self {
         Self { address: if space == Space::Global { address } else { u64::from(address as u32) }, space, bytes }
@@ -47,6 +44,32 @@ impl Location {
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} address {:#x}", self.space.name(), self.address)
+    }
+}
+
+/// Where the active lanes go. What it says of the others means nothing.
+pub(super) struct Locations {
+    pub(super) addresses: [u64; LANES],
+    spaces: [Space; LANES],
+    bytes: [u8; LANES],
+    /// The space, if all lanes move all their bytes in one.
+    pub(super) common: Option<Space>,
+}
+
+impl Locations {
+    #[inline(always)]
+    fn all_in(space: Space, bytes: u8, address: impl Fn(usize) -> u64) -> Self {
+        let addresses = std::array::from_fn(|lane| Location::new(space, address(lane), bytes).address);
+        Self { addresses, spaces: [space; LANES], bytes: [bytes; LANES], common: Some(space) }
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, lane: usize) -> Location {
+        Location { address: self.addresses[lane], space: self.spaces[lane], bytes: self.bytes[lane] }
+    }
+
+    fn set(&mut self, lane: usize, Location { address, space, bytes }: Location) {
+        (self.addresses[lane], self.spaces[lane], self.bytes[lane], self.common) = (address, space, bytes, None);
     }
 }
 
@@ -89,35 +112,40 @@ fn private_base(address: u64, what: &str) -> Run<u64> {
 }
 
 impl Machine<'_> {
-    /// Fills in the active lanes' locations, for an access of `bytes` at the instruction's address plus `offset`.
-    pub(super) fn locate(&self, wave: &Wave, inst: &Inst, offset: i32, bytes: u8, locations: &mut Locations) -> Run {
+    /// The locations of an access of `bytes` at the instruction's address plus `offset`.
+    pub(super) fn locate(&self, wave: &Wave, inst: &Inst, offset: i32, bytes: u8) -> Run<Locations> {
         let format = inst.op.format();
-        if wave.exec() == 0 {
-            return Ok(());
-        }
         let scalar = || wave.read(Scalar::of(inst.srcs[1], Type::B64));
         let (space, base) = match format {
-            Format::Mubuf => return self.locate_in_buffer(wave, inst, bytes, locations),
+            _ if wave.exec() == 0 => (Space::Global, 0),
+            Format::Mubuf => return locate_in_buffer(wave, inst, bytes),
             Format::Ds => (Space::Lds, 0),
             Format::Scratch => (Space::Private, self.flat_scratch_base(wave)?.wrapping_add(scalar())),
             _ => (Space::Global, scalar()),
         };
         let addresses = vector_addresses(wave, inst.srcs[0]);
-        for lane in lanes(wave.exec()) {
-            let address = addresses(lane);
-            // The aperture is chosen before the offset is added.
-            let (space, base) = match address & !u64::from(u32::MAX) {
-                LDS_APERTURE if format == Format::Flat => (Space::Lds, 0),
-                PRIVATE_APERTURE if format == Format::Flat => (Space::Private, self.flat_scratch_base(wave)?),
-                _ => (space, base),
-            };
-            locations[lane] =
-                Location::new(space, base.wrapping_add(address).wrapping_add_signed(offset.into()), bytes);
-            if format == Format::Ds {
-                self.check_lds(wave, lane, address as u32, locations[lane])?;
+        let moved = |lane, base: u64| base.wrapping_add(addresses(lane)).wrapping_add_signed(offset.into());
+        let mut locations = Locations::all_in(space, bytes, |lane| moved(lane, base));
+        if format == Format::Flat {
+            for lane in lanes(wave.exec()) {
+                // The aperture is chosen before the offset is added.
+                let (space, base) = match addresses(lane) & !u64::from(u32::MAX) {
+                    LDS_APERTURE => (Space::Lds, 0),
+                    PRIVATE_APERTURE => (Space::Private, self.flat_scratch_base(wave)?),
+                    _ => continue,
+                };
+                locations.set(lane, Location::new(space, moved(lane, base), bytes));
             }
+        } else if format == Format::Ds && self.limits_lds() {
+            lanes(wave.exec())
+                .try_for_each(|lane| self.check_lds(wave, lane, addresses(lane) as u32, locations.get(lane)))?;
         }
-        Ok(())
+        Ok(locations)
+    }
+
+    fn limits_lds(&self) -> bool {
+        let has = |feature| self.chip.has_feature(feature);
+        has(Features::LDS_NEEDS_M0) || !has(Features::LDS_NEGATIVE_BASE) || !has(Features::UNALIGNED_LDS)
     }
 
     /// The limits that older chips put on LDS addresses.
@@ -154,43 +182,37 @@ impl Machine<'_> {
             "flat_scratch",
         )
     }
+}
 
-    fn locate_in_buffer(&self, wave: &Wave, inst: &Inst, bytes: u8, locations: &mut Locations) -> Run {
-        let (resource, mods) = (Resource::read(wave, inst.srcs[1]), &inst.mods);
-        // A 64-bit address has no use for the stride and swizzle fields, which llc fills with a negative base's sign.
-        let start = if mods.addr64 { wave.read(Scalar::of(inst.srcs[1], Type::B64)) } else { resource.base };
-        let base = start.wrapping_add(u64::from(wave.read(Scalar::of(inst.srcs[2], Type::B32)) as u32));
-        let is_scratch = resource.swizzled && resource.adds_lane && !mods.idxen && !mods.addr64;
-        let private = is_scratch.then(|| private_base(base, "the scratch resource")).transpose()?;
-        if !is_scratch && !mods.addr64 && (resource.swizzled || resource.adds_lane) {
-            return unsupported("swizzled buffers other than scratch");
-        }
-        let addresses = vector_addresses(wave, inst.srcs[0]);
-        for lane in lanes(wave.exec()) {
-            let address = addresses(lane);
-            let (index, offset) =
-                if mods.idxen { (address as u32, (address >> 32) as u32) } else { (0, address as u32) };
-            let offset = offset.wrapping_add_signed(mods.offset);
-            locations[lane] = match private {
-                Some(start) => Location::new(Space::Private, start.wrapping_add(offset.into()), bytes),
-                None if mods.addr64 => Location::new(
-                    Space::Global,
-                    base.wrapping_add(address).wrapping_add_signed(mods.offset.into()),
-                    bytes,
-                ),
-                None => {
-                    let position = index.wrapping_mul(resource.stride).wrapping_add(offset);
-                    let room = match resource.stride {
-                        0 => resource.records.saturating_sub(position),
-                        _ if index < resource.records => u32::MAX,
-                        _ => 0,
-                    };
-                    // Each dword is checked on its own.
-                    let moved = if room >= bytes.into() { bytes } else { room as u8 & !3 };
-                    Location::new(Space::Global, base + u64::from(position), moved)
-                }
-            };
-        }
-        Ok(())
+fn locate_in_buffer(wave: &Wave, inst: &Inst, bytes: u8) -> Run<Locations> {
+    let (resource, mods) = (Resource::read(wave, inst.srcs[1]), &inst.mods);
+    // A 64-bit address has no use for the stride and swizzle fields, which llc fills with a negative base's sign.
+    let start = if mods.addr64 { wave.read(Scalar::of(inst.srcs[1], Type::B64)) } else { resource.base };
+    let base = start.wrapping_add(u64::from(wave.read(Scalar::of(inst.srcs[2], Type::B32)) as u32));
+    let is_scratch = resource.swizzled && resource.adds_lane && !mods.idxen && !mods.addr64;
+    let private = is_scratch.then(|| private_base(base, "the scratch resource")).transpose()?;
+    if !is_scratch && !mods.addr64 && (resource.swizzled || resource.adds_lane) {
+        return unsupported("swizzled buffers other than scratch");
     }
+    let addresses = vector_addresses(wave, inst.srcs[0]);
+    if let Some(start) = private {
+        let address = |lane| start.wrapping_add((addresses(lane) as u32).wrapping_add_signed(mods.offset).into());
+        return Ok(Locations::all_in(Space::Private, bytes, address));
+    }
+    let address = |lane| base.wrapping_add(addresses(lane)).wrapping_add_signed(mods.offset.into());
+    let mut locations = Locations::all_in(Space::Global, bytes, address);
+    for lane in lanes(if mods.addr64 { 0 } else { wave.exec() }) {
+        let address = addresses(lane);
+        let (index, offset) = if mods.idxen { (address as u32, (address >> 32) as u32) } else { (0, address as u32) };
+        let position = index.wrapping_mul(resource.stride).wrapping_add(offset.wrapping_add_signed(mods.offset));
+        let room = match resource.stride {
+            0 => resource.records.saturating_sub(position),
+            _ if index < resource.records => u32::MAX,
+            _ => 0,
+        };
+        // Each dword is checked on its own.
+        let moved = if room >= bytes.into() { bytes } else { room as u8 & !3 };
+        locations.set(lane, Location::new(Space::Global, base + u64::from(position), moved));
+    }
+    Ok(locations)
 }

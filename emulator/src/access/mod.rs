@@ -3,23 +3,22 @@
 
 mod atomic;
 mod locate;
+mod plain;
 mod racing;
 mod scalar;
 
 use wavediff_isa::{AtomicOp, Family, Format, Half, Inst, Kind, Opcode, Type};
 
-use self::locate::{Location, Space};
+use self::locate::{Location, Locations, Space};
+use crate::Rule;
 use crate::bits::lanes;
 use crate::machine::{Machine, Run, lane_fault, unsupported};
 use crate::program::Step;
 use crate::rules::{Queue, Use};
 use crate::wave::{Wave, row_at};
-use crate::{LANES, Rule};
 
 /// The most that one lane moves.
 type Data = [[u8; 4]; 4];
-
-type Locations = [Location; LANES];
 
 /// Whether the emulator has this LDS or vector memory opcode. Cache controls do nothing, since there is no cache.
 pub(crate) fn is_supported(op: Opcode) -> bool {
@@ -53,6 +52,60 @@ fn as_number(data: Data) -> u64 {
     u64::from(u32::from_le_bytes(data[0])) | u64::from(u32::from_le_bytes(data[1])) << 32
 }
 
+/// What a load or store does in each lane.
+#[derive(Clone, Copy)]
+struct Transfer {
+    is_load: bool,
+    bytes: usize,
+    /// The first register that is loaded or stored.
+    row: usize,
+    /// The half of it, if the other is left alone.
+    half: Option<Half>,
+    signed: bool,
+}
+
+impl Transfer {
+    /// `part` is 1 for the second of a pair.
+    fn of(inst: &Inst, bytes: usize, part: usize) -> Self {
+        let (signed, half) = match inst.op.kind() {
+            Kind::Load { signed, half, .. } => (signed, half),
+            Kind::Store { high: true, .. } => (false, Some(Half::High)),
+            _ => (false, None),
+        };
+        let row = match inst.defs.first() {
+            Some(&result) => row_at(result) + part * bytes.div_ceil(4),
+            None => row_at(data_operands(inst)[part]),
+        };
+        Self { is_load: !inst.defs.is_empty(), bytes, row, half, signed }
+    }
+
+    /// Gives a lane's registers what it has loaded. `bytes` is the transfer's own, as a constant where that helps.
+    #[inline(always)]
+    fn deliver(self, wave: &mut Wave, lane: usize, bytes: usize, mut data: Data) {
+        if bytes < 4 {
+            let (unused, old) = (32 - 8 * bytes, wave.rows[self.row][lane]);
+            let value = u32::from_le_bytes(data[0]);
+            let value = if self.signed { ((value << unused) as i32 >> unused) as u32 } else { value };
+            data[0] = u32::to_le_bytes(match self.half {
+                None => value,
+                Some(Half::Low) => old & 0xffff_0000 | value & 0xffff,
+                Some(Half::High) => old & 0xffff | value << 16,
+            });
+        }
+        scatter(wave, self.row, bytes.div_ceil(4), lane, &data);
+    }
+
+    /// What a lane stores.
+    #[inline(always)]
+    fn fetch(self, wave: &Wave, lane: usize, bytes: usize) -> Data {
+        let mut data = gather(wave, self.row, bytes.div_ceil(4), lane);
+        if bytes < 4 && self.half.is_some() {
+            data[0] = (u32::from_le_bytes(data[0]) >> 16).to_le_bytes();
+        }
+        data
+    }
+}
+
 impl Machine<'_> {
     #[inline(never)]
     pub(crate) fn vector_memory(&mut self, wave: &mut Wave, step: &Step) -> Run {
@@ -68,20 +121,19 @@ impl Machine<'_> {
             }
         };
         // Both addresses of a pair are worked out first, since a result may overwrite the address.
-        let (mut first, mut second) = ([Location::NOWHERE; LANES], None);
-        self.locate(wave, inst, offsets[0], bytes, &mut first)?;
-        if let [_, offset] = *offsets {
-            self.locate(wave, inst, offset, bytes, second.insert([Location::NOWHERE; LANES]))?;
-        }
-        for (part, locations) in std::iter::once(&first).chain(&second).enumerate() {
-            // With its size known, an access is a single move.
-            match (inst.op.kind(), bytes) {
-                (Kind::Atomic { op, ty, .. }, _) => self.update_lanes(wave, inst, locations, op, ty),
-                (_, 1) => self.move_lanes(wave, inst, locations, 1, part),
-                (_, 4) => self.move_lanes(wave, inst, locations, 4, part),
-                (_, 8) => self.move_lanes(wave, inst, locations, 8, part),
-                _ => self.move_lanes(wave, inst, locations, bytes.into(), part),
-            }?;
+        let first = self.locate(wave, inst, offsets[0], bytes)?;
+        let second = offsets.get(1).map(|&offset| self.locate(wave, inst, offset, bytes).map(Box::new)).transpose()?;
+        for (part, locations) in std::iter::once(&first).chain(second.as_deref()).enumerate() {
+            if let Kind::Atomic { op, ty, .. } = inst.op.kind() {
+                self.update_lanes(wave, inst, locations, op, ty)?;
+                continue;
+            }
+            let transfer = Transfer::of(inst, bytes.into(), part);
+            let rest = self.move_plainly(wave, locations, transfer);
+            match transfer.is_load {
+                true => self.load_lanes(wave, locations, transfer, rest)?,
+                false => self.store_lanes(wave, locations, transfer, rest)?,
+            }
         }
         self.count_operation(wave, inst, &first);
         self.memory.shortage().map_or(Ok(()), unsupported)
@@ -92,7 +144,7 @@ impl Machine<'_> {
         if inst.op.format() == Format::Ds {
             return wave.outstanding.issue(Queue::Lds, result);
         }
-        let in_lds = |lane: usize| locations[lane].space == Space::Lds;
+        let in_lds = |lane: usize| locations.get(lane).space == Space::Lds;
         let reaches_lds = inst.op.format() == Format::Flat && lanes(wave.exec()).any(in_lds);
         if reaches_lds {
             wave.outstanding.issue(Queue::Unordered, result);
@@ -105,57 +157,25 @@ impl Machine<'_> {
         }
     }
 
-    #[inline(always)]
-    fn move_lanes(&mut self, wave: &mut Wave, inst: &Inst, locations: &Locations, bytes: usize, part: usize) -> Run {
-        match inst.defs.is_empty() {
-            true => self.store_lanes(wave, inst, locations, bytes, part),
-            false => self.load_lanes(wave, inst, locations, bytes, part),
-        }
-    }
-
-    #[inline(always)]
-    fn load_lanes(&mut self, wave: &mut Wave, inst: &Inst, locations: &Locations, bytes: usize, part: usize) -> Run {
-        let (signed, half) =
-            if let Kind::Load { signed, half, .. } = inst.op.kind() { (signed, half) } else { (false, None) };
-        let dwords = bytes.div_ceil(4);
-        let first = row_at(inst.defs[0]) + part * dwords;
-        for lane in lanes(wave.exec()) {
-            let (mut data, location) = (Data::default(), locations[lane]);
-            if usize::from(location.bytes) == bytes {
-                self.load_into(wave, lane, location, &mut data.as_flattened_mut()[..bytes])?;
-            } else {
-                self.load(wave, lane, location, &mut data)?;
-            }
-            if self.may_race(location) {
+    fn load_lanes(&mut self, wave: &mut Wave, locations: &Locations, transfer: Transfer, mask: u64) -> Run {
+        for lane in lanes(mask) {
+            let (mut data, location) = (Data::default(), locations.get(lane));
+            self.load(wave, lane, location, &mut data)?;
+            if self.may_race(location.space) {
                 self.note_racing_load(wave, location, Use::Plain, &mut data);
             }
-            if bytes < 4 {
-                let (unused, old) = (32 - 8 * bytes, wave.rows[first][lane]);
-                let value = u32::from_le_bytes(data[0]);
-                let value = if signed { ((value << unused) as i32 >> unused) as u32 } else { value };
-                data[0] = u32::to_le_bytes(match half {
-                    None => value,
-                    Some(Half::Low) => old & 0xffff_0000 | value & 0xffff,
-                    Some(Half::High) => old & 0xffff | value << 16,
-                });
-            }
-            scatter(wave, first, dwords, lane, &data);
+            transfer.deliver(wave, lane, transfer.bytes, data);
         }
         Ok(())
     }
 
-    #[inline(always)]
-    fn store_lanes(&mut self, wave: &mut Wave, inst: &Inst, locations: &Locations, bytes: usize, part: usize) -> Run {
-        let first = row_at(data_operands(inst)[part]);
-        let skipped = if matches!(inst.op.kind(), Kind::Store { high: true, .. }) { 2 } else { 0 };
-        for lane in lanes(wave.exec()) {
-            let (data, location) = (gather(wave, first, bytes.div_ceil(4), lane), locations[lane]);
-            if self.may_race(location) {
-                self.store_racing(wave, lane, location, Use::Plain, &data.as_flattened()[skipped..])?;
-            } else if usize::from(location.bytes) == bytes {
-                self.store_from(wave, lane, location, &data.as_flattened()[skipped..][..bytes])?;
+    fn store_lanes(&mut self, wave: &mut Wave, locations: &Locations, transfer: Transfer, mask: u64) -> Run {
+        for lane in lanes(mask) {
+            let (data, location) = (transfer.fetch(wave, lane, transfer.bytes), locations.get(lane));
+            if self.may_race(location.space) {
+                self.store_racing(wave, lane, location, Use::Plain, data.as_flattened())?;
             } else {
-                self.store(wave, lane, location, &data.as_flattened()[skipped..])?;
+                self.store(wave, lane, location, data.as_flattened())?;
             }
         }
         Ok(())
@@ -171,7 +191,7 @@ impl Machine<'_> {
         };
         self.shared.races.synchronize(wave.number, !inst.defs.is_empty());
         for lane in lanes(wave.exec()) {
-            let location = locations[lane];
+            let location = locations.get(lane);
             if !location.address.is_multiple_of(4 * dwords as u64) {
                 return lane_fault(Rule::Misaligned, lane, format!("an atomic at {location}"));
             }
@@ -180,7 +200,7 @@ impl Machine<'_> {
             self.load(wave, lane, location, &mut old)?;
             let denormals = atomic::denormals(op, ty, location.space, &wave.mode, self.chip);
             let apply = |old: Data| atomic::apply(op, ty, as_number(old), operands, denormals).to_le_bytes();
-            if self.may_race(location) {
+            if self.may_race(location.space) {
                 let held = as_number(old).to_le_bytes();
                 self.note_racing_load(wave, location, Use::Atomic, &mut old);
                 // A byte that the atomic leaves as it saw it is not written, even if it saw another wave's.
@@ -200,11 +220,7 @@ impl Machine<'_> {
     /// Leaves alone the bytes of `data` that a buffer's range check turns away.
     #[inline(never)]
     fn load(&mut self, wave: &mut Wave, lane: usize, location: Location, data: &mut Data) -> Run {
-        self.load_into(wave, lane, location, &mut data.as_flattened_mut()[..location.bytes.into()])
-    }
-
-    #[inline(always)]
-    fn load_into(&mut self, wave: &mut Wave, lane: usize, location: Location, bytes: &mut [u8]) -> Run {
+        let bytes = &mut data.as_flattened_mut()[..location.bytes.into()];
         let result = match location.space {
             Space::Global => self.memory.load(location.address, bytes),
             Space::Lds | Space::Private => {
@@ -220,11 +236,7 @@ impl Machine<'_> {
 
     #[inline(never)]
     fn store(&mut self, wave: &mut Wave, lane: usize, location: Location, data: &[u8]) -> Run {
-        self.store_from(wave, lane, location, &data[..location.bytes.into()])
-    }
-
-    #[inline(always)]
-    fn store_from(&mut self, wave: &mut Wave, lane: usize, location: Location, bytes: &[u8]) -> Run {
+        let bytes = &data[..location.bytes.into()];
         let result = match location.space {
             Space::Global => self.memory.store(location.address, bytes),
             Space::Lds => self.shared.lds.store(location.address as u32, bytes),

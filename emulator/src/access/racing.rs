@@ -9,8 +9,8 @@ use crate::wave::Wave;
 
 impl Machine<'_> {
     #[inline(always)]
-    pub(super) fn may_race(&self, location: Location) -> bool {
-        location.space == Space::Lds && self.shared.races.enabled
+    pub(super) fn may_race(&self, space: Space) -> bool {
+        space == Space::Lds && self.shared.races.enabled
     }
 
     /// Follows a load that gave `data`.

@@ -9,6 +9,7 @@ use wavediff_isa::{
     Branch, Chip, Element, Encoding, Family, Features, File, Flags, Format, Kind, Matrix, Opcode, Reg, Select,
 };
 
+use super::Sketch;
 use crate::Rule;
 use crate::machine::{Run, fault};
 use crate::program::{Action, Step};
@@ -55,7 +56,10 @@ pub(crate) fn mark_hazards(steps: &mut [Step], chip: Chip) {
 
 fn may_reach_consumer(steps: &[Step], producer: usize, chip: Chip) -> bool {
     let reach = reach(&steps[producer]);
-    let mut paths: SmallVec<[(usize, u32); 8]> = (reach > 0).then_some((producer + 1, 0)).into_iter().collect();
+    let mut paths = SmallVec::<[(usize, u32); 8]>::new();
+    if reach > 0 {
+        paths.push((producer + 1, 0));
+    }
     for _ in 0..SEARCH_BUDGET {
         let Some((index, passed)) = paths.pop() else { return false };
         let step = &steps[index];
@@ -65,8 +69,10 @@ fn may_reach_consumer(steps: &[Step], producer: usize, chip: Chip) -> bool {
         let (op, passed) = (step.inst.op, passed + duration(step));
         let leaves = matches!(op, Opcode::SEndpgm | Opcode::SSetpcB64 | Opcode::SSwappcB64 | Opcode::SCallB64);
         let goes_on = !leaves && op.kind() != Kind::Branch(Branch::Always) && !matches!(step.action, Action::End);
-        if passed < reach {
-            paths.extend(goes_on.then_some(index + 1).into_iter().chain(step.target).map(|next| (next, passed)));
+        for next in [goes_on.then_some(index + 1), step.target] {
+            if let Some(next) = next.filter(|_| passed < reach) {
+                paths.push((next, passed));
+            }
         }
     }
     true
@@ -171,6 +177,9 @@ impl Pair<'_> {
     /// After a vector ALU instruction that writes scalar registers.
     fn after_scalar_result(&self) -> u32 {
         let (second, chip) = (&self.consumer.inst, self.chip);
+        if !self.producer.written.may_meet(self.consumer.touched | Sketch::of([Reg::EXEC])) {
+            return 0;
+        }
         let (op, feeds, exec) = (second.op, self.feeds(File::Sgpr), self.writes(Reg::EXEC));
         if !feeds && !exec {
             return 0;
@@ -192,6 +201,9 @@ impl Pair<'_> {
     fn after_vector_result(&self) -> u32 {
         use Opcode::*;
         let (first, second, chip) = (&self.producer.inst, &self.consumer.inst, self.chip);
+        if !self.producer.written.may_meet(self.consumer.touched) {
+            return 0;
+        }
         let (feeds, feeds_agpr) = (self.feeds(File::Vgpr), self.feeds(File::Agpr));
         let overwritten = self.is_overwritten();
         if !feeds && !feeds_agpr && !overwritten {

@@ -8,10 +8,10 @@ use std::collections::VecDeque;
 
 use wavediff_isa::{Chip, Format, Reg, WaitCounts};
 
+use super::Sketch;
 use crate::Rule;
 use crate::machine::{Run, fault};
 use crate::program::Step;
-use crate::wave::{FILE_ROWS, SCALARS, row_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Queue {
@@ -39,37 +39,12 @@ impl Queue {
     }
 }
 
-/// A bit for each register of every file, and a spare word so that any 64 bits can be read.
-#[derive(Clone, Copy, Default)]
-struct Registers([u64; (2 * FILE_ROWS + SCALARS) / 64 + 1]);
-
-impl Registers {
-    /// The word that holds the bit of the first register, and the bits from there on.
-    #[inline]
-    fn locate(reg: Reg) -> (usize, [u64; 2]) {
-        let first = row_of(reg).unwrap_or(2 * FILE_ROWS + usize::from(reg.first));
-        let bits = ((1_u128 << reg.count) - 1) << (first % 64);
-        (first / 64, [bits as u64, (bits >> 64) as u64])
-    }
-
-    fn add(&mut self, reg: Reg) {
-        let (word, [low, high]) = Self::locate(reg);
-        (self.0[word], self.0[word + 1]) = (self.0[word] | low, self.0[word + 1] | high);
-    }
-
-    #[inline]
-    fn meets(&self, reg: Reg) -> bool {
-        let (word, [low, high]) = Self::locate(reg);
-        self.0[word] & low | self.0[word + 1] & high != 0
-    }
-}
-
 #[derive(Default)]
 pub(crate) struct Outstanding {
     /// For each queue, the register that each operation holds, oldest first.
     queues: [VecDeque<Option<Reg>>; QUEUES.len()],
-    /// The registers in any queue, if there are some.
-    held: Option<Registers>,
+    /// The registers in any queue.
+    held: Sketch,
 }
 
 impl Outstanding {
@@ -85,9 +60,7 @@ impl Outstanding {
         if queue != Queue::Unordered || reg.is_some() {
             operations.push_back(reg);
         }
-        if let Some(reg) = reg {
-            self.held.get_or_insert_default().add(reg);
-        }
+        self.held = self.held | Sketch::of(reg);
     }
 
     /// Swizzles and permutes go through the LDS hardware, though they touch no memory.
@@ -105,19 +78,20 @@ impl Outstanding {
             let done = count.map_or(0, |count| operations.len().saturating_sub(count.into()));
             operations.drain(..done);
         }
-        self.held = None;
-        for &reg in self.queues.iter().flatten().flatten() {
-            self.held.get_or_insert_default().add(reg);
-        }
+        self.held = Sketch::of(self.queues.iter().flatten().flatten().copied());
     }
 
     #[inline]
     pub(crate) fn blocks_registers(&self) -> bool {
-        self.held.is_some()
+        self.held != Sketch::default()
     }
 
+    #[inline]
     pub(crate) fn check(&self, step: &Step, chip: Chip) -> Run {
-        let Some(held) = &self.held else { return Ok(()) };
+        if self.held.may_meet(step.touched) { self.check_closely(step, chip) } else { Ok(()) }
+    }
+
+    fn check_closely(&self, step: &Step, chip: Chip) -> Run {
         // A result may queue up behind an earlier one for the same register.
         let format = step.inst.op.format();
         let may_overwrite = |queue| match queue {
@@ -125,10 +99,11 @@ impl Outstanding {
             Queue::Lds => format == Format::Ds,
             Queue::Unordered => false,
         };
-        for &reg in step.reads.iter().filter(|&&reg| held.meets(reg)) {
+        let may_be_held = |reg: &&Reg| self.held.may_meet(Sketch::of([**reg]));
+        for &reg in step.reads.iter().filter(may_be_held) {
             self.require_free(reg, "read", |queue| queue == Queue::StoreData, chip)?;
         }
-        for &reg in step.writes.iter().filter(|&&reg| held.meets(reg)) {
+        for &reg in step.writes.iter().filter(may_be_held) {
             self.require_free(reg, "written", may_overwrite, chip)?;
         }
         Ok(())

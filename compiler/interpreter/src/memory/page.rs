@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::PAGE_BYTES;
 use super::race::{Accessor, Contention, Shadow};
+use super::spans::Marks;
 use crate::UndefinedKind;
 use crate::stop::{Result, Stop};
 use crate::value::{Bytes, Segment};
@@ -19,9 +20,6 @@ pub(crate) enum Origin {
     NoAlias(u8),
     Other,
 }
-
-/// A bit for each byte of a page.
-type Marks = [u64; PAGE_BYTES / 64];
 
 pub(super) struct Page {
     pub(super) address: u64,
@@ -41,6 +39,11 @@ impl Page {
         Self { address, contents, written, constant, reached, mixed, shadow }
     }
 
+    /// At least the number of runs that [`Self::written`] gives.
+    pub(super) fn written_runs(&self) -> usize {
+        self.written.iter().map(|word| (word & !(word << 1)).count_ones() as usize).sum()
+    }
+
     pub(super) fn written(&self) -> impl Iterator<Item = Range<usize>> {
         // The first byte from `start` on whose mark, when flipped, is set.
         let next = |start: usize, flip: u64| {
@@ -51,7 +54,7 @@ impl Page {
         std::iter::successors(run_from(0), move |last| run_from(last.end))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn note_read(
         &mut self,
         range: Range<usize>,
@@ -65,7 +68,7 @@ impl Page {
         if is_shared && !accessor.is_constant { self.shadow.read(range, accessor) } else { Ok(Contention::None) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn write(
         &mut self,
         start: usize,
@@ -92,8 +95,10 @@ impl Page {
         for (word, bits) in words_of(range) {
             self.written[word] |= if writes { bits } else { 0 };
             self.constant[word] |= if accessor.is_constant { bits } else { 0 };
-            if accessor.origin != Origin::Unknown {
-                self.reach(word, bits, accessor.origin);
+            match &mut self.reached[..] {
+                _ if accessor.origin == Origin::Unknown => {}
+                [(only, marks)] if *only == accessor.origin => marks[word] |= bits,
+                _ => self.reach(word, bits, accessor.origin),
             }
             let broken = self.written[word] & (self.constant[word] | self.mixed[word]) & bits;
             if broken != 0 {
@@ -105,7 +110,7 @@ impl Page {
         Ok(())
     }
 
-    #[inline]
+    #[inline(never)]
     fn reach(&mut self, word: usize, bits: u64, origin: Origin) {
         if self.reached.iter().all(|(other, _)| *other != origin) {
             self.reached.push((origin, Marks::default()));

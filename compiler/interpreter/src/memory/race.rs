@@ -3,14 +3,16 @@
 //! Program order, barriers, and fences that lanes execute together give order. Atomics could too, but only to a
 //! program that branches on what a contended atomic returns, and such a run cannot be judged anyway.
 //!
-//! Each word, or each byte once a page has seen a narrower access, keeps one stamp for each sort of access. A stamp
-//! sums up the accesses that no later one of its sort is ordered after.
+//! Each span of a page keeps one stamp for each sort of access. A stamp sums up the accesses that no later one of its
+//! sort is ordered after.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use wavediff_ir::SyncScope;
 
-use super::{Origin, PAGE_BYTES};
+use super::Origin;
+use super::spans::Spans;
 use crate::stop::{Result, Stop, WAVES_PER_GROUP, Witness};
 use crate::value::Segment;
 
@@ -96,10 +98,13 @@ enum Sort {
 
 #[derive(Default)]
 pub(super) struct Shadow {
-    by_byte: bool,
-    /// By [`Sort`]; empty until one is needed.
-    stamps: [Vec<Stamp>; 4],
+    spans: Spans,
+    stamps: Stamps,
 }
+
+/// For each [`Sort`], a stamp for each span, or none until one is needed.
+#[derive(Default)]
+struct Stamps([Vec<Stamp>; 4]);
 
 impl Accessor {
     pub(crate) fn lane(&self) -> usize {
@@ -164,38 +169,79 @@ impl Stamp {
 }
 
 impl Shadow {
-    /// The stamps of some bytes, once those of one sort exist.
+    /// Makes whole spans of a range, and gives them stamps of one sort.
     #[inline(always)]
-    fn prepare(&mut self, range: Range<usize>, sort: Sort) -> Range<usize> {
-        let is_narrow = !(range.start | range.end).is_multiple_of(4);
-        if is_narrow && !self.by_byte || self.stamps[sort as usize].is_empty() {
-            self.add_stamps(sort, is_narrow);
+    fn prepare(&mut self, range: &Range<usize>, sort: Sort) {
+        if self.stamps.0[sort as usize].is_empty() {
+            self.stamps.add_sort(sort, self.spans.count());
         }
-        let shift = if self.by_byte { 0 } else { 2 };
-        range.start >> shift..range.end >> shift
+        for at in [range.start, range.end] {
+            if let Some(whole) = self.spans.cut(at) {
+                self.stamps
+                    .0
+                    .iter_mut()
+                    .filter(|stamps| !stamps.is_empty())
+                    .for_each(|stamps| stamps.push(stamps[whole]));
+            }
+        }
     }
 
+    #[inline(always)]
+    pub(super) fn read(&mut self, range: Range<usize>, accessor: &Accessor) -> Result<Contention> {
+        let sort = if accessor.scope.is_some() { Sort::AtomicRead } else { Sort::Read };
+        self.prepare(&range, sort);
+        let (stamps, mut contention) = (&mut self.stamps, Contention::None);
+        for index in self.spans.within(range) {
+            if !stamps.is_quiet([Sort::Write, Sort::AtomicWrite], index, accessor) {
+                contention = contention.max(stamps.judge_read(index, accessor)?);
+            }
+            let stamp = &mut stamps.0[sort as usize][index];
+            stamp.add(accessor, stamp.is_before(accessor));
+        }
+        Ok(contention)
+    }
+
+    #[inline(always)]
+    pub(super) fn write(
+        &mut self,
+        range: Range<usize>,
+        accessor: &Accessor,
+        segment: Segment,
+        is_unchanged: impl Fn() -> bool,
+    ) -> Result<Contention> {
+        use Sort::*;
+        let sort = if accessor.scope.is_some() { AtomicWrite } else { Write };
+        self.prepare(&range, sort);
+        let (stamps, mut contention) = (&mut self.stamps, Contention::None);
+        // A transfer may cover many spans.
+        let is_unchanged = LazyCell::new(is_unchanged);
+        for index in self.spans.within(range) {
+            if sort == Write && stamps.is_quiet([Write, Read, AtomicWrite, AtomicRead], index, accessor) {
+                stamps.0[sort as usize][index].add(accessor, true);
+            } else {
+                contention = contention.max(stamps.judge_write(index, sort, accessor, segment, &|| *is_unchanged)?);
+            }
+        }
+        Ok(contention)
+    }
+}
+
+impl Stamps {
     #[cold]
-    fn add_stamps(&mut self, sort: Sort, by_byte: bool) {
-        if by_byte && !self.by_byte {
-            self.by_byte = true;
-            self.stamps.iter_mut().for_each(|stamps| *stamps = stamps.iter().flat_map(|&stamp| [stamp; 4]).collect());
-        }
-        if self.stamps[sort as usize].is_empty() {
-            self.stamps[sort as usize] = vec![EMPTY; if self.by_byte { PAGE_BYTES } else { PAGE_BYTES / 4 }];
-        }
+    fn add_sort(&mut self, sort: Sort, spans: usize) {
+        self.0[sort as usize].reserve(spans.next_power_of_two().max(16));
+        self.0[sort as usize].resize(spans, EMPTY);
     }
 
-    /// Whether every access of a sort to these places is ordered before the accessor, as nearly all are.
+    /// Whether every access of these sorts to a span is ordered before the accessor, as nearly all are.
     #[inline(always)]
-    fn is_quiet(&self, sort: Sort, indexes: &Range<usize>, accessor: &Accessor) -> bool {
-        let stamps = self.stamps[sort as usize].get(indexes.clone()).unwrap_or_default();
-        stamps.iter().all(|stamp| stamp.is_before(accessor))
+    fn is_quiet<const N: usize>(&self, sorts: [Sort; N], index: usize, accessor: &Accessor) -> bool {
+        sorts.into_iter().all(|sort| self.unordered(sort, index, accessor).is_none())
     }
 
-    #[inline]
+    #[inline(always)]
     fn unordered(&self, sort: Sort, index: usize, accessor: &Accessor) -> Option<&Stamp> {
-        self.stamps[sort as usize].get(index).filter(|stamp| !stamp.is_before(accessor))
+        self.0[sort as usize].get(index).filter(|stamp| !stamp.is_before(accessor))
     }
 
     /// Two atomics do not race if each one's scope holds the other.
@@ -210,98 +256,54 @@ impl Shadow {
         }
     }
 
-    #[inline]
-    pub(super) fn read(&mut self, range: Range<usize>, accessor: &Accessor) -> Result<Contention> {
-        let sort = if accessor.scope.is_some() { Sort::AtomicRead } else { Sort::Read };
-        let indexes = self.prepare(range, sort);
-        let is_quiet = |sort| self.is_quiet(sort, &indexes, accessor);
-        let contention = match is_quiet(Sort::Write) && is_quiet(Sort::AtomicWrite) {
-            true => Contention::None,
-            false => self.judge_read(indexes.clone(), accessor)?,
-        };
-        for stamp in &mut self.stamps[sort as usize][indexes] {
-            stamp.add(accessor, stamp.is_before(accessor));
-        }
-        Ok(contention)
-    }
-
     /// A read beside writes that nothing orders before it.
     #[inline(never)]
-    fn judge_read(&self, mut indexes: Range<usize>, accessor: &Accessor) -> Result<Contention> {
-        indexes.try_fold(Contention::None, |contention, index| {
-            // Where several stored one value, each of them may read it back.
-            let is_own = |stamp: &&Stamp| stamp.wave == accessor.wave && accessor.lanes & !stamp.lanes == 0;
-            match self.unordered(Sort::Write, index, accessor).filter(|stamp| !is_own(stamp)) {
-                Some(stamp) => Err(stamp.race(accessor)),
-                None => Ok(contention.max(self.contend(Sort::AtomicWrite, index, accessor)?)),
-            }
-        })
-    }
-
-    #[inline]
-    pub(super) fn write(
-        &mut self,
-        range: Range<usize>,
-        accessor: &Accessor,
-        segment: Segment,
-        is_unchanged: impl Fn() -> bool,
-    ) -> Result<Contention> {
-        let sort = if accessor.scope.is_some() { Sort::AtomicWrite } else { Sort::Write };
-        let indexes = self.prepare(range, sort);
-        let is_quiet = |sort| self.is_quiet(sort, &indexes, accessor);
-        if sort == Sort::Write
-            && is_quiet(Sort::Write)
-            && is_quiet(Sort::Read)
-            && is_quiet(Sort::AtomicWrite)
-            && is_quiet(Sort::AtomicRead)
-        {
-            self.stamps[sort as usize][indexes].iter_mut().for_each(|stamp| stamp.add(accessor, true));
-            return Ok(Contention::None);
+    fn judge_read(&self, index: usize, accessor: &Accessor) -> Result<Contention> {
+        // Where several stored one value, each of them may read it back.
+        let is_own = |stamp: &&Stamp| stamp.wave == accessor.wave && accessor.lanes & !stamp.lanes == 0;
+        match self.unordered(Sort::Write, index, accessor).filter(|stamp| !is_own(stamp)) {
+            Some(stamp) => Err(stamp.race(accessor)),
+            None => self.contend(Sort::AtomicWrite, index, accessor),
         }
-        self.judge_write(indexes, sort, accessor, segment, is_unchanged)
     }
 
     /// An atomic write, or one beside accesses that nothing orders before it.
     #[inline(never)]
     fn judge_write(
         &mut self,
-        indexes: Range<usize>,
+        index: usize,
         sort: Sort,
         accessor: &Accessor,
         segment: Segment,
-        is_unchanged: impl Fn() -> bool,
+        is_unchanged: &dyn Fn() -> bool,
     ) -> Result<Contention> {
-        let mut contention = Contention::None;
-        for index in indexes {
-            // Lanes that all store one value, and then all store another, end with the second in any order.
-            let is_overwritten = |stamp: &Stamp| {
-                sort == Sort::Write
-                    && stamp.distance(accessor) == SyncScope::Wavefront
-                    && stamp.lanes & !accessor.lanes == 0
-            };
-            let writes = self.unordered(Sort::Write, index, accessor).filter(|stamp| !is_overwritten(stamp));
-            if let Some(stamp) = writes.or(self.unordered(Sort::Read, index, accessor))
-                && (sort == Sort::AtomicWrite || !is_unchanged())
-            {
-                return Err(stamp.race(accessor));
-            }
-            let has_other_writers = writes.is_some();
-            contention = contention.max(self.contend(Sort::AtomicRead, index, accessor)?);
-            let among_writes = self.contend(Sort::AtomicWrite, index, accessor)?;
-            let stamp = &mut self.stamps[sort as usize][index];
-            if sort == Sort::Write {
-                stamp.add(accessor, !has_other_writers);
-                continue;
-            }
-            // An earlier write still counts while some work-item may yet come that is not ordered after it.
-            let is_alone = segment == Segment::Lds || !accessor.clock.has_other_groups;
-            let is_settled = stamp.lanes == 0 || is_alone && stamp.time < accessor.clock.barrier;
-            let class = if is_settled || stamp.class == accessor.class { accessor.class } else { MIXED };
-            stamp.add(accessor, among_writes == Contention::None);
-            stamp.class = class;
-            let order_matters = among_writes != Contention::None && class == MIXED;
-            contention = contention.max(if order_matters { Contention::OrderMatters } else { among_writes });
+        // Lanes that all store one value, and then all store another, end with the second in any order.
+        let is_overwritten = |stamp: &Stamp| {
+            sort == Sort::Write
+                && stamp.distance(accessor) == SyncScope::Wavefront
+                && stamp.lanes & !accessor.lanes == 0
+        };
+        let writes = self.unordered(Sort::Write, index, accessor).filter(|stamp| !is_overwritten(stamp));
+        if let Some(stamp) = writes.or(self.unordered(Sort::Read, index, accessor))
+            && (sort == Sort::AtomicWrite || !is_unchanged())
+        {
+            return Err(stamp.race(accessor));
         }
-        Ok(contention)
+        let has_other_writers = writes.is_some();
+        let among_reads = self.contend(Sort::AtomicRead, index, accessor)?;
+        let among_writes = self.contend(Sort::AtomicWrite, index, accessor)?;
+        let stamp = &mut self.0[sort as usize][index];
+        if sort == Sort::Write {
+            stamp.add(accessor, !has_other_writers);
+            return Ok(among_reads);
+        }
+        // An earlier write still counts while some work-item may yet come that is not ordered after it.
+        let is_alone = segment == Segment::Lds || !accessor.clock.has_other_groups;
+        let is_settled = stamp.lanes == 0 || is_alone && stamp.time < accessor.clock.barrier;
+        let class = if is_settled || stamp.class == accessor.class { accessor.class } else { MIXED };
+        stamp.add(accessor, among_writes == Contention::None);
+        stamp.class = class;
+        let order_matters = among_writes != Contention::None && class == MIXED;
+        Ok(among_reads.max(if order_matters { Contention::OrderMatters } else { among_writes }))
     }
 }

@@ -8,23 +8,51 @@ use crate::compute::{Operand, repack, spread_poison};
 use crate::memory::{Accessor, Location, Origin};
 use crate::plan::{Base, Step};
 use crate::stop::{Result, Stop};
-use crate::value::{Address, Bytes, Cell, Column, Part, Segment, lanes_of, mask, parts_of};
-use crate::{MAX_TOUCHED_BYTES, UndefinedKind};
+use crate::value::{Address, Bytes, Cell, Column, Part, Segment, lanes_of, mask, number, parts_of, put_number};
+use crate::{LANES, MAX_TOUCHED_BYTES, UndefinedKind};
 
 /// A block transfer counts one step for so many bytes, so that the step limit bounds its time too.
 const BYTES_PER_STEP: u64 = 4;
 
-/// One lane's value as `size` bytes. Padding is `undef`.
-#[inline(always)]
-pub(super) fn encode(bytes: &mut Bytes, size: usize, parts: &[Part], columns: &[Column], lane: usize) {
-    bytes.reset(size);
-    for (part, column) in parts.iter().zip(columns) {
-        bytes.put(part.offset, part.width, column.get(lane));
+/// Turns a value into the bytes that memory would hold, one lane at a time.
+pub(super) struct Encoder<'a> {
+    parts: &'a [Part],
+    columns: &'a [Column],
+    size: usize,
+    /// The lanes whose bytes are all fixed.
+    plain: u64,
+}
+
+impl<'a> Encoder<'a> {
+    #[inline]
+    pub(super) fn new(parts: &'a [Part], size: usize, columns: &'a [Column]) -> Self {
+        let loose = columns.iter().fold(0, |loose, column| loose | column.loose());
+        Self { parts, columns, size, plain: if is_dense(parts, size) { !loose } else { 0 } }
+    }
+
+    /// Padding is `undef`.
+    #[inline(always)]
+    pub(super) fn encode(&self, bytes: &mut Bytes, lane: usize) {
+        if self.plain >> lane & 1 == 0 {
+            return self.encode_loose(bytes, lane);
+        }
+        let bits = bytes.make_room(self.size);
+        for (part, column) in self.parts.iter().zip(self.columns) {
+            put_number(&mut bits[part.bytes()], column.bits[lane % LANES]);
+        }
+    }
+
+    #[inline(never)]
+    fn encode_loose(&self, bytes: &mut Bytes, lane: usize) {
+        bytes.reset(self.size);
+        for (part, column) in self.parts.iter().zip(self.columns) {
+            bytes.put(part.offset, part.width, column.get(lane));
+        }
     }
 }
 
 /// Gives some lanes the value in `bytes`.
-#[inline(always)]
+#[inline(never)]
 fn decode(bytes: &Bytes, parts: &[Part], out: &mut [Column], lanes: u64) {
     if let ([part @ Part { offset: 0, padding: 0, .. }], [out]) = (parts, &mut *out) {
         return out.set_lanes(lanes, bytes.get(0, part.width));
@@ -34,6 +62,12 @@ fn decode(bytes: &Bytes, parts: &[Part], out: &mut [Column], lanes: u64) {
     for (part, out) in parts.iter().zip(out) {
         out.set_lanes(lanes, if is_foreign { Cell::Poison } else { bytes.get(part.offset, part.width) });
     }
+}
+
+/// Whether the parts are whole bytes that leave no gap in so many.
+fn is_dense(parts: &[Part], size: usize) -> bool {
+    parts.iter().all(|part| part.width % 8 == 0)
+        && parts.iter().map(|part| part.width as usize).sum::<usize>() == 8 * size
 }
 
 fn space_of(ty: Type) -> AddressSpace {
@@ -117,17 +151,30 @@ impl<'m> Run<'_, 'm> {
     ) -> Result {
         let (parts, size) = (step.layout.as_deref().unwrap_or_default(), step.result.ty.store_size() as usize);
         let mut accessor = self.accessor(frame, step, 0, false)?;
-        self.bytes.reset(size);
+        let (is_dense, mut fixed) = (is_dense(parts, size), 0);
         for lanes in batches(pointer, &[], if size == 0 { 0 } else { frame.active }) {
             accessor.lanes = lanes;
             let location = self.target(pointer, lanes, size, access.align)?;
+            self.bytes.make_room(size);
             if self.memory.read(location, &accessor, &mut self.bytes)? {
                 parts.iter().zip(&mut *out).for_each(|(part, out)| out.set_lanes(lanes, Cell::unknown(part.width)));
-            } else {
-                self.trusted_atomics |= access.atomic.is_some();
-                decode(&self.bytes, parts, out, lanes);
+                continue;
             }
+            self.trusted_atomics |= access.atomic.is_some();
+            let Some(bytes) = self.bytes.as_fixed().filter(|_| is_dense) else {
+                decode(&self.bytes, parts, out, lanes);
+                continue;
+            };
+            let values = parts.iter().map(|part| number(&bytes[part.bytes()]));
+            if lanes.is_power_of_two() {
+                out.iter_mut().zip(values).for_each(|(out, value)| out.bits[accessor.lane() % LANES] = value);
+            } else {
+                // No other lane is active.
+                out.iter_mut().zip(values).for_each(|(out, value)| out.bits = [value; LANES]);
+            }
+            fixed |= lanes;
         }
+        out.iter_mut().for_each(|out| out.fix(fixed));
         spread_poison(parts, frame.active, out);
         Ok(())
     }
@@ -136,20 +183,11 @@ impl<'m> Run<'_, 'm> {
     pub(super) fn store(&mut self, frame: &Frame<'m>, step: &Step<'m>, align: u64, args: &[Operand<'_>]) -> Result {
         let (parts, size) = (step.layout.as_deref().unwrap_or_default(), args[1].ty.store_size() as usize);
         let mut accessor = self.accessor(frame, step, 0, true)?;
-        // Fixed whole bytes replace all that the lane before left, and the padding stays `undef`.
-        let overwrites = parts.iter().all(|part| part.width % 8 == 0)
-            && args[1].parts.iter().all(|column| column.loose() & frame.active == 0);
-        self.bytes.reset(size);
+        let encoder = Encoder::new(parts, size, args[1].parts);
         for lanes in batches(args[0], args[1].parts, if size == 0 { 0 } else { frame.active }) {
             accessor.lanes = lanes;
             let location = self.target(args[0], lanes, size, align)?;
-            if overwrites {
-                let (columns, lane) = (parts.iter().zip(args[1].parts), accessor.lane());
-                columns
-                    .for_each(|(part, column)| self.bytes.put(part.offset, part.width, Cell::Fixed(column.bits[lane])));
-            } else {
-                encode(&mut self.bytes, size, parts, args[1].parts, accessor.lane());
-            }
+            encoder.encode(&mut self.bytes, accessor.lane());
             self.memory.write(location, &accessor, &self.bytes)?;
         }
         Ok(())
@@ -202,7 +240,7 @@ impl<'m> Run<'_, 'm> {
             return Err(Stop::MemoryLimit);
         }
         self.memory.check_room()?;
-        self.bytes.reset(size);
+        self.bytes.make_room(size);
         Ok(())
     }
 
@@ -240,11 +278,11 @@ impl<'m> Run<'_, 'm> {
             let accessor = self.plain_accessor(1 << lane);
             match (location, stored) {
                 (Some(location), Some(value)) => {
-                    encode(&mut self.bytes, size, &parts, value, lane);
+                    Encoder::new(&parts, size, value).encode(&mut self.bytes, lane);
                     self.memory.write(location, &accessor, &self.bytes)?;
                 }
                 (Some(location), None) => {
-                    self.bytes.reset(size);
+                    self.bytes.make_room(size);
                     self.memory.read(location, &accessor, &mut self.bytes)?;
                     decode(&self.bytes, &parts, out, 1 << lane);
                 }

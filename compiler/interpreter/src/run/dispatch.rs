@@ -91,7 +91,7 @@ impl Run<'_, '_> {
             };
             if is_kernel {
                 let offset = end.next_multiple_of(align.unwrap_or(ty.align()));
-                explicit.push((offset, Bytes::fixed(given)));
+                explicit.push((offset, Bytes::fixed(&given[..])));
                 end = offset + ty.alloc_size();
             }
         }

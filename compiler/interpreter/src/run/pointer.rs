@@ -109,13 +109,11 @@ impl<'m> Run<'_, 'm> {
                     _ => (ty.element().map_or(ty, Type::Scalar), Scale::Times(ty.element_bits().div_ceil(8).into())),
                 };
                 let term = Term { index: &arg.element(element)[0], width: arg.scalar().bits().min(64), scale };
-                let lanes = context.active & !term.idle_lanes();
+                let unflagged = if context.flags.is_empty() { context.active & !term.index.loose() } else { 0 };
                 // Without flags, a fixed address is only a number.
-                let numbers = if context.flags.is_empty() { lanes & !out.loose() & !term.index.loose() } else { 0 };
-                for lane in lanes_of(numbers) {
-                    out.bits[lane] = out.bits[lane].wrapping_add(term.wrapping_offset(lane)) & mask(width);
-                }
-                for lane in lanes_of(lanes & !numbers) {
+                let numbers = unflagged & !out.loose();
+                term.add_to(&mut out.bits, numbers, numbers == context.active, width);
+                for lane in lanes_of(context.active & !numbers) {
                     let pointer = out.get(lane);
                     let moved = match term.offset(lane, width, context.flags, &mut total[lane]) {
                         Ok(0) => continue,
@@ -217,27 +215,19 @@ fn open_pointer(operands: &[Cell], width: u32, flags: Flags) -> Cell {
 }
 
 impl Term<'_> {
-    /// Lanes in which it adds nothing.
-    fn idle_lanes(&self) -> u64 {
-        match self.scale {
-            Scale::Field(offset) => {
-                if offset == 0 {
-                    u64::MAX
-                } else {
-                    0
-                }
-            }
-            Scale::Times(_) => self.index.lanes_with(0) & !self.index.loose(),
-        }
-    }
-
-    /// The offset of a lane whose index is fixed, modulo 2^64.
+    /// Moves the fixed addresses of some lanes by their fixed indices. If those are all that matter, others may change.
     #[inline(always)]
-    fn wrapping_offset(&self, lane: usize) -> u64 {
-        match self.scale {
-            Scale::Field(offset) => offset,
-            Scale::Times(scale) => (signed(self.index.bits[lane], self.width) as u64).wrapping_mul(scale),
-        }
+    fn add_to(&self, addresses: &mut [u64; LANES], lanes: u64, are_all: bool, width: u32) {
+        let (scale, field) = match self.scale {
+            Scale::Times(scale) => (scale, 0),
+            Scale::Field(offset) => (0, offset),
+        };
+        let add = |lane: usize| {
+            let offset = (signed(self.index.bits[lane], self.width) as u64).wrapping_mul(scale) + field;
+            addresses[lane] = addresses[lane].wrapping_add(offset) & mask(width);
+        };
+        // The loop over all lanes is vectorized.
+        if are_all && lanes.count_ones() > 16 { (0..LANES).for_each(add) } else { lanes_of(lanes).for_each(add) }
     }
 
     /// A lane's offset in `width` bits, or else its index as poison or as the open cell that it is. `total` sums the

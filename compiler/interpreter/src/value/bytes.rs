@@ -19,53 +19,80 @@ enum State {
     Tail,
 }
 
+/// What is not fixed about a byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(4))]
-struct Byte {
-    bits: u8,
+struct Doubt {
     unknown: u8,
     /// The unknown bits that are `undef` or poison. Where values share a byte, the others may be merely open.
     undefined: u8,
     state: State,
 }
 
-const UNDEF: Byte = Byte { bits: 0, unknown: u8::MAX, undefined: u8::MAX, state: State::Undef };
-
-impl Byte {
-    fn fixed(bits: u8) -> Self {
-        Self { bits, unknown: 0, undefined: 0, state: State::Plain }
-    }
-}
+const NO_DOUBT: Doubt = Doubt { unknown: 0, undefined: 0, state: State::Plain };
+const UNDEF: Doubt = Doubt { unknown: u8::MAX, undefined: u8::MAX, state: State::Undef };
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bytes {
-    bytes: Vec<Byte>,
+    bits: Vec<u8>,
+    /// One for each byte, or none while all are fixed, as they mostly are.
+    doubts: Vec<Doubt>,
     /// Addresses and sets of values by their first byte, each with its length.
     cells: FxHashMap<usize, (usize, Cell)>,
 }
 
 impl Bytes {
-    pub(crate) fn fixed(bytes: &[u8]) -> Self {
-        Self { bytes: bytes.iter().map(|&bits| Byte::fixed(bits)).collect(), cells: FxHashMap::default() }
+    pub(crate) fn fixed(bits: impl Into<Vec<u8>>) -> Self {
+        Self { bits: bits.into(), ..Self::default() }
     }
 
     pub(crate) fn undef(length: usize) -> Self {
-        Self { bytes: vec![UNDEF; length], cells: FxHashMap::default() }
+        Self { bits: vec![0; length], doubts: vec![UNDEF; length], cells: FxHashMap::default() }
     }
 
     /// Becomes so many `undef` bytes.
-    #[inline(always)]
     pub(crate) fn reset(&mut self, length: usize) {
+        self.make_room(length).fill(0);
+        self.doubts.resize(length, UNDEF);
+    }
+
+    /// Becomes so many fixed bytes of any value, all of which are to be overwritten.
+    #[inline(always)]
+    pub(crate) fn make_room(&mut self, length: usize) -> &mut [u8] {
         if !self.cells.is_empty() {
             self.cells.clear();
         }
-        self.bytes.clear();
-        self.bytes.resize(length, UNDEF);
+        self.doubts.clear();
+        if self.bits.len() != length {
+            self.bits.resize(length, 0);
+        }
+        &mut self.bits
     }
 
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.bytes.len()
+        self.bits.len()
+    }
+
+    /// The bytes, unless any has been in doubt.
+    #[inline]
+    pub(crate) fn as_fixed(&self) -> Option<&[u8]> {
+        self.doubts.is_empty().then_some(&self.bits)
+    }
+
+    fn doubt(&self, index: usize) -> Doubt {
+        self.doubts.get(index).copied().unwrap_or(NO_DOUBT)
+    }
+
+    /// The doubts of some bytes, or none.
+    #[inline(always)]
+    fn doubts_in(&self, range: Range<usize>) -> &[Doubt] {
+        self.doubts.get(range).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn clear_doubts(&mut self, range: Range<usize>) {
+        self.doubts.get_mut(range).unwrap_or_default().fill(NO_DOUBT);
     }
 
     /// Sets `width` bits at a bit offset. Bytes that it covers only in part must not have been put before, except by
@@ -74,8 +101,9 @@ impl Bytes {
     pub(crate) fn put(&mut self, offset: usize, width: u32, cell: Cell) {
         match cell {
             Cell::Fixed(bits) if is_whole_bytes(offset, width) => {
-                let (bytes, new) = (&mut self.bytes[span(offset, width)], bits.to_le_bytes().map(Byte::fixed));
-                copy_few(bytes, &new[..bytes.len()]);
+                let range = span(offset, width);
+                put_number(&mut self.bits[range.clone()], bits);
+                self.clear_doubts(range);
             }
             _ => self.put_loose(offset, width, cell),
         }
@@ -89,11 +117,15 @@ impl Bytes {
             _ if known.undef => State::Undef,
             _ => State::Plain,
         };
-        for (index, byte) in self.bytes[span(offset, width)].iter_mut().enumerate() {
+        let range = span(offset, width);
+        self.doubts.resize(self.bits.len(), NO_DOUBT);
+        for (index, (bits, byte)) in
+            self.bits[range.clone()].iter_mut().zip(&mut self.doubts[range.clone()]).enumerate()
+        {
             let slice = |bits: u64| (u128::from(bits) << (offset % 8) >> (8 * index)) as u8;
             let covered = slice(mask(width));
             byte.state = if covered == u8::MAX { state } else { state.max(byte.state) };
-            byte.bits = byte.bits & !covered | slice(known.bits);
+            *bits = *bits & !covered | slice(known.bits);
             byte.unknown = byte.unknown & !covered | slice(known.unknown);
             let undefined = if matches!(state, State::Undef | State::Poison) { known.unknown } else { 0 };
             byte.undefined = byte.undefined & !covered | slice(undefined);
@@ -102,9 +134,8 @@ impl Bytes {
             }
         }
         if is_whole_bytes(offset, width) && matches!(cell, Cell::Address(_) | Cell::Few(_) | Cell::Between(_)) {
-            let range = span(offset, width);
-            self.bytes[range.clone()].iter_mut().for_each(|byte| byte.state = State::Tail);
-            self.bytes[range.start].state = State::Head;
+            self.doubts[range.clone()].iter_mut().for_each(|byte| byte.state = State::Tail);
+            self.doubts[range.start].state = State::Head;
             self.cells.insert(range.start, (range.len(), cell));
         }
     }
@@ -112,70 +143,66 @@ impl Bytes {
     /// The `width` bits at a bit offset.
     #[inline(always)]
     pub(crate) fn get(&self, offset: usize, width: u32) -> Cell {
-        let bytes = &self.bytes[span(offset, width)];
-        let gather = |bytes: &[Byte]| {
-            bytes
-                .iter()
-                .rev()
-                .fold((0, 0), |(bits, unknown), byte| (bits << 8 | u64::from(byte.bits), unknown | byte.unknown))
-        };
-        // The compiler unrolls the commonest size.
-        let (bits, unknown) = if bytes.len() == 4 { gather(&bytes[..4]) } else { gather(bytes) };
-        if is_whole_bytes(offset, width) && unknown == 0 {
-            return Cell::Fixed(bits);
+        let range = span(offset, width);
+        if is_whole_bytes(offset, width) && self.doubts_in(range.clone()).iter().all(|byte| byte.unknown == 0) {
+            return Cell::Fixed(number(&self.bits[range]));
         }
         self.get_loose(offset, width)
     }
 
     fn get_loose(&self, offset: usize, width: u32) -> Cell {
-        let bytes = &self.bytes[span(offset, width)];
+        let range = span(offset, width);
         if let Some((length, cell)) = self.cell_at(offset / 8)
             && is_whole_bytes(offset, width)
-            && length == bytes.len()
+            && length == range.len()
         {
             return cell;
         }
-        let gather = |field: fn(&Byte) -> u8| {
-            let all = bytes.iter().rev().fold(0, |all, byte| all << 8 | u128::from(field(byte)));
-            (all >> (offset % 8)) as u64 & mask(width)
-        };
-        let unknown = gather(|byte| byte.unknown);
-        match bytes.iter().map(|byte| byte.state).filter(|&state| state <= State::Poison).max() {
+        let append = |all: u128, byte: u8| all << 8 | u128::from(byte);
+        let field = |all: u128| (all >> (offset % 8)) as u64 & mask(width);
+        let doubts = self.doubts_in(range.clone());
+        let bits = field(self.bits[range].iter().copied().rfold(0, append));
+        let unknown = field(doubts.iter().map(|byte| byte.unknown).rfold(0, append));
+        match doubts.iter().map(|byte| byte.state).filter(|&state| state <= State::Poison).max() {
             Some(State::Poison) if unknown != 0 => Cell::Poison,
             Some(State::Doubtful) if unknown != 0 => Cell::Doubtful,
-            state => Partial::new(gather(|byte| byte.bits), unknown, state == Some(State::Undef)).into(),
+            state => Partial::new(bits, unknown, state == Some(State::Undef)).into(),
         }
     }
 
     /// Whether the padding after a part has a bit set, which no store of that part's type leaves behind.
     #[inline]
     pub(crate) fn has_foreign_padding(&self, part: &Part) -> bool {
-        part.padding != 0 && self.bytes[(part.offset + part.width as usize) / 8].bits >> (8 - part.padding) != 0
+        part.padding != 0 && self.bits[(part.offset + part.width as usize) / 8] >> (8 - part.padding) != 0
     }
 
+    #[inline]
     fn cell_at(&self, start: usize) -> Option<(usize, Cell)> {
-        if self.bytes[start].state != State::Head {
+        if self.doubt(start).state != State::Head {
             return None;
         }
         let &(length, cell) = self.cells.get(&start)?;
-        let rest = self.bytes.get(start + 1..start + length)?;
+        let rest = self.doubts.get(start + 1..start + length)?;
         rest.iter().all(|byte| byte.state == State::Tail).then_some((length, cell))
     }
 
     /// Copies a range of `from` to `start`. Of a cell that the range cuts, only the known bits arrive.
     #[inline(always)]
     pub(crate) fn copy(&mut self, start: usize, from: &Self, range: Range<usize>) {
-        if from.cells.is_empty() {
-            copy_few(&mut self.bytes[start..][..range.len()], &from.bytes[range]);
+        let target = start..start + range.len();
+        copy_few(&mut self.bits[target.clone()], &from.bits[range.clone()]);
+        if from.doubts_in(range.clone()).iter().all(|&doubt| doubt == NO_DOUBT) {
+            self.clear_doubts(target);
         } else {
-            self.copy_with_cells(start, from, range);
+            self.copy_doubts(start, from, range);
         }
     }
 
-    fn copy_with_cells(&mut self, start: usize, from: &Self, range: Range<usize>) {
+    fn copy_doubts(&mut self, start: usize, from: &Self, range: Range<usize>) {
+        self.doubts.resize(self.bits.len(), NO_DOUBT);
         let mut cell_end = 0;
         for (index, source) in (start..).zip(range.clone()) {
-            let mut byte = from.bytes[source];
+            let mut byte = from.doubts[source];
             if byte.state >= State::Head {
                 match from.cell_at(source) {
                     Some((length, cell)) if source + length <= range.end => {
@@ -186,27 +213,22 @@ impl Bytes {
                     _ => {}
                 }
             }
-            self.bytes[index] = byte;
+            self.doubts[index] = byte;
         }
     }
 
     /// Whether [`Self::copy`] would change nothing.
-    #[inline]
     pub(crate) fn holds(&self, start: usize, from: &Self, range: Range<usize>) -> bool {
-        (start..).zip(range).all(|(index, source)| {
-            self.bytes[index] == from.bytes[source] && self.cell_at(index) == from.cell_at(source)
-        })
+        let byte = |bytes: &Self, index: usize| (bytes.bits[index], bytes.doubt(index), bytes.cell_at(index));
+        (start..).zip(range).all(|(index, source)| byte(self, index) == byte(from, source))
     }
 
     pub(crate) fn expected(&self, range: Range<usize>) -> Expected {
-        let bytes = &self.bytes[range.clone()];
-
-        let mut expected = Expected {
-            bytes: bytes.iter().map(|byte| byte.bits).collect(),
-            known: bytes.iter().map(|byte| !byte.unknown).collect(),
-            undefined: bytes.iter().map(|byte| byte.undefined).collect(),
-            allowances: Vec::new(),
-        };
+        let mut expected = Expected::exactly(&self.bits[range.clone()]);
+        let (known, undefined) = (&mut expected.known[..], &mut expected.undefined[..]);
+        for (offset, doubt) in self.doubts_in(range.clone()).iter().enumerate() {
+            (known[offset], undefined[offset]) = (!doubt.unknown, doubt.undefined);
+        }
         for (offset, start) in range.clone().enumerate().take_while(|_| !self.cells.is_empty()) {
             if let Some((length, cell)) = self.cell_at(start)
                 && start + length <= range.end
@@ -220,14 +242,39 @@ impl Bytes {
     }
 }
 
+/// Up to eight bytes, lowest first.
+#[inline(always)]
+pub(crate) fn number(bytes: &[u8]) -> u64 {
+    match *bytes {
+        [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
+        [a] => a.into(),
+        [a, b] => u16::from_le_bytes([a, b]).into(),
+        [a, b, c, d, e, f, g, h] => u64::from_le_bytes([a, b, c, d, e, f, g, h]),
+        _ => bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)),
+    }
+}
+
+/// The reverse of [`number`].
+#[inline(always)]
+pub(crate) fn put_number(bytes: &mut [u8], bits: u64) {
+    match bytes {
+        [_, _, _, _] => bytes.copy_from_slice(&(bits as u32).to_le_bytes()),
+        [only] => *only = bits as u8,
+        [_, _] => bytes.copy_from_slice(&(bits as u16).to_le_bytes()),
+        [_, _, _, _, _, _, _, _] => bytes.copy_from_slice(&bits.to_le_bytes()),
+        _ => (0..).step_by(8).zip(bytes).for_each(|(shift, byte)| *byte = (bits >> shift) as u8),
+    }
+}
+
 /// `copy_from_slice`, without a call for the sizes of scalars.
 #[inline(always)]
-fn copy_few(to: &mut [Byte], from: &[Byte]) {
-    match *from {
-        [only] => to[0] = only,
-        [_, _] => to[..2].copy_from_slice(from),
-        [_, _, _, _] => to[..4].copy_from_slice(from),
-        [_, _, _, _, _, _, _, _] => to[..8].copy_from_slice(from),
+fn copy_few(to: &mut [u8], from: &[u8]) {
+    match from.len() {
+        1 => to[..1].copy_from_slice(from),
+        2 => to[..2].copy_from_slice(from),
+        4 => to[..4].copy_from_slice(from),
+        8 => to[..8].copy_from_slice(from),
+        16 => to[..16].copy_from_slice(from),
         _ => to.copy_from_slice(from),
     }
 }

@@ -1,5 +1,8 @@
 //! How a value is cut into parts of at most 64 bits: its elements depth first, and a wide element's words lowest first.
 
+use std::ops::Range;
+
+use smallvec::SmallVec;
 use wavediff_ir::{Scalar, Shape, Type};
 
 /// One part and its place in memory.
@@ -14,6 +17,14 @@ pub(crate) struct Part {
     pub(crate) word: usize,
     /// The unused bits between it and the end of its scalar or vector's last byte.
     pub(crate) padding: u32,
+}
+
+impl Part {
+    /// Where it lies, if it is whole bytes.
+    #[inline]
+    pub(crate) fn bytes(&self) -> Range<usize> {
+        self.offset / 8..self.offset / 8 + self.width as usize / 8
+    }
 }
 
 /// The number of parts of one element.
@@ -37,8 +48,8 @@ pub(crate) fn part_count(ty: Type) -> usize {
     }
 }
 
-pub(crate) fn parts_of(ty: Type) -> Vec<Part> {
-    let mut parts = Vec::with_capacity(ty.element_count() as usize);
+pub(crate) fn parts_of(ty: Type) -> SmallVec<[Part; 2]> {
+    let mut parts = SmallVec::<[Part; 2]>::with_capacity(ty.element_count() as usize);
     for (leaf, start) in ty.leaves() {
         let Some(element) = leaf.element() else { continue };
         for index in 0..leaf.element_count() as usize {

@@ -72,7 +72,7 @@ fn intrinsics_compute_their_definitions() {
         ("i32", "%r = call i32 @llvm.amdgcn.udot4(i32 2, i32 2, i32 -2, i1 true)", Some(0xffff_ffff)),
     ]);
     let pair = eval("{ i8, i1 }", "%r = call { i8, i1 } @llvm.smul.with.overflow.i8(i8 16, i8 8)");
-    assert_eq!((pair.bytes, pair.known), (vec![128, 1], vec![255, 1]));
+    assert_eq!((pair.bytes.to_vec(), pair.known.to_vec()), (vec![128, 1], vec![255, 1]));
 }
 
 #[test]
@@ -87,7 +87,10 @@ fn poison_stays_in_its_element_until_it_is_packed() {
         ("i8", "%r = bitcast <2 x i4> <i4 1, i4 2> to i8", Some(0x21)),
     ]);
     let frozen = eval("i32", &format!("{vector}; %w = freeze <4 x i8> %v; %r = bitcast <4 x i8> %w to i32"));
-    assert_eq!((frozen.bytes, frozen.known, frozen.undefined), (vec![1, 2, 3, 0], vec![255, 255, 255, 0], vec![0; 4]));
+    assert_eq!(
+        (frozen.bytes.to_vec(), frozen.known.to_vec(), frozen.undefined.to_vec()),
+        (vec![1, 2, 3, 0], vec![255, 255, 255, 0], vec![0; 4])
+    );
 }
 
 #[test]
@@ -95,8 +98,8 @@ fn open_values_keep_the_bits_that_no_choice_changes() {
     let open = |rest: &str| eval("i8", &format!("%x = freeze i8 poison; {rest}"));
     assert_eq!(open("%r = and i8 %x, 0").fixed(), Some(0));
     assert_eq!(open("%r = mul i8 %x, 0").fixed(), Some(0));
-    assert_eq!(open("%r = shl i8 %x, 3").known, [7]);
-    assert_eq!(open("%y = and i8 %x, 15; %r = add i8 %y, 33").known, [0xe0]);
+    assert_eq!(open("%r = shl i8 %x, 3").known[..], [7]);
+    assert_eq!(open("%y = and i8 %x, 15; %r = add i8 %y, 33").known[..], [0xe0]);
     assert_eq!(open("%y = lshr i8 %x, 4; %c = icmp ult i8 %y, 16; %r = zext i1 %c to i8").fixed(), Some(1));
     assert!(open("%r = sub i8 %x, 1").is_unknown());
     let either = open("%c = trunc i8 %x to i1; %y = select i1 %c, i8 3, i8 4; %r = mul i8 %y, 5");
@@ -215,7 +218,7 @@ fn each_predicate_orders_signed_or_unsigned() {
         for ty in ["i8", "i64", "i65"] {
             let operands = format!("<4 x {ty}> <{ty} 1, {ty} 2, {ty} 2, {ty} -1>, <{ty} 2, {ty} 2, {ty} 1, {ty} 1>");
             assert_eq!(
-                eval("<4 x i1>", &format!("%r = icmp {predicate} {operands}")).bytes,
+                eval("<4 x i1>", &format!("%r = icmp {predicate} {operands}")).bytes[..],
                 [truths],
                 "{predicate} {ty}"
             );

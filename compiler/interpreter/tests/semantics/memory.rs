@@ -7,16 +7,16 @@ fn bytes_keep_their_poison_and_padding() {
     let body = "store { i8, i16, <2 x i8>, i1 } { i8 1, i16 u0x302, <2 x i8> <i8 poison, i8 4>, i1 true }, ptr addrspace(1) %a";
     let written = launch(body, 1, 1).written;
     assert_eq!((written.len(), written[0].address), (1, BUFFERS[0]));
-    assert_eq!(written[0].contents.bytes, [1, 0, 2, 3, 0, 4, 1, 0]);
-    assert_eq!(written[0].contents.known, [255, 0, 255, 255, 0, 255, 1, 0]);
+    assert_eq!(written[0].contents.bytes[..], [1, 0, 2, 3, 0, 4, 1, 0]);
+    assert_eq!(written[0].contents.known[..], [255, 0, 255, 255, 0, 255, 1, 0]);
     let comparison = written[0].contents.compare(&[1, 9, 2, 3, 9, 5, 3, 9]);
     assert_eq!((comparison.compared_bytes, comparison.left_out_bytes, comparison.difference), (5, 3, Some(5)));
 
     let load = |stores: &str, ty: &str| eval(ty, &format!("{SLOT}; {stores}; %r = load {ty}, ptr addrspace(5) %s"));
-    assert_eq!(load("store i8 7, ptr addrspace(5) %s", "i16").undefined, [0, 255]);
+    assert_eq!(load("store i8 7, ptr addrspace(5) %s", "i16").undefined[..], [0, 255]);
     assert!(load("store <2 x i8> <i8 7, i8 poison>, ptr addrspace(5) %s", "i16").is_undefined());
     assert!(load("store i8 3, ptr addrspace(5) %s", "i1").is_undefined());
-    assert_eq!(load("store i1 true, ptr addrspace(5) %s", "i1").known, [1]);
+    assert_eq!(load("store i1 true, ptr addrspace(5) %s", "i1").known[..], [1]);
 }
 
 #[test]
@@ -29,7 +29,7 @@ fn an_allowance_survives_memory_until_it_is_cut() {
     assert_eq!(eval("float", &format!("{stored}; {}; {load}", copy(4))).allowances.len(), 1);
     let nan = "%n = fdiv float 0.0, 0.0; store float %n, ptr addrspace(5) %t";
     let mixed = eval("float", &format!("{stored}; {nan}; {}; {load}", copy(3)));
-    assert_eq!((mixed.allowances.len(), mixed.known), (0, vec![255, 255, 255, 127]));
+    assert_eq!((mixed.allowances.len(), mixed.known.to_vec()), (0, vec![255, 255, 255, 127]));
 }
 
 #[test]
@@ -71,7 +71,8 @@ fn placed_addresses_work_but_have_no_bits() {
         ("ptr addrspace(5)", &read("%r = getelementptr inbounds i8, ptr addrspace(5) %s, i32 17"), None),
     ]);
     assert_eq!(
-        eval("ptr addrspace(5)", &format!("{SLOT}; %r = getelementptr inbounds i8, ptr addrspace(5) %s, i32 16")).known,
+        eval("ptr addrspace(5)", &format!("{SLOT}; %r = getelementptr inbounds i8, ptr addrspace(5) %s, i32 16")).known
+            [..],
         [3, 0, 0, 0]
     );
 }
