@@ -83,7 +83,7 @@ pub(crate) fn compute(op: &Op, ty: Type, args: &[Operand<'_>], context: Context,
         Op::Intrinsic(intrinsic) => return compute_intrinsic(*intrinsic, ty, args, context, out),
         _ => return each_element(op, ty, args, context, out),
     }
-    if *op == Op::Select {
+    if matches!(op, Op::Select) {
         apply_float_flags(ty, context, out);
     }
     Ok(())

@@ -12,7 +12,11 @@ pub struct Bits(SmallVec<[u64; 2]>);
 impl Clone for Bits {
     #[inline]
     fn clone(&self) -> Self {
-        Self(SmallVec::from_slice(&self.0))
+        match *self.words() {
+            [] => Self::default(),
+            [word] => word.into(),
+            _ => Self(SmallVec::from_slice(&self.0)),
+        }
     }
 }
 
@@ -28,6 +32,9 @@ impl Bits {
 
     /// The low `width` bits of `value`, which is sign-extended if `width` is above 128.
     pub fn from_signed(value: i128, width: u32) -> Self {
+        if width <= 64 {
+            return (value as u64 & !u64::MAX.unbounded_shl(width)).into();
+        }
         Self::from_words((0..width.div_ceil(64)).map(|index| {
             let word = (value >> (64 * index).min(127)) as u64;
             word & (u64::MAX >> 64u32.saturating_sub(width - 64 * index))
@@ -60,14 +67,17 @@ impl Bits {
 }
 
 impl From<u64> for Bits {
+    #[inline]
     fn from(value: u64) -> Self {
-        Self::from_words([value])
+        Self(SmallVec::from_buf_and_len([value, 0], (value != 0).into()))
     }
 }
 
 impl From<u128> for Bits {
+    #[inline]
     fn from(value: u128) -> Self {
-        Self::from_words([value as u64, (value >> 64) as u64])
+        let length = (u128::BITS - value.leading_zeros()).div_ceil(64);
+        Self(SmallVec::from_buf_and_len([value as u64, (value >> 64) as u64], length as usize))
     }
 }
 

@@ -329,7 +329,14 @@ impl Inst {
     /// An instruction without flags.
     #[inline]
     pub fn new(op: Op, ty: Type, args: &[Value]) -> Self {
-        Self { op, ty, args: SmallVec::from_slice(args), flags: Flags::empty() }
+        // `from_slice` would call `memcpy`.
+        let args = match *args {
+            [a] => SmallVec::from_buf_and_len([a; 4], 1),
+            [a, b] => SmallVec::from_buf_and_len([a, b, b, b], 2),
+            [] => SmallVec::new(),
+            _ => SmallVec::from_slice(args),
+        };
+        Self { op, ty, args, flags: Flags::empty() }
     }
 
     /// A PHI's predecessors with their values; nothing for any other instruction.

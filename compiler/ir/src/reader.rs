@@ -70,7 +70,7 @@ impl Parser<'_> {
             }
             ItemKind::Metadata => {
                 self.at += 2;
-                if self.peek() == "metadata" {
+                if self.is_next("metadata") {
                     return Err(self.invalid(self.at, other_files::OLD_SYNTAX));
                 }
                 self.eat("distinct");

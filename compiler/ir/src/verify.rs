@@ -2,6 +2,7 @@
 
 mod types;
 
+use std::cell::Cell;
 use std::fmt;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
@@ -45,8 +46,7 @@ pub fn verify(module: &Module) -> Result<(), VerifyError> {
 
 /// Checks one function, which need not lie in `module` but finds its callees and globals there.
 pub fn verify_function(module: &Module, function: &Function) -> Result<(), VerifyError> {
-    let mut verifier = Verifier { module, function, places: SecondaryMap::with_capacity(function.value_count()) };
-    verifier.places.resize(function.value_count());
+    let verifier = Verifier { module, function, homes: vec![Cell::new(Home::Unknown); function.value_count()] };
     verifier.check_signature()?;
     verifier.place_values()?;
     let sources = verifier.edge_sources()?;
@@ -68,7 +68,19 @@ type Place = (Block, u32);
 struct Verifier<'a> {
     module: &'a Module,
     function: &'a Function,
-    places: SecondaryMap<Value, Option<Place>>,
+    /// By value.
+    homes: Vec<Cell<Home>>,
+}
+
+#[derive(Clone, Copy)]
+enum Home {
+    Unknown,
+    /// An instruction with a result.
+    At(Place),
+    /// An instruction without one.
+    Void,
+    /// A parameter or a constant that has been found sound.
+    Everywhere,
 }
 
 impl Verifier<'_> {
@@ -115,7 +127,7 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    fn place_values(&mut self) -> Result<(), VerifyError> {
+    fn place_values(&self) -> Result<(), VerifyError> {
         let function = self.function;
         for &block in &function.layout {
             if block.index() >= function.block_count() {
@@ -126,7 +138,9 @@ impl Verifier<'_> {
                 if !self.exists(value) {
                     return Err(self.error(0, format!("{value} belongs to another function")));
                 }
-                if self.places[value].replace((block, position)).is_some() {
+                let home =
+                    if matches!(function[value].ty, Type::Void) { Home::Void } else { Home::At((block, position)) };
+                if !matches!(self.homes[value.index()].replace(home), Home::Unknown) {
                     return Err(self.inst_error(value, "it is placed twice"));
                 }
                 if matches!(function[value].op, Op::Phi(_)) != ((position as usize) < data.phis.len()) {
@@ -184,23 +198,33 @@ impl Verifier<'_> {
             .map_err(|problem| self.terminator_error(block, &problem))
     }
 
+    #[inline(always)]
     fn check_use(&self, operand: Value, available: impl Fn(Place) -> bool) -> Result<(), String> {
-        if !self.exists(operand) {
-            return Err(format!("its operand {operand} belongs to another function"));
+        match self.homes.get(operand.index()).map(Cell::get) {
+            Some(Home::Everywhere) => Ok(()),
+            Some(Home::At(home)) if available(home) => Ok(()),
+            Some(home) => self.check_leaf(operand, home),
+            None => Err(format!("its operand {operand} belongs to another function")),
         }
+    }
+
+    /// Judges an operand that is no instruction at hand.
+    fn check_leaf(&self, operand: Value, home: Home) -> Result<(), String> {
         let inst = &self.function[operand];
-        let problem = match (&inst.op, self.places[operand]) {
-            _ if inst.ty == Type::Void => "has no value",
-            (Op::Const(constant), _) if types::constant_fits(self.module, constant, inst.ty) => return Ok(()),
-            (Op::Const(_), _) => "does not fit its type",
-            (Op::Param(at), _) if self.function.params.get(*at as usize).is_some_and(|p| p.value == operand) => {
-                return Ok(());
+        let problem = match (&inst.op, home) {
+            _ if matches!(inst.ty, Type::Void) => Some("has no value"),
+            (Op::Const(constant), _) => {
+                (!types::constant_fits(self.module, constant, inst.ty)).then_some("does not fit its type")
             }
-            (_, None) => "lies in no block",
-            (_, Some(home)) if available(home) => return Ok(()),
-            (_, Some(_)) => "does not dominate this use",
+            (Op::Param(at), _) if self.function.params.get(*at as usize).is_some_and(|p| p.value == operand) => None,
+            (_, Home::Unknown) => Some("lies in no block"),
+            _ => Some("does not dominate this use"),
         };
-        Err(format!("its operand {} {problem}", self.describe(operand)))
+        if let Some(problem) = problem {
+            return Err(format!("its operand {} {problem}", self.describe(operand)));
+        }
+        self.homes[operand.index()].set(Home::Everywhere);
+        Ok(())
     }
 
     fn check_terminator(&self, terminator: &Terminator) -> Result<(), String> {

@@ -50,6 +50,19 @@ impl Region {
 }
 
 fn underlying_object(function: &Function, pointer: Value) -> Object {
+    let mut root = pointer;
+    for _ in 0..SEARCH_LIMIT {
+        match function[root].op {
+            Op::Gep(_) | Op::Cast(CastOp::AddrSpaceCast | CastOp::Bitcast) => root = function[root].args[0],
+            Op::Select | Op::Phi(_) => return common_object(function, pointer),
+            _ => return object_at(function, root),
+        }
+    }
+    Object::Unknown
+}
+
+/// The same for a pointer that is chosen among several.
+fn common_object(function: &Function, pointer: Value) -> Object {
     let mut seen: SmallVec<[Value; SEARCH_LIMIT]> = smallvec![pointer];
     let (mut next, mut found) = (0, None);
     while let Some(&value) = seen.get(next) {

@@ -89,7 +89,7 @@ impl KnownBits {
             }
             _ => {
                 let bits = integer_width(inst.ty).map(|width| self.transfer(function, inst, width).within(width));
-                let well_defined = inst.op == Op::Freeze
+                let well_defined = matches!(inst.op, Op::Freeze)
                     || (inst.args.iter().all(|&operand| self.of(operand).well_defined)
                         && !self.can_make_poison(function, inst)
                         && !function.facts.contains_key(&value)

@@ -23,9 +23,14 @@ pub struct Uniformity {
 
 impl Uniformity {
     pub(super) fn new(function: &Function, cfg: &Cfg, loops: &Loops, options: &Options) -> Self {
-        let params = function.params.iter().map(|param| param.value);
-        let values = params.chain(function.insts().map(|(_, value)| value));
-        let sources = values.filter(|&value| is_source(function, value)).map(User::Inst).collect();
+        let mut sources = Vec::with_capacity(function.value_count());
+        let mut note = |value: Value| {
+            if is_source(function, value) {
+                sources.push(User::Inst(value));
+            }
+        };
+        function.params.iter().for_each(|param| note(param.value));
+        function.insts().for_each(|(_, value)| note(value));
         Self::spread(function, cfg, loops, options, sources)
     }
 
@@ -41,8 +46,9 @@ impl Uniformity {
         loop {
             match pending.pop() {
                 Some(User::Inst(value)) => {
-                    if !is_always_uniform(&function[value].op) && result.values.insert(value) {
-                        pending.extend(uses.users(value));
+                    if !result.values.contains(value) && !is_always_uniform(&function[value].op) {
+                        result.values.insert(value);
+                        uses.users(value).for_each(|user| pending.push(user));
                     }
                 }
                 Some(User::Terminator(block)) => {

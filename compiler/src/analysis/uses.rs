@@ -1,7 +1,7 @@
 //! Where each value is defined and used. It is a snapshot: later changes to the function do not show.
 
-use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use wavediff_ir::{Block, Function, Value};
 
 /// Something that reads a value.
@@ -20,36 +20,46 @@ impl User {
     }
 }
 
+/// A place in [`Uses::links`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Link(u32);
+entity_impl!(Link);
+
 /// A linked list of users for each value.
 pub(crate) struct Uses {
-    blocks: SecondaryMap<Value, PackedOption<Block>>,
-    heads: SecondaryMap<Value, Option<u32>>,
-    links: Vec<(User, Option<u32>)>,
+    /// Each value's block, and its first link.
+    values: Vec<(PackedOption<Block>, PackedOption<Link>)>,
+    links: PrimaryMap<Link, (User, PackedOption<Link>)>,
 }
 
 impl Uses {
     pub(crate) fn new(function: &Function) -> Self {
         let count = function.value_count();
-        let (mut blocks, mut heads) = (SecondaryMap::new(), SecondaryMap::<Value, Option<u32>>::new());
-        blocks.resize(count);
-        heads.resize(count);
-        let mut links = Vec::with_capacity(2 * count);
-        let mut link = |used: Value, user: User| links.push((user, heads[used].replace(links.len() as u32)));
+        let mut uses = Self { values: vec![Default::default(); count], links: PrimaryMap::with_capacity(2 * count) };
         for &block in &function.layout {
-            for &value in function[block].phis.iter().chain(&function[block].insts) {
-                blocks[value] = block.into();
-                function[value].args.iter().for_each(|&operand| link(operand, User::Inst(value)));
+            let data = &function[block];
+            for list in [&data.phis, &data.insts] {
+                for &value in list {
+                    uses.values[value.index()].0 = block.into();
+                    function[value].args.iter().for_each(|&operand| uses.link(operand, User::Inst(value)));
+                }
             }
-            if let Some(operand) = function[block].terminator.operand() {
-                link(operand, User::Terminator(block));
+            if let Some(operand) = data.terminator.operand() {
+                uses.link(operand, User::Terminator(block));
             }
         }
-        Self { blocks, heads, links }
+        uses
+    }
+
+    #[inline(always)]
+    fn link(&mut self, used: Value, user: User) {
+        let head = &mut self.values[used.index()].1;
+        *head = self.links.push((user, *head)).into();
     }
 
     /// The block that defines a value; none for a parameter or a constant.
     pub(crate) fn block_of(&self, value: Value) -> Option<Block> {
-        self.blocks[value].expand()
+        self.values.get(value.index())?.0.expand()
     }
 
     /// The block that holds a user. For a PHI it is the PHI's own.
@@ -62,7 +72,11 @@ impl Uses {
 
     /// One entry for each operand that is `value`.
     pub(crate) fn users(&self, value: Value) -> impl Iterator<Item = User> + '_ {
-        let link = |index: Option<u32>| index.map(|index| self.links[index as usize]);
-        std::iter::successors(link(self.heads[value]), move |&(_, next)| link(next)).map(|(user, _)| user)
+        let mut next = self.values.get(value.index()).and_then(|(_, head)| head.expand());
+        std::iter::from_fn(move || {
+            let (user, after) = self.links[next?];
+            next = after.expand();
+            Some(user)
+        })
     }
 }

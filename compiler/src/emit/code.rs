@@ -1,7 +1,8 @@
 //! A function as emission sees it: real instructions, branches included, in their final order.
 
+use arrayvec::ArrayVec;
 use wavediff_ir::Symbol;
-use wavediff_isa::{Branch, Chip, Flags, Format, Inst, Kind, Modifiers, Opcode, Reg};
+use wavediff_isa::{Branch, Chip, Flags, Format, Inst, Kind, Modifiers, Opcode, Operand, Reg};
 
 use crate::rounds::Rounds;
 
@@ -70,6 +71,15 @@ pub(super) struct Code {
     pub(super) indexed: Vec<Reg>,
 }
 
+/// A line of a block that a [`Tracker`] has been over. It is much smaller than the line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Guarded {
+    /// The block's own, by its index. These keep their order.
+    Kept(usize),
+    /// A program-control instruction with its immediate.
+    Added(Opcode, u16),
+}
+
 /// Follows what earlier instructions leave unfinished, and adds the instructions that make it safe to go on.
 pub(super) trait Tracker {
     /// The default stands for nothing unfinished.
@@ -79,7 +89,7 @@ pub(super) trait Tracker {
     fn join(state: &mut Self::State, other: &Self::State) -> bool;
 
     /// Appends `lines` to `out`, with whatever they need between them.
-    fn guard(&self, state: &mut Self::State, lines: &[Line], out: &mut Vec<Line>);
+    fn guard(&self, state: &mut Self::State, lines: &[Line], out: &mut Vec<Guarded>);
 }
 
 impl Code {
@@ -110,28 +120,56 @@ impl Code {
                 .filter(|&next| T::join(&mut starts[next], &state))
                 .for_each(|next| rounds.repeat(next));
         }
-        for (block, lines) in self.blocks.iter_mut().zip(guarded) {
-            block.lines = lines;
+        for (block, guarded) in self.blocks.iter_mut().zip(guarded) {
+            if guarded.iter().copied().eq((0..block.lines.len()).map(Guarded::Kept)) {
+                continue;
+            }
+            let line = |guarded| match guarded {
+                Guarded::Kept(index) => block.lines[index].clone(),
+                Guarded::Added(op, immediate) => Line::control(op, immediate),
+            };
+            block.lines = guarded.into_iter().map(line).collect();
         }
     }
 }
 
-fn implied(flags: Flags, table: &'static [(Flags, Reg)]) -> impl Iterator<Item = Reg> {
-    table.iter().filter(move |(flag, _)| flags.contains(*flag)).map(|(_, reg)| *reg)
-}
-
 /// The registers that an instruction reads, named or not.
-pub(super) fn reads(chip: Chip, inst: &Inst) -> impl Iterator<Item = Reg> {
-    const IMPLIED: &[(Flags, Reg)] =
-        &[(Flags::READS_EXEC, Reg::EXEC), (Flags::READS_VCC, Reg::VCC), (Flags::READS_M0, Reg::M0)];
-    let results = if inst.reads_dst(chip) { &inst.defs[..] } else { &[] };
-    inst.srcs.iter().chain(results).filter_map(|operand| operand.reg()).chain(implied(inst.op.flags_on(chip), IMPLIED))
+#[inline]
+pub(super) fn reads(chip: Chip, inst: &Inst) -> ArrayVec<Reg, 9> {
+    let (mut regs, flags) = (ArrayVec::new(), inst.op.flags_on(chip));
+    add_named(&mut regs, &inst.srcs);
+    if inst.reads_dst(chip) {
+        add_named(&mut regs, &inst.defs);
+    }
+    add_implied(
+        &mut regs,
+        flags,
+        [(Flags::READS_EXEC, Reg::EXEC), (Flags::READS_VCC, Reg::VCC), (Flags::READS_M0, Reg::M0)],
+    );
+    regs
 }
 
 /// The registers that an instruction writes, named or not.
-pub(super) fn writes(inst: &Inst) -> impl Iterator<Item = Reg> {
-    const IMPLIED: &[(Flags, Reg)] = &[(Flags::WRITES_EXEC, Reg::EXEC), (Flags::WRITES_M0, Reg::M0)];
-    inst.defs.iter().filter_map(|operand| operand.reg()).chain(implied(inst.op.flags(), IMPLIED))
+#[inline]
+pub(super) fn writes(inst: &Inst) -> ArrayVec<Reg, 4> {
+    let mut regs = ArrayVec::new();
+    add_named(&mut regs, &inst.defs);
+    add_implied(&mut regs, inst.op.flags(), [(Flags::WRITES_EXEC, Reg::EXEC), (Flags::WRITES_M0, Reg::M0)]);
+    regs
+}
+
+#[inline(always)]
+fn add_named<const ROOM: usize>(regs: &mut ArrayVec<Reg, ROOM>, operands: &[Operand]) {
+    operands.iter().filter_map(|operand| operand.reg()).for_each(|reg| regs.push(reg));
+}
+
+#[inline(always)]
+fn add_implied<const ROOM: usize, const N: usize>(
+    regs: &mut ArrayVec<Reg, ROOM>,
+    flags: Flags,
+    table: [(Flags, Reg); N],
+) {
+    table.iter().filter(|(flag, _)| flags.contains(*flag)).for_each(|&(_, reg)| regs.push(reg));
 }
 
 /// Whether control passes to another function.

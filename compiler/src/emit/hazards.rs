@@ -8,7 +8,7 @@ use wavediff_isa::{
     State,
 };
 
-use super::code::{Code, Line, Tracker, join_least, leaves_function, reads, stored_data, writes};
+use super::code::{Code, Guarded, Line, Tracker, join_least, leaves_function, reads, stored_data, writes};
 
 /// The most wait states that one `s_nop` gives on every chip.
 const LONGEST_NOP: u8 = 8;
@@ -20,7 +20,8 @@ const FIRST_PRESERVED_SGPR: u16 = 30;
 const RESULT_VGPRS: Reg = Reg::vgpr(0, 32);
 
 pub(super) fn insert(chip: Chip, code: &mut Code) {
-    code.guard_with(&Hazards { chip }, Vec::new());
+    let minds_vector_writes = code.lines().any(|line| distance_from_vector_write(chip, &line.inst) > 0);
+    code.guard_with(&Hazards { chip, minds_vector_writes }, Vec::new());
 }
 
 /// What an instruction did to a register that a later one may have to keep its distance from.
@@ -65,6 +66,8 @@ type Recent = Vec<((Event, Reg), u8)>;
 
 struct Hazards {
     chip: Chip,
+    /// Whether any instruction keeps its distance from [`Event::WroteVector`], which is by far the commonest event.
+    minds_vector_writes: bool,
 }
 
 impl Tracker for Hazards {
@@ -74,15 +77,16 @@ impl Tracker for Hazards {
         join_least(state, other)
     }
 
-    fn guard(&self, recent: &mut Recent, lines: &[Line], out: &mut Vec<Line>) {
-        for line in lines {
+    fn guard(&self, recent: &mut Recent, lines: &[Line], out: &mut Vec<Guarded>) {
+        for (index, line) in lines.iter().enumerate() {
             let inst = &line.inst;
             let shortfalls =
                 recent.iter().map(|&((event, reg), age)| self.distance(event, reg, inst).saturating_sub(age));
             let missing = shortfalls.max().unwrap_or(0);
-            let nops = (0..missing).step_by(LONGEST_NOP.into()).map(|done| (missing - done).min(LONGEST_NOP));
-            out.extend(nops.map(|states| Line::control(Opcode::SNop, (states - 1).into())));
-            out.push(line.clone());
+            for done in (0..missing.div_ceil(LONGEST_NOP)).map(|count| count * LONGEST_NOP) {
+                out.push(Guarded::Added(Opcode::SNop, ((missing - done).min(LONGEST_NOP) - 1).into()));
+            }
+            out.push(Guarded::Kept(index));
             recent.retain_mut(|((event, _), age)| {
                 *age += missing + 1;
                 *age < event.reach()
@@ -109,6 +113,14 @@ fn swaps_lanes(op: Opcode) -> bool {
     matches!(op, Opcode::VPermlane16SwapB32 | Opcode::VPermlane32SwapB32)
 }
 
+/// The wait states that an instruction needs after a write of a vector register that it reads.
+fn distance_from_vector_write(chip: Chip, inst: &Inst) -> u8 {
+    let op = inst.op;
+    let crosses_lanes = inst.encoding == Encoding::Dpp || swaps_lanes(op) || is_matrix(op) || moves_accumulator(op);
+    let reads_lane = matches!(op, Opcode::VReadlaneB32 | Opcode::VReadfirstlaneB32);
+    longest([(crosses_lanes, 2), (reads_lane && chip.has_feature(Features::FORWARDING_HAZARDS), 1)])
+}
+
 impl Hazards {
     fn forwards_late(&self) -> bool {
         self.chip.has_feature(Features::FORWARDING_HAZARDS)
@@ -120,8 +132,8 @@ impl Hazards {
         if leaves_function(op) {
             return distance_to_other_function(event, reg, op);
         }
-        let is_read = || reads(self.chip, inst).any(|read| read.overlaps(reg));
-        let is_written = || writes(inst).any(|written| written.overlaps(reg));
+        let is_read = || reads(self.chip, inst).iter().any(|read| read.overlaps(reg));
+        let is_written = || writes(inst).iter().any(|written| written.overlaps(reg));
         let applies = match event {
             Event::VectorWroteScalar => return self.distance_from_scalar_result(reg, inst),
             Event::ScalarWrote => {
@@ -132,12 +144,7 @@ impl Hazards {
                     (loads_from_buffer && self.chip.family == Family::Gfx6 && is_read(), 4),
                 ]);
             }
-            Event::WroteVector => {
-                let crosses_lanes =
-                    inst.encoding == Encoding::Dpp || swaps_lanes(op) || is_matrix(op) || moves_accumulator(op);
-                let reads_lane = matches!(op, Opcode::VReadlaneB32 | Opcode::VReadfirstlaneB32) && self.forwards_late();
-                return longest([(crosses_lanes && is_read(), 2), (reads_lane && is_read(), 1)]);
-            }
+            Event::WroteVector => return if is_read() { distance_from_vector_write(self.chip, inst) } else { 0 },
             Event::WideStore if format.is_vector_alu() && is_written() => return 1 + u8::from(self.forwards_late()),
             Event::WideStore => false,
             Event::Transcendental => format.is_vector_alu() && !op.flags().contains(Flags::TRANSCENDENTAL) && is_read(),
@@ -182,9 +189,11 @@ impl Hazards {
         let mut note = |event, reg| {
             join_least(recent, &[((event, reg), 0)]);
         };
-        for reg in writes(inst) {
+        for &reg in &writes(inst) {
             if reg.file != File::Sgpr {
-                note(Event::WroteVector, reg);
+                if self.minds_vector_writes {
+                    note(Event::WroteVector, reg);
+                }
                 self.late_result(inst).into_iter().for_each(|event| note(event, reg));
             } else if format.is_vector_alu() {
                 note(Event::VectorWroteScalar, reg);

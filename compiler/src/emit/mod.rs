@@ -11,6 +11,7 @@ mod indexing;
 mod metadata;
 mod relax;
 mod resources;
+mod scalars;
 mod shrink;
 #[cfg(test)]
 mod tests;

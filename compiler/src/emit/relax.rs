@@ -11,12 +11,15 @@ use wavediff_isa::{Branch, Chip, encoded_len};
 use super::code::{Block, Code, Label, Line, Link};
 
 const REACH_BYTES: usize = 128 << 10;
+/// The length of the longest instruction.
+const LONGEST_BYTES: usize = 8;
 
 /// A hop spans at most two stretches and two islands, so this leaves room for 8,000 far targets in an island.
 const STRETCH_BYTES: usize = 32 << 10;
 
 pub(super) fn run(chip: Chip, code: &mut Code) {
-    if code.lines().map(|line| encoded_len(chip, &line.inst)).sum::<usize>() < REACH_BYTES {
+    let is_short = code.blocks.iter().map(|block| block.lines.len()).sum::<usize>() * LONGEST_BYTES < REACH_BYTES;
+    if is_short || code.lines().map(|line| encoded_len(chip, &line.inst)).sum::<usize>() < REACH_BYTES {
         return;
     }
     let mut labels = code.blocks.len()..;

@@ -8,7 +8,8 @@ use smallvec::SmallVec;
 use wavediff_ir::{Module, Symbol};
 use wavediff_isa::{Branch, Chip, Encoding, File, Flags, Format, Inst, Modifiers, Opcode, Operand, Reg};
 
-use super::code::{self, Code, Line, Link, leaves_function, reads, writes};
+use super::code::{self, Code, Line, Link, leaves_function, writes};
+use super::scalars::{Effects, Scalars, bits, is_pure_scalar};
 use crate::mir::{AllocatedBlock, Block, Item, Terminator};
 use crate::rounds::Rounds;
 
@@ -71,11 +72,12 @@ impl Graph {
 
     /// Removes scalar arithmetic whose results nothing reads: above all, saves and restores of EXEC.
     pub(super) fn remove_dead_scalar_code(&mut self, chip: Chip) -> bool {
-        let live_in = self.find_live_scalars(chip);
+        let effects = Effects::new(chip, self.nodes.values().map(|node| &node.lines[..]));
+        let live_in = self.find_live_scalars(&effects);
         let (mut changed, mut needed) = (false, Vec::new());
-        for node in self.nodes.values_mut() {
+        for (block, node) in &mut self.nodes {
             let mut live = node.live_out(&live_in);
-            needed.extend(node.lines.iter().rev().map(|line| live.step_back(chip, &line.inst)));
+            needed.extend(effects.of(block).iter().rev().map(|effect| live.step_back(effect)));
             changed |= needed.contains(&false);
             node.lines.retain(|_| needed.pop() == Some(true));
         }
@@ -83,7 +85,7 @@ impl Graph {
     }
 
     /// What is live where each block but the first starts.
-    fn find_live_scalars(&self, chip: Chip) -> Vec<Scalars> {
+    fn find_live_scalars(&self, effects: &Effects) -> Vec<Scalars> {
         let mut predecessors = vec![SmallVec::<[Block; 2]>::new(); self.nodes.len()];
         for (block, node) in &self.nodes {
             node.terminator.successors().iter().for_each(|next| predecessors[next.index()].push(block));
@@ -96,8 +98,8 @@ impl Graph {
                 continue;
             }
             let mut live = self.nodes[block].live_out(&live_in);
-            for line in self.nodes[block].lines.iter().rev() {
-                live.step_back(chip, &line.inst);
+            for effect in effects.of(block).iter().rev() {
+                live.step_back(effect);
             }
             if std::mem::replace(&mut live_in[block.index()], live) != live {
                 predecessors[block.index()].iter().for_each(|from| rounds.repeat(self.nodes.len() - 1 - from.index()));
@@ -201,7 +203,7 @@ impl Node {
         let own = match self.terminator {
             Terminator::Jump(_) => 0,
             Terminator::Branch { condition: Branch::SccZero | Branch::SccNonZero, .. } => Scalars::SCC,
-            Terminator::Branch { .. } | Terminator::Skip { .. } => bits([Reg::EXEC, Reg::VCC]),
+            Terminator::Branch { .. } | Terminator::Skip { .. } => bits(&[Reg::EXEC, Reg::VCC]),
             Terminator::Exit => !Scalars::SCC,
         };
         Scalars(self.terminator.successors().iter().fold(own, |live, next| live | live_in[next.index()].0))
@@ -269,16 +271,10 @@ fn forget_overwritten(moves: &mut Vec<(Reg, Operand)>, inst: &Inst) {
     if leaves_function(inst.op) {
         return moves.clear();
     }
-    for written in writes(inst) {
+    for &written in &writes(inst) {
         let is_hit = |reg: Reg| reg.overlaps(written) || reg.file == File::Vgpr && written.overlaps(Reg::EXEC);
         moves.retain(|&(to, from)| !is_hit(to) && !from.reg().is_some_and(is_hit));
     }
-}
-
-/// Whether a scalar ALU opcode does nothing but write its results.
-fn is_pure_scalar(op: Opcode) -> bool {
-    let has_result = !op.defs().is_empty() || op.flags().contains(Flags::WRITES_SCC);
-    op.format().is_scalar_alu() && has_result && !leaves_function(op) && !op.flags().contains(Flags::READS_M0)
 }
 
 fn is_harmless_without_lanes(op: Opcode) -> bool {
@@ -286,39 +282,5 @@ fn is_harmless_without_lanes(op: Opcode) -> bool {
         format if format.is_scalar() => is_pure_scalar(op),
         Format::Mubuf if op.srcs().is_empty() => false,
         _ => !op.flags().contains(Flags::ONE_LANE),
-    }
-}
-
-/// A set of scalar registers by hardware number, and SCC.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Scalars(u128);
-
-fn bits(regs: impl IntoIterator<Item = Reg>) -> u128 {
-    let scalars = regs.into_iter().filter(|reg| reg.file == File::Sgpr);
-    scalars.fold(0, |set, reg| set | u128::from((1u64 << reg.count) - 1) << reg.first)
-}
-
-impl Scalars {
-    /// No register has this number.
-    const SCC: u128 = 1 << 125;
-
-    /// Moves the set of live registers from after an instruction to before it, and says whether it is needed.
-    fn step_back(&mut self, chip: Chip, inst: &Inst) -> bool {
-        let flags = inst.op.flags();
-        let scc_if = |flag| if flags.contains(flag) { Self::SCC } else { 0 };
-        let written = bits(writes(inst)) | scc_if(Flags::WRITES_SCC);
-        // Memory instructions read these without saying so.
-        let always_live = || bits(chip.flat_scratch().into_iter().chain([Reg::M0]));
-        if written & self.0 == 0 && is_pure_scalar(inst.op) && written & always_live() == 0 {
-            return false;
-        }
-        let reads_any = leaves_function(inst.op) || matches!(inst.op, Opcode::SMovrelsB32 | Opcode::SMovrelsB64);
-        self.0 = match inst.op {
-            Opcode::SEndpgm => 0,
-            Opcode::SMovreldB32 | Opcode::SMovreldB64 => self.0 | bits(reads(chip, inst)),
-            _ if reads_any => self.0 | !Self::SCC,
-            _ => self.0 & !written | bits(reads(chip, inst)) | scc_if(Flags::READS_SCC),
-        };
-        true
     }
 }

@@ -11,7 +11,7 @@ use std::cell::Cell;
 
 use wavediff_isa::{Chip, Family, Features, Format, Inst, Kind, Opcode, Reg, WaitCounts};
 
-use super::code::{Code, Line, Tracker, join_least, leaves_function, reads, stored_data, writes};
+use super::code::{Code, Guarded, Line, Tracker, join_least, leaves_function, reads, stored_data, writes};
 use crate::mir::Convention;
 use crate::{Fault, Options};
 
@@ -71,9 +71,10 @@ impl Queue {
         self.unordered |= unordered;
     }
 
-    /// The limit that frees `reg`, if an operation owns any of it.
-    fn limit_for(&self, reg: Reg) -> Option<u8> {
-        let younger = self.owned.iter().filter(|(owned, _)| owned.overlaps(reg)).map(|&(_, younger)| younger).min()?;
+    /// The limit that frees some registers, if an operation owns any of them.
+    fn limit_for(&self, lists: [&[Reg]; 2]) -> Option<u8> {
+        let is_wanted = |owned: Reg| lists.iter().any(|regs| regs.iter().any(|reg| reg.overlaps(owned)));
+        let younger = self.owned.iter().filter(|&&(owned, _)| is_wanted(owned)).map(|&(_, younger)| younger).min()?;
         Some(if self.unordered { 0 } else { younger })
     }
 
@@ -137,9 +138,9 @@ impl Tracker for Waits<'_> {
         state.iter_mut().zip(other).fold(false, |changed, (mine, theirs)| mine.join(theirs) || changed)
     }
 
-    fn guard(&self, state: &mut State, lines: &[Line], out: &mut Vec<Line>) {
+    fn guard(&self, state: &mut State, lines: &[Line], out: &mut Vec<Guarded>) {
         let (mut asked, mut last) = (Limits::default(), None);
-        for line in lines {
+        for (index, line) in lines.iter().enumerate() {
             let op = line.inst.op;
             if op == Opcode::SWaitcnt {
                 let WaitCounts { vm, exp, lgkm } = WaitCounts::unpack(self.chip, line.inst.mods.simm16);
@@ -160,7 +161,7 @@ impl Tracker for Waits<'_> {
             }
             self.issue(state, &line.inst);
             last = last.filter(|_| !leaves_function(op));
-            out.push(line.clone());
+            out.push(Guarded::Kept(index));
         }
         self.wait(state, asked, &mut last, out);
     }
@@ -181,16 +182,13 @@ impl Waits<'_> {
         if state.iter().all(|queue| queue.owned.is_empty()) && !state[LGKM].scalar_load {
             return limits;
         }
-        for reg in reads(self.chip, inst) {
-            tighten(&mut limits[VM], state[VM].limit_for(reg));
-            tighten(&mut limits[LGKM], state[LGKM].limit_for(reg));
-        }
+        let (reads, writes) = (reads(self.chip, inst), writes(inst));
         // A vector load lands after the ones before it, so it may overwrite their registers.
         let lands_in_order = format.is_vector_memory() && format != Format::Flat && !state[VM].unordered;
-        for reg in writes(inst) {
-            for counter in [VM, EXP, LGKM].into_iter().filter(|&counter| counter != VM || !lands_in_order) {
-                tighten(&mut limits[counter], state[counter].limit_for(reg));
-            }
+        for counter in [VM, EXP, LGKM] {
+            let read = if counter == EXP { &[] } else { &reads[..] };
+            let written = if counter == VM && lands_in_order { &[] } else { &writes[..] };
+            limits[counter] = state[counter].limit_for([read, written]);
         }
         // A store could overtake a scalar load of the same bytes.
         if state[LGKM].scalar_load && format != Format::Scratch && stored_data(inst).is_some() {
@@ -200,7 +198,7 @@ impl Waits<'_> {
     }
 
     /// Adds the wait for `limits`, without the counters that have nothing outstanding.
-    fn wait(&self, state: &mut State, mut limits: Limits, last: &mut Option<LastWait>, out: &mut Vec<Line>) {
+    fn wait(&self, state: &mut State, mut limits: Limits, last: &mut Option<LastWait>, out: &mut Vec<Guarded>) {
         if limits == Limits::default() {
             return;
         }
@@ -226,8 +224,8 @@ impl Waits<'_> {
         }
     }
 
-    fn line(&self, [vm, exp, lgkm]: Limits) -> Line {
-        Line::control(Opcode::SWaitcnt, WaitCounts { vm, exp, lgkm }.pack(self.chip))
+    fn line(&self, [vm, exp, lgkm]: Limits) -> Guarded {
+        Guarded::Added(Opcode::SWaitcnt, WaitCounts { vm, exp, lgkm }.pack(self.chip))
     }
 
     fn issue(&self, state: &mut State, inst: &Inst) {

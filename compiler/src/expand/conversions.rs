@@ -6,7 +6,7 @@ use wavediff_ir::{CastOp, Inst, IntPredicate, Intrinsic, Op, Type, Value};
 use super::expander::{Expander, calls, two_to};
 
 pub(super) fn integer_to_float(e: &mut Expander<'_>, inst: &Inst) -> Value {
-    let (value, signed) = (inst.args[0], inst.op == Op::Cast(CastOp::SiToFp));
+    let (value, signed) = (inst.args[0], matches!(inst.op, Op::Cast(CastOp::SiToFp)));
     let width = e.width(value);
     // A narrow format is reached through `float`. An integer that `float` rounds is beyond the range of `half`, but for
     // `bfloat` it must go through `double` or be cut to what `float` holds exactly.
@@ -59,7 +59,8 @@ fn round_magnitude(e: &mut Expander<'_>, value: Value, to: Type, kept_bits: u32)
 }
 
 pub(super) fn float_to_integer(e: &mut Expander<'_>, inst: &Inst) -> Value {
-    let (from, width, signed) = (e.ty(inst.args[0]), inst.ty.element_bits(), inst.op == Op::Cast(CastOp::FpToSi));
+    let (from, width, signed) =
+        (e.ty(inst.args[0]), inst.ty.element_bits(), matches!(inst.op, Op::Cast(CastOp::FpToSi)));
     let value = at_least_single(e, inst.args[0]);
     let integer = match width {
         ..=32 => e.float_to_int(value, inst.ty, signed),

@@ -40,7 +40,7 @@ pub(super) fn by_shift(e: &mut Expander<'_>, division: Division, is_exact: bool)
 pub(super) fn by_variable_shift(e: &mut Expander<'_>, division: Division) -> Option<Value> {
     let function = &e.builder.function;
     let divisor = &function[division.divisor];
-    if division.signed || divisor.op != Op::Binary(BinaryOp::Shl) {
+    if division.signed || !matches!(divisor.op, Op::Binary(BinaryOp::Shl)) {
         return None;
     }
     let (base, amount) = (function.as_u64(divisor.args[0]).filter(|base| base.is_power_of_two())?, divisor.args[1]);

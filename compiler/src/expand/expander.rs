@@ -132,7 +132,7 @@ impl Expander<'_> {
     /// What is known of a value of the input, or of an element of one.
     pub(super) fn known(&self, value: Value) -> Known {
         let inst = &self.builder.function[value];
-        self.known.of(if inst.op == Op::ExtractElement { inst.args[0] } else { value })
+        self.known.of(if matches!(inst.op, Op::ExtractElement) { inst.args[0] } else { value })
     }
 
     /// One element of a vector. A scalar is its own every element.

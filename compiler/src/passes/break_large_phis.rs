@@ -61,7 +61,7 @@ fn pays(function: &Function, uses: &Uses, phi: Value) -> bool {
         }
         _ => false,
     };
-    let takes_a_piece = |user: Value| function[user].op == Op::ExtractElement && has_constant_index(user);
+    let takes_a_piece = |user: Value| matches!(function[user].op, Op::ExtractElement) && has_constant_index(user);
     function[phi].args.iter().any(comes_in_pieces) || uses.users(phi).all(|user| user.inst().is_some_and(takes_a_piece))
 }
 

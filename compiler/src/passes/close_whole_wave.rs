@@ -85,11 +85,13 @@ fn unsupported(which: &str) -> Result<bool> {
 }
 
 fn is_end(inst: &Inst) -> bool {
-    inst.op == Op::Intrinsic(Intrinsic::StrictWwm)
+    matches!(inst.op, Op::Intrinsic(Intrinsic::StrictWwm))
 }
 
 fn mixes_lanes(inst: &Inst) -> bool {
-    inst.op.effects() == Effects::Convergent && !is_end(inst) && inst.op != Op::Intrinsic(Intrinsic::SetInactive)
+    inst.op.effects() == Effects::Convergent
+        && !is_end(inst)
+        && !matches!(inst.op, Op::Intrinsic(Intrinsic::SetInactive))
 }
 
 fn is_repeated(inst: &Inst) -> bool {
@@ -99,7 +101,7 @@ fn is_repeated(inst: &Inst) -> bool {
 
 /// The operands with their positions, but for the one that `set.inactive` takes from the active lanes.
 fn whole_wave_operands(inst: &Inst) -> impl Iterator<Item = (usize, Value)> {
-    inst.args.iter().copied().enumerate().skip(usize::from(inst.op == Op::Intrinsic(Intrinsic::SetInactive)))
+    inst.args.iter().copied().enumerate().skip(usize::from(matches!(inst.op, Op::Intrinsic(Intrinsic::SetInactive))))
 }
 
 /// The values given, and what they depend on through instructions that are `followed`.

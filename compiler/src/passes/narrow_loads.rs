@@ -33,8 +33,10 @@ fn run(function: &mut Function, context: &mut Context<'_>) -> Result<bool> {
         let mut demand = Demand { function, uses: &uses, looked_through: Vec::new() };
         let size = function[load].ty.store_size();
         let Some(wanted) = demand.bytes_of(load).filter(|wanted| (wanted.len() as u64) < size) else { continue };
-        let is_scalar = size >= DWORD.into() && !context.analyses.uniformity(function).is_divergent(load);
-        let kept = round_out(wanted, if is_scalar { DWORD } else { 1 });
+        let [tight, dwords] = [1, DWORD].map(|least| round_out(wanted.clone(), least));
+        let is_scalar =
+            tight != dwords && size >= DWORD.into() && !context.analyses.uniformity(function).is_divergent(load);
+        let kept = if is_scalar { dwords } else { tight };
         if u64::from(kept.end) <= size && (kept.len() as u64) < size {
             plans.insert(load, kept);
             promises.append(&mut demand.looked_through);
@@ -113,7 +115,7 @@ impl Demand<'_> {
     fn extracted_index(&self, user: User) -> Option<u32> {
         let User::Inst(user) = user else { return None };
         let inst = &self.function[user];
-        (inst.op == Op::ExtractElement).then(|| self.function.as_u64(inst.args[1])?.try_into().ok())?
+        (matches!(inst.op, Op::ExtractElement)).then(|| self.function.as_u64(inst.args[1])?.try_into().ok())?
     }
 
     fn bits_of(&mut self, value: Value, depth: u32) -> u128 {

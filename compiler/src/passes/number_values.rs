@@ -131,12 +131,14 @@ fn run(function: &mut Function, context: &mut Context<'_>) -> Result<bool> {
     let mut contents_after = SecondaryMap::<Block, Contents>::new();
     let mut replacements = Replacements::default();
     let mut values = Vec::new();
+    contents_after.resize(function.block_count());
     for block in dominators.preorder() {
         let mut contents = match cfg.predecessors(block) {
             &[only] => contents_after[only].clone(),
             _ => Contents::default(),
         };
-        values.extend(function[block].phis.iter().chain(&function[block].insts));
+        values.extend_from_slice(&function[block].phis);
+        values.extend_from_slice(&function[block].insts);
         for value in values.drain(..) {
             replacements.apply_to(function, value);
             let earlier = match function[value].op.effects() {

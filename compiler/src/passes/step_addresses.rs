@@ -140,7 +140,7 @@ impl Reader<'_> {
                 return None;
             };
             // A memory instruction adds an unscaled 32-bit index by itself.
-            let is_free = element.alloc_size() == 1 && self.function[index].op == Op::Cast(CastOp::ZExt);
+            let is_free = element.alloc_size() == 1 && matches!(self.function[index].op, Op::Cast(CastOp::ZExt));
             let index = self.term(index, CastOp::SExt, MAX_DEPTH).filter(|_| !is_free)?;
             let bytes = Term::binary(BinaryOp::Mul, index, Term::Constant(element.alloc_size() as i64));
             path = Path { base, offset: Term::binary(BinaryOp::Add, bytes, path.offset) };

@@ -5,8 +5,7 @@ use wavediff_isa::{Chip, Features, File, Format, Reg};
 use super::calls::{Footprint, tail_callee};
 use super::program::Program;
 use super::registers::{
-    FILE_SIZE, FRAME_POINTER, RETURN_ADDRESS, RegisterFile, RegisterSet, SCRATCH_RESOURCE, STACK_POINTER,
-    is_callee_saved, run,
+    FRAME_POINTER, RETURN_ADDRESS, RegisterFile, RegisterSet, SCRATCH_RESOURCE, STACK_POINTER, is_callee_saved, run,
 };
 use crate::error::{Error, Result};
 use crate::mir::{Bank, Convention, Function, Input, LaunchState, Op, Temp};
@@ -167,8 +166,7 @@ impl Interface {
         let spare = (0..limit).rev().chain(limit..MAX_SGPRS).find(is_idle).ok_or_else(all_sgprs_fixed)?;
         self.spare = Reg::sgpr(spare, 1);
         self.reserved.insert(spare);
-        let mut allowed = fixed;
-        allowed.extend((0..limit).filter(|&register| !self.reserved.contains(register)));
+        let mut allowed = fixed | RegisterSet::below(limit).without(self.reserved);
         allowed.extend(run(Reg::VCC.first, Reg::VCC.count));
         let file = RegisterFile::new(Bank::Scalar, allowed, self.entry == Entry::Callable);
         Ok(RegisterFile { spare: Some(spare), callees: self.callees, ..file })
@@ -186,7 +184,7 @@ impl Interface {
 
     /// These are numbered apart, and get real registers when those of the other VGPRs are known.
     pub(super) fn whole_wave_file(&self) -> RegisterFile {
-        RegisterFile::new(Bank::WholeWave, (0..FILE_SIZE).collect(), false)
+        RegisterFile::new(Bank::WholeWave, RegisterSet::ALL, false)
     }
 
     pub(super) fn vector_limit(&self, options: &Options) -> u16 {
@@ -195,8 +193,8 @@ impl Interface {
 
     /// Leaves room under the limit for `whole_registers`, whose inactive lanes matter.
     pub(super) fn vector_file(&self, program: &Program, options: &Options, whole_registers: u16) -> RegisterFile {
-        let mut allowed = program.fixed_registers(Bank::Vector);
-        allowed.extend(0..self.vector_limit(options).saturating_sub(whole_registers));
+        let limit = self.vector_limit(options).saturating_sub(whole_registers);
+        let allowed = program.fixed_registers(Bank::Vector) | RegisterSet::below(limit);
         RegisterFile {
             callees: self.callees,
             ..RegisterFile::new(Bank::Vector, allowed, self.entry == Entry::Callable)

@@ -45,18 +45,20 @@ pub(super) type Listing = PrimaryMap<Block, Vec<Line>>;
 pub(super) fn assemble(function: &Function, program: &Program, decisions: Decisions) -> Listing {
     let Decisions { registers, mut lines } = decisions;
     lines.sort_by_key(|&(point, _)| point);
-    let mut added = lines.into_iter().peekable();
+    let mut added = lines.into_iter();
     let mut listing = Listing::with_capacity(program.blocks.len());
     for (block, data) in &program.blocks {
         let mut lines = Vec::with_capacity(data.steps.len());
         for step in data.steps.clone() {
             let mut added_at = |after, lines: &mut Vec<Line>| {
-                while let Some((_, line)) = added.next_if(|&(point, _)| point == Point { step, after }) {
-                    lines.push(line);
+                while added.as_slice().first().is_some_and(|&(point, _)| point == Point { step, after }) {
+                    lines.extend(added.next().map(|(_, line)| line));
                 }
             };
             added_at(false, &mut lines);
-            lines.extend(own_line(function, program, block, &program.steps[step], &registers));
+            if let Some(line) = own_line(function, program, block, &program.steps[step], &registers) {
+                lines.push(line);
+            }
             added_at(true, &mut lines);
         }
         listing.push(lines);
@@ -90,8 +92,9 @@ fn own_line(
             let is_physical = |(position, operand): (_, &Use)| {
                 matches!(operand, Use::Physical(_) | Use::Undefined(_)) && !inst.is_tied(position)
             };
-            let uses = inst.uses.iter().enumerate().map(is_physical).map(&mut next).collect();
-            let defs = inst.defs.iter().map(|def| next(matches!(def, Def::Physical(_)))).collect();
+            let (mut uses, mut defs) = (SmallVec::new(), SmallVec::new());
+            inst.uses.iter().enumerate().for_each(|operand| uses.push(next(is_physical(operand))));
+            inst.defs.iter().for_each(|def| defs.push(next(matches!(def, Def::Physical(_)))));
             Some(Line::Inst { index, defs, uses })
         }
     }

@@ -53,17 +53,15 @@ impl Segment {
 
     /// The part of a sorted list of disjoint segments that overlaps this one.
     fn overlap(self, sorted: &[Segment]) -> std::ops::Range<usize> {
-        if sorted.last().is_none_or(|last| last.end <= self.start) {
-            return sorted.len()..sorted.len();
-        }
         let first = sorted.partition_point(|other| other.end <= self.start);
         first..first + sorted[first..].iter().take_while(|other| other.start < self.end).count()
     }
 
     /// Whether a sorted list of disjoint segments holds other bits at the same time.
     pub(super) fn conflicts(self, sorted: &[Segment]) -> bool {
-        if sorted.last().is_none_or(|last| last.end <= self.start) {
-            return false;
+        let Some(last) = sorted.last().filter(|last| last.end > self.start) else { return false };
+        if last.start <= self.start {
+            return self.origin.is_none() || last.origin != self.origin;
         }
         let first = sorted.partition_point(|other| other.end <= self.start);
         let mut overlapping = sorted[first..].iter().take_while(|other| other.start < self.end);
@@ -72,6 +70,9 @@ impl Segment {
 
     /// Adds it to a list, joined with the segments that it overlaps.
     pub(super) fn insert_into(mut self, sorted: &mut Segments) {
+        if sorted.last().is_none_or(|last| last.end <= self.start) {
+            return sorted.push(self);
+        }
         let overlap = self.overlap(sorted);
         if overlap.is_empty() {
             return sorted.insert(overlap.start, self);
@@ -101,7 +102,8 @@ pub(super) struct Liveness {
 
 impl Liveness {
     pub(super) fn new(program: &Program, bank: Bank) -> Result<Self> {
-        let mut liveness = Self { segments: table(program.values.len()), crossing: EntitySet::new() };
+        let count = program.values.len();
+        let mut liveness = Self { segments: table(count), crossing: EntitySet::with_capacity(count) };
         let mut demands = Vec::with_capacity(program.values.len());
         for (block, data) in program.blocks_of(bank) {
             for phi in program.phis_of(data, bank) {
@@ -202,7 +204,7 @@ impl Liveness {
     /// To overwrite an unused part of a load's result, the wave must wait for the load. SGPRs are plentiful, so such a
     /// part keeps its register until another part is done with.
     fn keep_unused_parts(&mut self, program: &Program) {
-        for (index, step) in program.steps.iter().enumerate() {
+        for (index, step) in program.blocks.values().flat_map(|block| program.steps_of(block, Bank::Scalar)) {
             let unused_end = position(index, Phase::Write) + 1;
             for (_, result) in program.operands_of(&step.defs, Bank::Scalar).filter(|(_, result)| result.count > 2) {
                 let ends = result.values().map(|value| self.segments[value][0].end);

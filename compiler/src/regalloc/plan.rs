@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use wavediff_isa::{Chip, Reg};
 
 use super::liveness::{Liveness, Phase, Segment, Segments};
-use super::program::{Action, Constraint, Operand, Program, Source, Value};
+use super::program::{Action, Constraint, Operand, Program, Source, Value, ValueData};
 use super::registers::{FILE_SIZE, RegisterFile, file_of};
 use crate::tables::table;
 
@@ -302,21 +302,12 @@ impl Planner<'_> {
         segment.insert_into(&mut self.taken[index]);
     }
 
-    /// Whether each value needs a register of its own. A constant that only fixed operands and PHIs read is made there.
-    fn wanted_anywhere(&self) -> Vec<bool> {
-        let Program { values, steps, operands, .. } = self.program;
-        let mut wanted: Vec<_> = values.values().map(|it| !matches!(it.copy_of, Some(Source::Constant(_)))).collect();
-        for operand in steps.iter().flat_map(|step| &operands[step.uses.clone()]) {
-            wanted[operand.first.index()] |= !matches!(operand.constraint, Constraint::Fixed(_));
-        }
-        wanted
-    }
-
     /// Wide webs come first, since narrow ones can fill the gaps. Returns the lives of those that fit nowhere.
     fn place_the_rest(&mut self) -> Segments {
-        let wanted = self.wanted_anywhere();
+        // A constant that only fixed operands and PHIs read is made there.
+        let is_wanted = |data: ValueData| data.is_read_freely || !matches!(data.copy_of, Some(Source::Constant(_)));
         let key = |(index, web): (usize, &Web)| {
-            if matches!(web.members[..], [only] if !wanted[only.index()]) {
+            if matches!(web.members[..], [only] if !is_wanted(self.program.values[only])) {
                 return None;
             }
             let start = web.members.iter().map(|&value| self.liveness.segments[value][0].start).min()?;
@@ -340,7 +331,7 @@ impl Planner<'_> {
 
     fn replacements(&self) -> PrimaryMap<Value, Option<Value>> {
         let mut replacements = table(self.program.values.len());
-        for step in &self.program.steps {
+        for (_, step) in self.program.blocks.values().flat_map(|block| self.program.steps_of(block, self.file.bank)) {
             if let Action::Copy(value) = step.action
                 && let Some(source) = self.program.copied_value(value, self.file.bank)
                 && self.registers[value] == self.registers[source]

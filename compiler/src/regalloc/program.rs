@@ -9,7 +9,7 @@ use std::ops::Range;
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use smallvec::SmallVec;
 
-use super::registers::{RegisterSet, run};
+use super::registers::RegisterSet;
 use crate::mir::{Bank, Block, Temp};
 
 /// One dword with a single definition.
@@ -42,6 +42,8 @@ pub(super) struct ValueData {
     pub(super) copy_of: Option<Source>,
     /// It is the low half of a lane mask that is best in VCC.
     pub(super) prefers_vcc: bool,
+    /// Some use that is not fixed starts with it.
+    pub(super) is_read_freely: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,8 +91,6 @@ pub(super) struct Step {
     /// Indices in [`Program::operands`].
     pub(super) uses: Range<usize>,
     pub(super) defs: Range<usize>,
-    /// By bank: whether it has an operand there, or is a call.
-    pub(super) concerns: [bool; 3],
 }
 
 impl Step {
@@ -109,6 +109,8 @@ pub(super) struct Phi {
 #[derive(Clone, Debug, Default)]
 pub(super) struct BlockSteps {
     pub(super) steps: Range<usize>,
+    /// Its part of each list in [`Program::concerning`].
+    pub(super) concerning: [Range<u32>; 3],
     pub(super) phis: Vec<Phi>,
     pub(super) wave_predecessors: SmallVec<[Block; 2]>,
     pub(super) lane_predecessors: SmallVec<[Block; 2]>,
@@ -133,6 +135,10 @@ pub(super) struct Program {
     pub(super) blocks: PrimaryMap<Block, BlockSteps>,
     pub(super) steps: Vec<Step>,
     pub(super) operands: Vec<Operand>,
+    /// For each bank, the steps that have an operand there or are calls.
+    pub(super) concerning: [Vec<u32>; 3],
+    /// For each bank, the registers that some operand is fixed in.
+    pub(super) fixed: [RegisterSet; 3],
 }
 
 impl Program {
@@ -143,7 +149,9 @@ impl Program {
 
     /// A block's steps that concern the bank, with their indices.
     pub(super) fn steps_of(&self, block: &BlockSteps, bank: Bank) -> impl Iterator<Item = (usize, &Step)> {
-        block.steps.clone().zip(&self.steps[block.steps.clone()]).filter(move |(_, step)| step.concerns[bank as usize])
+        let Range { start, end } = block.concerning[bank as usize];
+        let indices = &self.concerning[bank as usize][start as usize..end as usize];
+        indices.iter().map(|&index| (index as usize, &self.steps[index as usize]))
     }
 
     pub(super) fn phis_of<'a>(&'a self, block: &'a BlockSteps, bank: Bank) -> impl Iterator<Item = &'a Phi> {
@@ -152,8 +160,9 @@ impl Program {
 
     /// The bank's operands among a step's uses or results, with their indices.
     pub(super) fn operands_of(&self, range: &Range<usize>, bank: Bank) -> impl Iterator<Item = (usize, Operand)> {
-        let operands = &self.operands[..range.end];
-        range.clone().map(|index| (index, operands[index])).filter(move |(_, operand)| operand.bank == bank)
+        (range.start..)
+            .zip(self.operands[range.clone()].iter().copied())
+            .filter(move |(_, operand)| operand.bank == bank)
     }
 
     /// The bank's values among a step's uses or results.
@@ -173,12 +182,6 @@ impl Program {
 
     /// The registers that some operand is fixed in.
     pub(super) fn fixed_registers(&self, bank: Bank) -> RegisterSet {
-        let mut registers = RegisterSet::default();
-        for operand in self.operands.iter().filter(|operand| operand.bank == bank) {
-            if let Constraint::Fixed(first) = operand.constraint {
-                registers.extend(run(first, operand.count));
-            }
-        }
-        registers
+        self.fixed[bank as usize]
     }
 }

@@ -1,6 +1,7 @@
 //! Sets of registers, and what LLVM's calling convention says about each register.
 
 use std::ops::{BitOr, Range};
+use std::sync::LazyLock;
 
 use wavediff_isa::{File, Reg};
 
@@ -59,6 +60,26 @@ impl RegisterSet {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
+    /// The registers from 0 up to `end`.
+    pub(super) fn below(end: u16) -> Self {
+        Self(std::array::from_fn(|word| !u64::MAX.unbounded_shl(end.saturating_sub(64 * word as u16).into())))
+    }
+
+    pub(super) fn without(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
+    }
+
+    /// Appends the members from the lowest, a run at a time.
+    fn append_to(self, list: &mut Vec<u16>) {
+        for (mut word, base) in self.0.into_iter().zip((0..).step_by(64)) {
+            while word != 0 {
+                let (start, rest) = (word.trailing_zeros(), word & word.wrapping_add(1 << word.trailing_zeros()));
+                list.extend(base + start as u16..base + (start + (word >> start).trailing_ones()) as u16);
+                word = rest;
+            }
+        }
+    }
+
     /// The members, from the lowest.
     pub(super) fn iter(mut self) -> impl Iterator<Item = u16> {
         let mut index = 0;
@@ -111,13 +132,16 @@ pub(super) struct RegisterFile {
 
 impl RegisterFile {
     pub(super) fn new(bank: Bank, allowed: RegisterSet, avoids_callee_saved: bool) -> Self {
-        let on_request = |register| bank == Bank::Scalar && register >= Reg::VCC.first;
-        let costly = |register| avoids_callee_saved && is_callee_saved(bank, register);
-        let mut order = Vec::with_capacity(allowed.len());
-        order.extend(allowed.iter().filter(|&register| !on_request(register) && !costly(register)));
-        if avoids_callee_saved {
-            order.extend(allowed.iter().filter(|&register| costly(register)));
-        }
+        static CALLEE_SAVED: LazyLock<[RegisterSet; 3]> = LazyLock::new(|| {
+            let banks = [Bank::Scalar, Bank::Vector, Bank::WholeWave];
+            banks.map(|bank| (0..FILE_SIZE).filter(|&register| is_callee_saved(bank, register)).collect())
+        });
+        let on_request =
+            RegisterSet::ALL.without(RegisterSet::below(if bank == Bank::Scalar { Reg::VCC.first } else { FILE_SIZE }));
+        let cheap = if avoids_callee_saved { allowed.without(CALLEE_SAVED[bank as usize]) } else { allowed };
+        let mut order = Vec::with_capacity(FILE_SIZE.into());
+        cheap.without(on_request).append_to(&mut order);
+        allowed.without(cheap).append_to(&mut order);
         Self { bank, order, allowed, spare: None, callees: Footprint::ANY }
     }
 

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use wavediff_isa::{Reg, Type};
 
 use super::program::{Action, BlockSteps, Constraint, Operand, Phi, Program, Source, Step, Value, ValueData};
-use super::registers::bank_of;
+use super::registers::{bank_of, run};
 use crate::error::{Error, Result};
 use crate::mir::{self, Bank, Block, Def, Function, Inst, Op, Slice, Temp, Use};
 
@@ -42,6 +42,7 @@ impl<'a> Splitter<'a> {
         let steps: usize = function.blocks.values().map(|block| block.insts.len() + 2).sum();
         program.steps.reserve(2 * steps);
         program.operands.reserve(4 * steps);
+        program.concerning[..Bank::WholeWave as usize].iter_mut().for_each(|list| list.reserve(2 * steps));
         program.values.reserve(2 * function.temps.len());
         let mut first_values = PrimaryMap::with_capacity(function.temps.len());
         for (temp, data) in &function.temps {
@@ -49,7 +50,14 @@ impl<'a> Splitter<'a> {
             for dword in 0..data.size {
                 let prefers_vcc = data.prefers_vcc && dword == 0;
                 let temp = Some((temp, dword));
-                program.values.push(ValueData { bank: data.bank, temp, block: None, copy_of: None, prefers_vcc });
+                program.values.push(ValueData {
+                    bank: data.bank,
+                    temp,
+                    block: None,
+                    copy_of: None,
+                    prefers_vcc,
+                    is_read_freely: false,
+                });
             }
         }
         let mut needed = SecondaryMap::with_capacity(2 * program.values.len());
@@ -83,15 +91,19 @@ impl<'a> Splitter<'a> {
 
     /// The dwords of a use. A constant is sign-extended to `width`.
     fn sources(&self, operand: Use, width: u8) -> Sources {
+        let mut sources = Sources::new();
         match operand {
-            Use::Slice(slice) | Use::Pinned(slice, _) => self.part(slice).values().map(Source::Value).collect(),
-            Use::Undefined(count) => (0..count).map(|_| Source::Undefined).collect(),
+            Use::Slice(slice) | Use::Pinned(slice, _) => {
+                self.part(slice).values().for_each(|value| sources.push(Source::Value(value)))
+            }
+            Use::Undefined(count) => (0..count).for_each(|_| sources.push(Source::Undefined)),
             Use::Physical(constant) => {
                 let low = constant.constant_bits(Type::B32).map(|bits| bits as i32);
                 let dword = |index| low.map(|low| if index == 0 { low } else { low >> 31 } as u32);
-                (0..width).map(|index| dword(index).map_or(Source::Undefined, Source::Constant)).collect()
+                (0..width).for_each(|index| sources.push(dword(index).map_or(Source::Undefined, Source::Constant)));
             }
         }
+        sources
     }
 
     /// Each dword that a `Gather` defines, with its source.
@@ -196,7 +208,8 @@ impl<'a> Splitter<'a> {
 
     fn split_block(&mut self, block: Block, inputs: &[(Temp, Reg)]) {
         self.block = Some(block);
-        let start = self.program.steps.len();
+        let lengths = |program: &Program| program.concerning.each_ref().map(|list| list.len() as u32);
+        let (start, starts) = (self.program.steps.len(), lengths(&self.program));
         let mut arrivals = Vec::new();
         let mut defs = Vec::new();
         for &(temp, reg) in inputs {
@@ -210,7 +223,7 @@ impl<'a> Splitter<'a> {
         }
         self.push(Action::Start, &[], &defs);
         self.copy_all(arrivals);
-        let opening = std::mem::take(&mut self.opening_copies[block]);
+        let opening = self.opening_copies.get_mut(block).map(std::mem::take).unwrap_or_default();
         self.copy_all(opening);
         for (index, inst) in self.function.blocks[block].insts.iter().enumerate() {
             match inst.op {
@@ -218,10 +231,13 @@ impl<'a> Splitter<'a> {
                 _ => self.split_inst(index, inst),
             }
         }
-        let closing = std::mem::take(&mut self.closing_copies[block]);
+        let closing = self.closing_copies.get_mut(block).map(std::mem::take).unwrap_or_default();
         self.copy_all(closing);
         self.push(Action::End, &[], &[]);
-        self.program.blocks[block].steps = start..self.program.steps.len();
+        let ends = lengths(&self.program);
+        let data = &mut self.program.blocks[block];
+        (data.steps, data.concerning) =
+            (start..self.program.steps.len(), std::array::from_fn(|bank| starts[bank]..ends[bank]));
     }
 
     fn split_inst(&mut self, index: usize, inst: &Inst) {
@@ -271,7 +287,8 @@ impl<'a> Splitter<'a> {
     fn fresh(&mut self, bank: Bank, count: u8, constraint: Constraint) -> Operand {
         let first = self.program.values.next_key();
         for _ in 0..count {
-            let data = ValueData { bank, temp: None, block: None, copy_of: None, prefers_vcc: false };
+            let data =
+                ValueData { bank, temp: None, block: None, copy_of: None, prefers_vcc: false, is_read_freely: false };
             self.needed[self.program.values.push(data)] = true;
         }
         Operand { bank, first, count, constraint }
@@ -290,15 +307,25 @@ impl<'a> Splitter<'a> {
         }
     }
 
+    #[inline(always)]
     fn push(&mut self, action: Action, uses: &[Operand], defs: &[Operand]) {
-        let Program { operands, steps, values, .. } = &mut self.program;
-        let start = operands.len();
-        operands.extend(uses.iter().copied());
-        let middle = operands.len();
-        operands.extend(defs.iter().copied());
+        let Program { operands, steps, values, concerning, fixed, .. } = &mut self.program;
+        let (start, middle) = (operands.len(), operands.len() + uses.len());
         let mut concerns = [matches!(action, Action::Inst { is_call: true, .. }); 3];
-        operands[start..].iter().for_each(|operand| concerns[operand.bank as usize] = true);
-        steps.push(Step { action, uses: start..middle, defs: middle..operands.len(), concerns });
-        defs.iter().flat_map(|def| def.values()).for_each(|value| values[value].block = self.block);
+        for list in [uses, defs] {
+            for &operand in list {
+                operands.push(operand);
+                concerns[operand.bank as usize] = true;
+                if let Constraint::Fixed(first) = operand.constraint {
+                    fixed[operand.bank as usize].extend(run(first, operand.count));
+                }
+            }
+        }
+        for (list, _) in concerning.iter_mut().zip(concerns).filter(|&(_, is_concerned)| is_concerned) {
+            list.push(steps.len() as u32);
+        }
+        steps.push(Step { action, uses: start..middle, defs: middle..operands.len() });
+        uses.iter().for_each(|it| values[it.first].is_read_freely |= !matches!(it.constraint, Constraint::Fixed(_)));
+        defs.iter().for_each(|def| def.values().for_each(|value| values[value].block = self.block));
     }
 }

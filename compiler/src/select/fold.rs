@@ -21,7 +21,8 @@ impl Selector<'_> {
 
     /// An instruction's encoding, sources and modifiers, once these have taken over what they can.
     pub(super) fn folded(&mut self, opcode: Opcode, args: &[Word], given: Modifiers) -> (Encoding, Sources, Modifiers) {
-        let mut operands: SmallVec<[Words; 3]> = args.iter().map(|&arg| self.graph.untuple(arg)).collect();
+        let mut operands: SmallVec<[Words; 3]> = SmallVec::new();
+        args.iter().for_each(|&arg| operands.push(self.graph.untuple(arg)));
         let mut mods = given;
         if self.enabled.fold_operands {
             for (index, dwords) in operands.iter_mut().enumerate() {
@@ -39,10 +40,10 @@ impl Selector<'_> {
         if encoding == Encoding::Sdwa {
             self.statistics.record("sdwa");
         }
-        let source = |(dwords, &ty): (&Words, _)| {
-            if ty == Type::Mask { self.lane_mask(dwords[0]) } else { self.source_of(dwords) }
-        };
-        let sources: Sources = operands.iter().zip(opcode.srcs()).map(source).collect();
+        let mut sources = Sources::new();
+        for (dwords, &ty) in operands.iter().zip(opcode.srcs()) {
+            sources.push(if ty == Type::Mask { self.lane_mask(dwords[0]) } else { self.source_of(dwords) });
+        }
         (encoding, sources, mods)
     }
 

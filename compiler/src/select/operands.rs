@@ -75,7 +75,7 @@ impl Selector<'_> {
         let mut source = Source::new();
         for &word in dwords {
             let next = match self.graph[word].op {
-                Op::Const(bits) => self.constant(bits)[0],
+                Op::Const(bits) => Use::Physical(Operand::dword(self.chip, bits)),
                 Op::Undef => Use::Undefined(1),
                 Op::Physical(operand) => Use::Physical(operand),
                 _ => Use::Slice(self.slice(word)),
@@ -135,6 +135,7 @@ impl Selector<'_> {
             {
                 Some(slice)
             }
+            _ if self.local.copies.is_empty() => None,
             _ => self.local.copies.get(&(Source::from_slice(source), bank)).copied(),
         }
     }
@@ -144,12 +145,12 @@ impl Selector<'_> {
         if let Some(slice) = self.find_in_bank(&source, bank) {
             return slice;
         }
+        let zero = Use::Physical(Inline::ZERO.into());
         let dwords = if bank == Bank::Scalar { self.first_lanes(&source) } else { Source::from_slice(&source) };
         let slice = self.find_in_bank(&dwords, bank).unwrap_or_else(|| self.gather(dwords, bank));
-        if let Some(at) = source.iter().position(|&dword| dword == self.constant(0)[0]).filter(|_| bank == Bank::Vector)
-        {
+        if let Some(at) = source.iter().position(|&dword| dword == zero).filter(|_| bank == Bank::Vector) {
             let before = source[..at].iter().map(size_of).sum();
-            self.local.copies.entry((self.constant(0), bank)).or_insert(dword_of(slice, before));
+            self.local.copies.entry((smallvec![zero], bank)).or_insert(dword_of(slice, before));
         }
         self.local.copies.insert((source, bank), slice);
         slice
@@ -196,10 +197,10 @@ impl Selector<'_> {
 
     /// An operand in a place that takes one kind of register.
     pub(super) fn in_class(&mut self, source: Source, class: Class) -> Use {
-        match (class, self.inline(&source, Type::B32)) {
+        match class {
             _ if source[0] == Use::Physical(Operand::Off) => source[0],
-            (Class::Scalar, Some(inline)) => inline,
-            (Class::Scalar | Class::Sgpr, _) => Use::Slice(self.in_bank(source, Bank::Scalar)),
+            Class::Scalar if let Some(inline) = self.inline(&source, Type::B32) => inline,
+            Class::Scalar | Class::Sgpr => Use::Slice(self.in_bank(source, Bank::Scalar)),
             _ => Use::Slice(self.in_bank(source, self.vector_bank)),
         }
     }

@@ -155,7 +155,7 @@ impl Selector<'_> {
                     );
                 }
             },
-            _ if node.vector || node.op == Op::Uniform => {
+            _ if node.vector || matches!(node.op, Op::Uniform) => {
                 let mask = self.lane_mask(condition);
                 self.emit_scalar(SAndB64, &[mask, smallvec![EXEC]]);
             }
@@ -189,7 +189,7 @@ impl Selector<'_> {
             let node = &self.graph[word];
             matches!(node.op, Op::Compare(..)) && node.vector && node.block == Some(self.ir_block)
         };
-        if op == LogicOp::And && self.graph[right].op == Op::Exec && is_fresh(left) {
+        if op == LogicOp::And && matches!(self.graph[right].op, Op::Exec) && is_fresh(left) {
             return smallvec![self.slice(left)];
         }
         let [plain, negating] = match op {

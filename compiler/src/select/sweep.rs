@@ -26,10 +26,10 @@ fn scc_writer(block: Block, insts: &[Inst]) -> Option<Site> {
 pub(super) fn sweep(function: &mut Function, required: &[(Block, usize)]) {
     let mut definitions = table::<Temp, Option<Site>>(function.temps.len());
     let mut pending: Vec<Site> = required.iter().map(|&(block, index)| Site::Inst(block, index)).collect();
-    // For each block, whether each PHI and then each instruction is needed.
-    let mut needed = table::<Block, Vec<bool>>(function.blocks.len());
+    // From each block's start on, whether each PHI and then each instruction is needed.
+    let (mut starts, mut count) = (table::<Block, usize>(function.blocks.len()), 0);
     for (block, data) in &function.blocks {
-        needed[block] = vec![false; data.phis.len() + data.insts.len()];
+        (starts[block], count) = (count, count + data.phis.len() + data.insts.len());
         for (index, phi) in data.phis.iter().enumerate() {
             definitions[phi.def] = Some(Site::Phi(block, index));
         }
@@ -44,19 +44,20 @@ pub(super) fn sweep(function: &mut Function, required: &[(Block, usize)]) {
             pending.extend(scc_writer(block, &data.insts));
         }
     }
+    let mut needed = vec![false; count];
     let definition = |operand: &Use| match operand {
         Use::Slice(slice) | Use::Pinned(slice, _) => definitions[slice.temp],
         Use::Physical(_) | Use::Undefined(_) => None,
     };
     while let Some(site) = pending.pop() {
         match site {
-            Site::Phi(block, index) if !std::mem::replace(&mut needed[block][index], true) => {
+            Site::Phi(block, index) if !std::mem::replace(&mut needed[starts[block] + index], true) => {
                 pending.extend(
                     function.blocks[block].phis[index].inputs.iter().filter_map(|(_, input)| definition(input)),
                 );
             }
             Site::Inst(block, index)
-                if !std::mem::replace(&mut needed[block][function.blocks[block].phis.len() + index], true) =>
+                if !std::mem::replace(&mut needed[starts[block] + function.blocks[block].phis.len() + index], true) =>
             {
                 let insts = &function.blocks[block].insts;
                 pending.extend(insts[index].uses.iter().filter_map(definition));
@@ -67,8 +68,8 @@ pub(super) fn sweep(function: &mut Function, required: &[(Block, usize)]) {
             _ => {}
         }
     }
-    for (block, data) in &mut function.blocks {
-        let mut keep = needed[block].iter();
+    let mut keep = needed.iter();
+    for data in function.blocks.values_mut() {
         data.phis.retain(|_| keep.next() == Some(&true));
         data.insts.retain(|_| keep.next() == Some(&true));
     }

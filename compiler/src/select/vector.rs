@@ -154,11 +154,12 @@ impl Selector<'_> {
         mut sources: Sources,
         mods: Modifiers,
     ) -> Results {
-        let extra = sources.drain(opcode.srcs().len()..).next();
+        let extra = (sources.len() > opcode.srcs().len()).then(|| sources.remove(opcode.srcs().len()));
+        sources.truncate(opcode.srcs().len());
         let literal = if encoding == Encoding::E64 { self.literal_form(opcode, &mut sources, mods) } else { None };
         let (opcode, encoding) = literal.map_or((opcode, encoding), |(opcode, _)| (opcode, Encoding::E32));
         let reads_vcc = opcode.flags().contains(Flags::READS_VCC);
-        let vcc = extra.clone().filter(|_| reads_vcc).map(|mask| self.in_bank(mask, Bank::Scalar));
+        let vcc = extra.as_ref().filter(|_| reads_vcc).map(|mask| self.in_bank(mask.clone(), Bank::Scalar));
         let mut uses = self.vector_uses(opcode, encoding, sources, literal.map(|(_, literal)| literal), vcc, mods);
         let mut op = mir::Op::Machine(opcode, encoding);
         match (vcc, extra) {

@@ -33,7 +33,7 @@ impl Selector<'_> {
                 _ if matches!(node.op.effect(), Effect::Reads | Effect::Writes | Effect::Required) => copied.push(word),
                 _ => {
                     repeated.push(word);
-                    pending.extend(&node.args[usize::from(node.op == Op::SetInactive)..]);
+                    pending.extend(&node.args[usize::from(matches!(node.op, Op::SetInactive))..]);
                 }
             }
         }
@@ -51,7 +51,7 @@ impl Selector<'_> {
     pub(super) fn whole_wave(&mut self, result: Word) -> Slice {
         let (repeated, copied) = self.whole_wave_nodes(result);
         let mut in_active_lanes = Vec::new();
-        for &word in repeated.iter().filter(|&&word| self.graph[word].op == Op::SetInactive) {
+        for &word in repeated.iter().filter(|&&word| matches!(self.graph[word].op, Op::SetInactive)) {
             let source = self.source(self.graph[word].args[0]);
             in_active_lanes.push(self.gather(source, Bank::WholeWave));
         }
@@ -68,7 +68,7 @@ impl Selector<'_> {
         (self.local, self.vector_bank) = (Local::default(), Bank::WholeWave);
         let mut in_active_lanes = in_active_lanes.into_iter();
         for &word in &repeated {
-            if self.graph[word].op == Op::SetInactive {
+            if matches!(self.graph[word].op, Op::SetInactive) {
                 let kept = in_active_lanes.next().expect("each was copied");
                 let sources = smallvec![self.source(self.graph[word].args[1]), of_slice(kept), of_slice(active)];
                 self.results[word] =

@@ -3,14 +3,17 @@
 use cranelift_entity::SecondaryMap;
 use wavediff_ir::{Block, Builder, Cfg, Function, Op, Terminator, Type};
 
+use crate::analysis::{Analyses, Preserved};
+
 /// `unreachable` returns poison instead, and an endless loop gets an exit that is never taken.
-pub(super) fn unify(function: &mut Function) {
-    let cfg = Cfg::new(function);
+pub(super) fn unify(function: &mut Function, analyses: &mut Analyses) {
+    let cfg = analyses.cfg(function);
     let (last, endless): (Vec<Block>, Vec<Block>) =
         last_blocks(&cfg).into_iter().partition(|&block| cfg.successors(block).is_empty());
     if endless.is_empty() && matches!(last[..], [only] if function[only].terminator != Terminator::Unreachable) {
         return;
     }
+    analyses.keep_only(Preserved::empty());
     let (exit, ty) = (function.add_block(), function.result);
     let mut inputs = Vec::new();
     for block in last {
@@ -43,6 +46,7 @@ pub(super) fn unify(function: &mut Function) {
 fn last_blocks(cfg: &Cfg) -> Vec<Block> {
     let backwards = cfg.reverse_post_order().iter().rev().copied();
     let mut covered: SecondaryMap<Block, bool> = SecondaryMap::new();
+    covered.resize(cfg.reverse_post_order().len());
     let mut last = Vec::new();
     for block in backwards.clone().filter(|&block| cfg.successors(block).is_empty()).chain(backwards) {
         if covered[block] {

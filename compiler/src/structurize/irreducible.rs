@@ -8,9 +8,7 @@ use rustc_hash::FxHashMap;
 use wavediff_ir::{Bits, Block, Builder, Cfg, Function, Inst, Loop, Loops, Op, Terminator, Type, Value};
 
 /// Returns whether any loop had several entries.
-pub(super) fn give_loops_one_entry(function: &mut Function) -> bool {
-    let cfg = Cfg::new(function);
-    let loops = Loops::new(&cfg);
+pub(super) fn give_loops_one_entry(function: &mut Function, cfg: &Cfg, loops: &Loops) -> bool {
     let is_irreducible = |of: &Loop| loops.entries(*of).len() > 1;
     if !loops.iter().any(|of| is_irreducible(&of)) {
         return false;
@@ -18,7 +16,7 @@ pub(super) fn give_loops_one_entry(function: &mut Function) -> bool {
     let mut incoming: SecondaryMap<Loop, Vec<(Block, Block)>> = SecondaryMap::new();
     for &from in cfg.reverse_post_order() {
         for &to in cfg.successors(from) {
-            let entered = around(&loops, to).take_while(|&of| !loops.contains(of, from)).last();
+            let entered = around(loops, to).take_while(|&of| !loops.contains(of, from)).last();
             if let Some(of) = entered.or(loops.headed_by(to)) {
                 incoming[of].push((from, to));
             }
@@ -28,7 +26,7 @@ pub(super) fn give_loops_one_entry(function: &mut Function) -> bool {
     for outer in loops.iter().rev().filter(is_irreducible) {
         let edges = std::mem::take(&mut incoming[outer]);
         for (from, to) in add_header(function, &edges, loops.entries(outer), &mut detours) {
-            if let Some(inner) = around(&loops, to).take_while(|&of| of != outer).last() {
+            if let Some(inner) = around(loops, to).take_while(|&of| of != outer).last() {
                 incoming[inner].push((from, to));
             }
         }

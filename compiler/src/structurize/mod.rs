@@ -36,7 +36,8 @@ use crate::error::Result;
 use crate::faults::Fault;
 use crate::passes::{Context, Pass};
 
-pub(crate) const PASS: Pass = Pass { name: "structurize", run, preserves: Preserved::empty() };
+/// It drops the analyses after each change, so those that it leaves are of its result.
+pub(crate) const PASS: Pass = Pass { name: "structurize", run, preserves: Preserved::all() };
 
 /// How often to try keeping uniform branches, before treating every branch as divergent.
 const ATTEMPTS: usize = 3;
@@ -45,21 +46,21 @@ fn run(function: &mut Function, context: &mut Context<'_>) -> Result<bool> {
     let (mut changed, has_buffer_access) = (function.layout.len() > 1, waterfall::has_buffer_access(function));
     if changed {
         if has_buffer_access {
-            exits::unify(function);
-            context.analyses.keep_only(Preserved::empty());
+            exits::unify(function, context.analyses);
         }
         structure(function, context);
-        context.analyses.keep_only(Preserved::empty());
     }
     if has_buffer_access {
         let uniformity = context.analyses.uniformity(function);
         changed |= waterfall::add_loops(function, &uniformity);
+        context.analyses.keep_only(Preserved::empty());
     }
     Ok(changed)
 }
 
 fn structure(function: &mut Function, context: &mut Context<'_>) {
-    if irreducible::give_loops_one_entry(function) | switches::lower(function) {
+    let (cfg, loops) = (context.analyses.cfg(function), context.analyses.loops(function));
+    if irreducible::give_loops_one_entry(function, &cfg, &loops) | switches::lower(function) {
         context.analyses.keep_only(Preserved::empty());
     }
     let uniformity = context.analyses.uniformity(function);
@@ -69,7 +70,7 @@ fn structure(function: &mut Function, context: &mut Context<'_>) {
     branches.iter().for_each(|&block| divergent[block] = uniformity.has_divergent_branch(block));
     let wrong_input = context.options.planted(Fault::WrongPhiInput);
     if !branches.iter().any(|&block| divergent[block]) {
-        rebuild::rebuild(function, &divergent, wrong_input);
+        rebuild::rebuild(function, context.analyses, &divergent, wrong_input);
         return;
     }
 
@@ -78,18 +79,21 @@ fn structure(function: &mut Function, context: &mut Context<'_>) {
         if branches.iter().all(|&block| divergent[block]) {
             break;
         }
-        let mut attempt = function.clone();
-        exits::unify(&mut attempt);
-        let mut kept = rebuild::rebuild(&mut attempt, &divergent, wrong_input);
-        context.analyses.keep_only(Preserved::empty());
-        let uniformity = context.analyses.uniformity(&attempt);
+        // Names are slow to copy, and structuring leaves them alone.
+        let names = std::mem::take(&mut function.names);
+        let (mut attempt, mut analyses) = (function.clone(), context.analyses.clone());
+        function.names = names;
+        exits::unify(&mut attempt, &mut analyses);
+        let mut kept = rebuild::rebuild(&mut attempt, &mut analyses, &divergent, wrong_input);
+        let uniformity = analyses.uniformity(&attempt);
         kept.retain(|branch| uniformity.has_divergent_branch(branch.after));
         if kept.is_empty() {
-            *function = attempt;
+            attempt.names = std::mem::take(&mut function.names);
+            (*function, *context.analyses) = (attempt, analyses);
             return;
         }
         kept.iter().for_each(|branch| divergent[branch.before] = true);
     }
-    exits::unify(function);
-    rebuild::rebuild(function, &SecondaryMap::with_default(true), wrong_input);
+    exits::unify(function, context.analyses);
+    rebuild::rebuild(function, context.analyses, &SecondaryMap::with_default(true), wrong_input);
 }

@@ -4,14 +4,18 @@
 //! Placing each subtree in one piece keeps every definition dominating its uses, unless it lies in a loop and the use
 //! does not. Such a value is handed along the edges out of the loop, as a PHI's input is.
 
+use std::rc::Rc;
+
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use wavediff_ir::{Block, Cfg, Dominators, Function, Inst, Loop, Loops, Op, Value};
 
+use crate::analysis::Analyses;
+
 /// The shape of a reducible function without `switch`.
 pub(super) struct Nesting {
-    pub(super) loops: Loops,
+    pub(super) loops: Rc<Loops>,
     /// The blocks below each block, in an order in which edges go forwards.
     pub(super) children: SecondaryMap<Block, SmallVec<[Block; 4]>>,
     /// The blocks below each loop, in the same order.
@@ -27,11 +31,10 @@ pub(super) struct Nesting {
 
 impl Nesting {
     /// Also makes the uses of a value outside its loop read a stand-in.
-    pub(super) fn new(function: &mut Function) -> Self {
-        let cfg = Cfg::new(function);
-        let dominators = Dominators::new(&cfg);
+    pub(super) fn new(function: &mut Function, analyses: &mut Analyses) -> Self {
+        let (cfg, dominators) = (analyses.cfg(function), analyses.dominators(function));
         let mut nesting = Self {
-            loops: Loops::new(&cfg),
+            loops: analyses.loops(function),
             children: SecondaryMap::new(),
             followers: SecondaryMap::new(),
             is_arm: SecondaryMap::new(),
@@ -39,6 +42,9 @@ impl Nesting {
             cargo: FxHashMap::default(),
             ranks: SecondaryMap::new(),
         };
+        nesting.children.resize(function.block_count());
+        nesting.is_arm.resize(function.block_count());
+        nesting.ranks.resize(function.block_count());
         for (rank, block) in (0..).zip(dominators.preorder()) {
             nesting.ranks[block] = rank;
             let Some(parent) = dominators.immediate(block) else { continue };
@@ -64,10 +70,18 @@ impl Nesting {
     }
 
     fn close_loops(&mut self, function: &mut Function, cfg: &Cfg, dominators: &Dominators) {
-        let mut homes = SecondaryMap::new();
+        let mut homes = SecondaryMap::<Value, Option<Block>>::new();
         homes.resize(function.value_count());
-        function.insts().for_each(|(block, value)| homes[value] = Some(block));
-        let pending = function.insts().collect();
+        for &block in function.layout.iter().filter(|&&block| self.loops.innermost(block).is_some()) {
+            function[block].phis.iter().chain(&function[block].insts).for_each(|&value| homes[value] = Some(block));
+        }
+        // Only the users of a loop's values can need a stand-in.
+        let is_in_loop = |&arg: &Value| homes[arg].is_some();
+        let mut pending = Vec::new();
+        function
+            .insts()
+            .filter(|&(_, user)| function[user].args.iter().any(is_in_loop))
+            .for_each(|user| pending.push(user));
         let mut closer = Closer { nesting: self, cfg, dominators, homes, made: FxHashMap::default(), pending };
         for block in function.layout.clone() {
             if let Some(operand) = function[block].terminator.operand() {
@@ -88,6 +102,7 @@ struct Closer<'a> {
     nesting: &'a mut Nesting,
     cfg: &'a Cfg,
     dominators: &'a Dominators,
+    /// The blocks of the values that lie in loops.
     homes: SecondaryMap<Value, Option<Block>>,
     made: FxHashMap<(Block, Value), Value>,
     /// Instructions and stand-ins whose operands have not been looked at.

@@ -13,6 +13,7 @@ use super::edges::{Edge, Flag, Output, Route, Routes, Target};
 use super::nesting::Nesting;
 use super::pending::Pending;
 use super::tidy;
+use crate::analysis::{Analyses, Preserved};
 use crate::passes::Replacements;
 
 /// A branch that was taken to be uniform, by the block that it ends.
@@ -22,10 +23,15 @@ pub(super) struct Kept {
 }
 
 /// Structures a reducible function without `switch`. If any branch is divergent, every block reaches the only `ret`.
-pub(super) fn rebuild(function: &mut Function, divergent: &SecondaryMap<Block, bool>, wrong_input: bool) -> Vec<Kept> {
+pub(super) fn rebuild(
+    function: &mut Function,
+    analyses: &mut Analyses,
+    divergent: &SecondaryMap<Block, bool>,
+    wrong_input: bool,
+) -> Vec<Kept> {
     let (entry, first_new) = (function.entry(), function.value_count());
     let mut builder = Rebuilder {
-        nesting: Nesting::new(function),
+        nesting: Nesting::new(function, analyses),
         out: Output::new(function, wrong_input),
         divergent,
         tasks: Vec::new(),
@@ -46,7 +52,8 @@ pub(super) fn rebuild(function: &mut Function, divergent: &SecondaryMap<Block, b
     }
     let Rebuilder { out: Output { layout, .. }, aliases, exits, kept, .. } = builder;
     function.layout = layout;
-    tidy::tidy(function, aliases, &exits, first_new);
+    analyses.keep_only(Preserved::empty());
+    tidy::tidy(function, analyses, aliases, &exits, first_new);
     kept
 }
 
@@ -152,7 +159,11 @@ impl Rebuilder<'_> {
     fn fill(&mut self, block: Block, current: Block) {
         let mut source = std::mem::take(&mut self.out.function[block]);
         let data = &mut self.out.function[current];
-        data.insts.append(&mut source.insts);
+        if data.insts.is_empty() {
+            data.insts = source.insts;
+        } else {
+            data.insts.append(&mut source.insts);
+        }
         data.name = data.name.take().or(source.name);
         data.terminator_line = source.terminator_line;
 

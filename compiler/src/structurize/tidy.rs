@@ -1,28 +1,32 @@
 //! Removes the PHIs and flags that structuring made but does not need.
 
-use std::cell::LazyCell;
-
 use cranelift_entity::{EntityRef, SecondaryMap};
-use wavediff_ir::{Block, Cfg, Constant, Dominators, Function, Value};
+use wavediff_ir::{Block, Constant, Dominators, Function, Value};
 
+use crate::analysis::Analyses;
 use crate::passes::Replacements;
 use crate::tables::table;
 
 /// `exits` gives the header for each exit of a divergently left loop. Values from `first_new` on have no effects.
 pub(super) fn tidy(
     function: &mut Function,
+    analyses: &mut Analyses,
     mut aliases: Replacements,
     exits: &SecondaryMap<Block, Option<Block>>,
     first_new: usize,
 ) {
-    alias_needless_phis(function, &mut aliases, exits);
+    alias_needless_phis(function, &analyses.dominators(function), &mut aliases, exits);
     aliases.apply(function);
     remove_unused(function, first_new);
 }
 
 /// Finds the PHIs whose inputs, poison apart, are one value that is at hand anyway.
-fn alias_needless_phis(function: &Function, aliases: &mut Replacements, exits: &SecondaryMap<Block, Option<Block>>) {
-    let dominators = LazyCell::new(|| Dominators::new(&Cfg::new(function)));
+fn alias_needless_phis(
+    function: &Function,
+    dominators: &Dominators,
+    aliases: &mut Replacements,
+    exits: &SecondaryMap<Block, Option<Block>>,
+) {
     let mut homes = table::<Value, Option<Block>>(function.value_count());
     function.insts().for_each(|(block, value)| homes[value] = Some(block));
     for &block in &function.layout {
@@ -46,7 +50,7 @@ fn remove_unused(function: &mut Function, first_new: usize) {
     let mut used = vec![false; function.value_count()];
     while let Some(value) = pending.pop() {
         if !std::mem::replace(&mut used[value.index()], true) {
-            pending.extend(&function[value].args);
+            function[value].args.iter().for_each(|&arg| pending.push(arg));
         }
     }
     for block in function.layout.clone() {

@@ -10,7 +10,7 @@ use super::memory::Transfer;
 use super::{Translator, unsupported};
 use crate::error::{Error, Result};
 use crate::mir::{self, StackArea};
-use crate::words::{self, Effect, Machine, Word, Words};
+use crate::words::{self, Effect, Machine, Word, Words, copy_of};
 
 /// The attribute that says where a function's 32-bit constant pointers lead.
 pub(crate) const HIGH_ADDRESS_BITS: &str = "amdgpu-32bit-address-high-bits";
@@ -31,7 +31,7 @@ pub(super) struct Address {
 
 impl Address {
     pub(super) fn new(space: AddressSpace, base: &[Word]) -> Self {
-        Self { space, area: StackArea::Absolute, base: Words::from_slice(base), offset: 0 }
+        Self { space, area: StackArea::Absolute, base: copy_of(base), offset: 0 }
     }
 
     pub(super) fn stack(area: StackArea, offset: u32) -> Self {
@@ -39,7 +39,7 @@ impl Address {
     }
 
     pub(super) fn plus(&self, bytes: u64) -> Self {
-        Self { offset: self.offset.wrapping_add_unsigned(bytes), base: Words::from_slice(&self.base), ..*self }
+        Self { offset: self.offset.wrapping_add_unsigned(bytes), base: copy_of(&self.base), ..*self }
     }
 }
 
@@ -50,7 +50,7 @@ pub(super) fn is_segment(space: AddressSpace) -> bool {
 impl Translator<'_> {
     pub(super) fn displaced(&mut self, base: &[Word], offset: i64) -> Words {
         if offset == 0 && !base.iter().any(|&word| self.graph.is_undefined(word)) {
-            return Words::from_slice(base);
+            return copy_of(base);
         }
         let offset = self.graph.constant_wide(offset, base.len());
         self.graph.add_wide(base, &offset, false)
@@ -66,7 +66,7 @@ impl Translator<'_> {
     /// A number as a variable part and a constant.
     fn without_constant(&mut self, words: &[Word]) -> (Words, i64) {
         let split = self.graph.as_sum(words).and_then(|(base, term)| Some((base, self.as_offset(&term)?)));
-        split.unwrap_or_else(|| (Words::from_slice(words), 0))
+        split.unwrap_or_else(|| (copy_of(words), 0))
     }
 
     /// `getelementptr`. Constants are added last, where a memory instruction can take them over.

@@ -8,7 +8,7 @@ use super::address::Address;
 use super::{Translator, unsupported};
 use crate::error::Result;
 use crate::mir;
-use crate::words::{Effect, Machine, Word, Words};
+use crate::words::{Effect, Machine, Word, Words, copy_of};
 
 /// The last dword of a buffer descriptor for plain dwords.
 const RAW_BUFFER_FORMAT: u32 = 0xf000;
@@ -91,8 +91,8 @@ impl Translator<'_> {
                 let address = self.displaced(base, offset);
                 return smallvec![self.graph.tuple(&address), self.graph.physical(Operand::Off)];
             }
-            (None, Ok(offset)) => (Words::from_slice(base), self.graph.constant(offset), 0),
-            (None, Err(_)) => (Words::from_slice(base), self.graph.constant(0), offset),
+            (None, Ok(offset)) => (copy_of(base), self.graph.constant(offset), 0),
+            (None, Err(_)) => (copy_of(base), self.graph.constant(0), offset),
         };
         let base = self.displaced(&base, offset);
         smallvec![index, self.graph.tuple(&base)]

@@ -3,7 +3,7 @@
 use wavediff_ir::{Inst, Intrinsic};
 
 use super::Translator;
-use crate::words::{IntOp, UnaryOp, Word, Words};
+use crate::words::{IntOp, UnaryOp, Word, Words, copy_of};
 
 impl Translator<'_> {
     /// `ctpop`, `ctlz` and `cttz`.
@@ -55,7 +55,7 @@ impl Translator<'_> {
 
     pub(super) fn reverse_bits(&mut self, bits: u32, words: &[Word]) -> Words {
         if bits == 1 {
-            return Words::from_slice(words);
+            return copy_of(words);
         }
         let reversed: Words = words.iter().rev().map(|&word| self.graph.unary(UnaryOp::Reverse, word)).collect();
         let padding = self.graph.constant(32 * words.len() as u32 - bits);

@@ -13,7 +13,7 @@ use super::{Translator, unsupported};
 use crate::error::Result;
 use crate::faults::Fault;
 use crate::structurize::Region;
-use crate::words::{Arm, Exit, Known, Node, Op, Word, Words};
+use crate::words::{Arm, Exit, Known, Node, Op, Word, Words, copy_of};
 
 /// The most dwords in one PHI: what one memory instruction moves.
 const MAX_PHI_DWORDS: usize = 4;
@@ -80,7 +80,7 @@ impl Translator<'_> {
         let words = self.words(value);
         let mut groups = Words::new();
         for (leaf, _, words) in leaves(self.function[value].ty, &words) {
-            let dwords = if travels_packed(leaf) { self.pack(leaf, words) } else { Words::from_slice(words) };
+            let dwords = if travels_packed(leaf) { self.pack(leaf, words) } else { copy_of(words) };
             let mut rest = dwords.as_slice();
             for size in group_sizes(leaf) {
                 let group = rest.split_off(..size.max(1)).expect("the groups cover the words");

@@ -34,7 +34,7 @@ impl Demand {
                     let is_stored = matches!(inst.op, Op::Store(_)) && position == 1;
                     demand.add(arg, !(is_stored || goes_on && is_no_dearer_in_vgprs(inst)));
                 }
-                if inst.op == Op::Select && inst.ty != Type::I1 {
+                if matches!(inst.op, Op::Select) && inst.ty != Type::I1 {
                     demand.0[inst.args[0]].condition = true;
                 }
             }

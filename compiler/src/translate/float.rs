@@ -7,7 +7,7 @@ use wavediff_isa::{self as isa, Features, Modifiers, Opcode, Opcode::*};
 use super::float_modifiers::{is_arithmetic, one};
 use super::{Translator, unsupported};
 use crate::error::Result;
-use crate::words::{self, CONDITIONS, IntOp, Machine, Word, Words};
+use crate::words::{self, CONDITIONS, IntOp, Machine, Word, Words, copy_of};
 
 /// An operation's opcodes for half, single and double precision.
 pub(super) type ByWidth = [Opcode; 3];
@@ -88,7 +88,7 @@ impl Translator<'_> {
     /// `fneg`, `fabs` and `copysign`, which only touch the top word.
     pub(super) fn change_sign(&mut self, inst: &Inst) -> Words {
         self.elementwise(&inst.args, |this, args| {
-            let (mut words, top) = (Words::from_slice(args[0]), args[0].len() - 1);
+            let (mut words, top) = (copy_of(args[0]), args[0].len() - 1);
             let tops: Words = args.iter().map(|words| words[top]).collect();
             words[top] = this.with_sign(&inst.op, sign_bit(inst.ty), &tops);
             words
@@ -170,7 +170,7 @@ impl Translator<'_> {
         let ty = opcode.defs()[0];
         Ok(self.elementwise(&inst.args, |this, args| {
             if this.is_canonical(args[0], ty) {
-                return Words::from_slice(args[0]);
+                return copy_of(args[0]);
             }
             let one = this.graph.constant_wide(one(ty) as i64, args[0].len());
             this.instruction_on(opcode, &[&one, args[0]], Modifiers::default())
@@ -278,11 +278,7 @@ impl Translator<'_> {
         }
         Ok(self.elementwise(&inst.args, |this, args| {
             let is_float = from.float_kind().is_some();
-            let start = if is_float {
-                Words::from_slice(args[0])
-            } else {
-                this.extend(from.element_bits(), args[0], signed, 1)
-            };
+            let start = if is_float { copy_of(args[0]) } else { this.extend(from.element_bits(), args[0], signed, 1) };
             let end =
                 steps.iter().fold(start, |words, &step| this.instruction_on(step, &[&words], Modifiers::default()));
             this.element(to.element_bits(), &end)

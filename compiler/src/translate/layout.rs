@@ -1,10 +1,10 @@
 //! How a value's type maps to words, and how its words map to the bits that memory holds.
 
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 use wavediff_ir::{AddressSpace, Constant, Scalar, Shape, Symbol, Type, Value};
 
 use super::Translator;
-use crate::words::{Piece, Word, Words};
+use crate::words::{Piece, Word, Words, copy_of};
 
 pub(super) const MASK: Scalar = Scalar::Int(1);
 
@@ -87,7 +87,7 @@ impl Translator<'_> {
 
     /// An element as a number: an `i1` becomes 0 or 1.
     pub(super) fn number(&mut self, bits: u32, words: &[Word]) -> Words {
-        if bits == 1 { smallvec![self.graph.select_imm(words[0], 1, 0)] } else { Words::from_slice(words) }
+        if bits == 1 { smallvec![self.graph.select_imm(words[0], 1, 0)] } else { copy_of(words) }
     }
 
     /// The element that the low bits of a number stand for.
@@ -95,13 +95,13 @@ impl Translator<'_> {
         if bits == 1 {
             smallvec![self.graph.test_bit(number[0], 0)]
         } else {
-            Words::from_slice(&number[..bits.div_ceil(32) as usize])
+            copy_of(&number[..bits.div_ceil(32) as usize])
         }
     }
 
     /// An element, extended to `count` whole words.
     pub(super) fn extend(&mut self, bits: u32, words: &[Word], signed: bool, count: usize) -> Words {
-        let mut words = Words::from_slice(words);
+        let mut words = copy_of(words);
         let top = words.len() - 1;
         words[top] = match bits {
             1 => self.graph.select_imm(words[0], if signed { u32::MAX } else { 1 }, 0),
@@ -115,7 +115,7 @@ impl Translator<'_> {
     }
 
     /// The words of a scalar or vector, each with its width.
-    pub(super) fn pieces(&mut self, ty: Type, words: &[Word]) -> Vec<Piece> {
+    pub(super) fn pieces(&mut self, ty: Type, words: &[Word]) -> SmallVec<[Piece; 4]> {
         let bits = ty.element_bits();
         let numbers = words.chunks(element_size(ty)).flat_map(|element| self.number(bits, element));
         numbers.zip(word_widths(bits).cycle()).collect()
@@ -123,6 +123,9 @@ impl Translator<'_> {
 
     /// The bits of a scalar or vector as dwords. Bits past its end are anything.
     pub(super) fn pack(&mut self, ty: Type, words: &[Word]) -> Words {
+        if ty.element_bits().is_multiple_of(32) {
+            return copy_of(words);
+        }
         let pieces = self.pieces(ty, words);
         self.graph.pack_all(pieces)
     }

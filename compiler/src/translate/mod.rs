@@ -44,7 +44,7 @@ use crate::mir;
 use crate::options::{Options, Statistics};
 use crate::structurize::Regions;
 use crate::tables::table;
-use crate::words::{Graph, Word, Words};
+use crate::words::{Graph, Word, Words, copy_of};
 pub(crate) use address::HIGH_ADDRESS_BITS;
 pub(crate) use linkage::Linkage;
 pub(crate) use memory::{SCALAR_LOADS, widest_scalar_load};
@@ -163,7 +163,7 @@ impl Translator<'_> {
         let inst = &self.function[value];
         match &inst.op {
             Op::Const(constant) => self.constant(inst.ty, constant),
-            _ => Words::from_slice(&self.values[value]),
+            _ => copy_of(&self.values[value]),
         }
     }
 

@@ -56,7 +56,7 @@ impl Translator<'_> {
         let mut operands: Vec<Vec<Piece>> = Vec::new();
         for &arg in args {
             let words = self.words(arg);
-            operands.push(self.pieces(ty, &words));
+            operands.push(self.pieces(ty, &words).into_vec());
         }
         if !operands.iter().flat_map(|pieces| pieces.chunks(per_word)).all(|pieces| self.graph.is_packed(pieces)) {
             return None;
@@ -105,7 +105,7 @@ impl Translator<'_> {
             }
             self.statistics.record("direct-copies");
         }
-        if inst.op == Op::Intrinsic(Intrinsic::Canonicalize) {
+        if matches!(inst.op, Op::Intrinsic(Intrinsic::Canonicalize)) {
             if operands[0].iter().all(|&half| self.is_canonical(&[half], wavediff_isa::Type::F16)) {
                 return None;
             }

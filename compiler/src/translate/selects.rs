@@ -53,7 +53,7 @@ impl Translator<'_> {
     }
 
     fn select_on_joined_conditions(&mut self, condition: Word, set: Word, clear: Word) -> Word {
-        let as_select = |word: Word| (self.graph[word].op == Op::Select).then(|| self.graph[word].args.clone());
+        let as_select = |word: Word| (matches!(self.graph[word].op, Op::Select)).then(|| self.graph[word].args.clone());
         let (op, first, second, set, clear) = match (as_select(set), as_select(clear), self.as_junction(condition)) {
             (Some(inner), ..) if inner[2] == clear => (LogicOp::And, condition, inner[0], inner[1], clear),
             (_, Some(inner), _) if inner[1] == set => (LogicOp::Or, condition, inner[0], set, inner[2]),

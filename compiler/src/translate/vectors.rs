@@ -8,7 +8,7 @@ use wavediff_isa::{self as isa, Condition, Opcode};
 
 use super::Translator;
 use super::layout::{element_size, word_count};
-use crate::words::{IntOp, Op, Word, Words, low_mask};
+use crate::words::{IntOp, Op, Word, Words, copy_of, low_mask};
 
 /// Fewer dwords are as quickly chosen among one by one.
 const FEWEST_INDEXED: usize = 6;
@@ -73,7 +73,7 @@ impl Translator<'_> {
                 .map(|at| self.graph.pure(Op::Indexed, &[all, at]))
                 .collect();
         }
-        let mut words = Words::from_slice(words);
+        let mut words = copy_of(words);
         // Each bit of the index halves the choice, for the price of a comparison or two.
         let few = if self.graph.any_vector(&words) { 7 } else { 2 };
         let mut step = 0;
@@ -84,7 +84,7 @@ impl Translator<'_> {
                 pairs.flat_map(|pair| self.choose(bits, is_odd, &pair[pair.len() - size..], &pair[..size])).collect();
             step += 1;
         }
-        words.chunks(size).enumerate().skip(1).fold(Words::from_slice(&words[..size]), |chosen, (position, element)| {
+        words.chunks(size).enumerate().skip(1).fold(copy_of(&words[..size]), |chosen, (position, element)| {
             let is_here = self.is_at(index, position, element);
             self.choose(bits, is_here, element, &chosen)
         })
@@ -119,7 +119,7 @@ impl Translator<'_> {
         let (words, index, bits) = (self.words(vector), self.index(index), ty.element_bits());
         let mut elements = words.chunks(element_size(ty));
         if let Some(position) = self.graph.as_constant(index) {
-            return Words::from_slice(elements.nth(position as usize).unwrap_or(&words[..element_size(ty)]));
+            return copy_of(elements.nth(position as usize).unwrap_or(&words[..element_size(ty)]));
         }
         if !matches!(bits, 8 | 16) {
             return self.pick(&words, bits, element_size(ty), index);
@@ -163,7 +163,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn extract_value(&mut self, aggregate: Value, path: &[u32]) -> Words {
-        Words::from_slice(&self.words(aggregate)[member_range(self.function[aggregate].ty, path)])
+        copy_of(&self.words(aggregate)[member_range(self.function[aggregate].ty, path)])
     }
 
     pub(super) fn insert_value(&mut self, aggregate: Value, member: Value, path: &[u32]) -> Words {

@@ -63,6 +63,7 @@ impl Known {
 }
 
 impl Graph<'_> {
+    #[inline(always)]
     pub(super) fn infer(&self, op: &Op, args: &[Word]) -> Known {
         let of = |index: usize| self[args[index]].known;
         match op {

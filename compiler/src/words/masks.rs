@@ -27,7 +27,7 @@ impl Graph<'_> {
     /// The mask of which this one is the negation.
     pub(crate) fn as_negation(&self, mask: Word) -> Option<Word> {
         let args = &self[mask].args;
-        (self[mask].op == Op::Logic(LogicOp::Xor) && self.as_boolean(args[1]) == Some(true)).then(|| args[0])
+        (matches!(self[mask].op, Op::Logic(LogicOp::Xor)) && self.as_boolean(args[1]) == Some(true)).then(|| args[0])
     }
 
     /// Compares two operands of any type.

@@ -35,6 +35,17 @@ entity_impl!(Word, "w");
 
 pub(crate) type Words = SmallVec<[Word; 4]>;
 
+/// A copy of some words. For so few, `from_slice` and `clone` take several times as long.
+#[inline]
+pub(crate) fn copy_of(words: &[Word]) -> Words {
+    match *words {
+        [a] => Words::from_buf_and_len([a; 4], 1),
+        [a, b] => Words::from_buf_and_len([a, b, b, b], 2),
+        [] => Words::new(),
+        _ => Words::from_slice(words),
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BlockData {
     pub(crate) phis: Vec<Word>,
@@ -134,7 +145,9 @@ impl<'a> Graph<'a> {
     }
 
     fn describe(&self, op: Op, args: &[Word]) -> Node {
-        let any_vector = args.iter().any(|&arg| self[arg].vector);
+        let spreads =
+            |(vector, whole_wave), &arg: &Word| (vector | self[arg].vector, whole_wave | self[arg].whole_wave);
+        let (any_vector, any_whole_wave) = args.iter().fold((false, false), spreads);
         let vector = match &op {
             Op::Machine(machine) => match machine.op {
                 mir::Op::Machine(opcode, _) | mir::Op::Tied(opcode, _) => {
@@ -159,10 +172,10 @@ impl<'a> Graph<'a> {
         let whole_wave = match op {
             Op::SetInactive => true,
             Op::WholeWave => false,
-            _ => args.iter().any(|&arg| self[arg].whole_wave),
+            _ => any_whole_wave,
         };
         let block = (!op.is_everywhere()).then_some(self.block);
-        Node { known: self.infer(&op, args), op, args: Words::from_slice(args), block, vector, mask, whole_wave }
+        Node { known: self.infer(&op, args), op, args: copy_of(args), block, vector, mask, whole_wave }
     }
 
     /// Dwords that are there on entry. What is `known` holds of a single one.
@@ -179,7 +192,8 @@ impl<'a> Graph<'a> {
         if let Some(&word) = self.constants.get(&bits) {
             return word;
         }
-        let word = self.append(Op::Const(bits), &[]);
+        let known = self.infer(&Op::Const(bits), &[]);
+        let word = self.nodes.push(Node { known, ..Node::opaque(Op::Const(bits), None, false, false) });
         self.constants.insert(bits, word);
         word
     }
@@ -216,7 +230,7 @@ impl<'a> Graph<'a> {
 
     /// The dwords of an operand.
     pub(crate) fn untuple(&self, word: Word) -> Words {
-        Words::from_slice(self.dwords(&word))
+        copy_of(self.dwords(&word))
     }
 
     /// The same, in place.
@@ -227,7 +241,7 @@ impl<'a> Graph<'a> {
     /// The `count` result dwords of a node.
     pub(crate) fn parts(&mut self, whole: Word, count: usize) -> Words {
         if count == 1 && !self[whole].op.always_has_parts() {
-            return Words::from_slice(&[whole]);
+            return copy_of(&[whole]);
         }
         (0..count).map(|index| self.pure(Op::Part(index as u8), &[whole])).collect()
     }

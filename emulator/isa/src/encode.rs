@@ -27,7 +27,10 @@ pub fn encode(chip: Chip, inst: &Inst, out: &mut Vec<u8>) -> Result<(), Invalid>
         Format::Flat | Format::Global | Format::Scratch => flat_memory(chip, inst),
     };
     let word = mark | opcode.put(number) | fields | layout::LITERAL.put(inst.literal().unwrap_or(0));
-    out.extend_from_slice(&word.to_le_bytes()[..encoded_len(chip, inst)]);
+    match encoded_len(chip, inst) {
+        4 => out.extend((word as u32).to_le_bytes()),
+        _ => out.extend(word.to_le_bytes()),
+    }
     Ok(())
 }
 

@@ -1,9 +1,11 @@
 //! Everything in an instruction that is neither its opcode nor an operand.
 
+use std::hash::{Hash, Hasher};
+
 /// The modifiers of all formats. Those that an instruction's format or encoding lacks keep their
 /// defaults. In the bit sets, bit `i` belongs to source `i`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-// With the fields in this order, two are compared many bytes at a time.
+#[derive(Clone, Copy, Debug, Default, Eq)]
+// With the fields in this order, `packed_fields` reads many at a time.
 #[repr(C)]
 pub struct Modifiers {
     /// Sources to negate, after `abs`. In packed opcodes: for the low result (`neg_lo`).
@@ -56,7 +58,56 @@ pub struct Modifiers {
     pub blgp: u8,
 }
 
+impl PartialEq for Modifiers {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.packed_fields() == other.packed_fields() && self.dpp == other.dpp
+    }
+}
+
+impl Hash for Modifiers {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.packed_fields().hash(state);
+    }
+}
+
 impl Modifiers {
+    /// Everything but `dpp`.
+    #[inline]
+    fn packed_fields(&self) -> (u64, u32, u64, u64) {
+        let Self {
+            neg,
+            abs,
+            neg_hi,
+            sext,
+            op_sel,
+            op_sel_hi,
+            clamp,
+            omod,
+            sdwa,
+            dpp: _,
+            offset,
+            offset1,
+            glc,
+            slc,
+            sc1,
+            offen,
+            idxen,
+            addr64,
+            simm16,
+            cbsz,
+            abid,
+            blgp,
+        } = *self;
+        let ([a, b, c, d], [low, high]) = (offset.to_le_bytes(), simm16.to_le_bytes());
+        (
+            u64::from_le_bytes([neg, abs, neg_hi, sext, op_sel, op_sel_hi, clamp.into(), omod as u8]),
+            u32::from_le_bytes([sdwa.src[0] as u8, sdwa.src[1] as u8, sdwa.dst as u8, sdwa.unused as u8]),
+            u64::from_le_bytes([a, b, c, d, offset1, glc.into(), slc.into(), sc1.into()]),
+            u64::from_le_bytes([low, high, cbsz, abid, blgp, offen.into(), idxen.into(), addr64.into()]),
+        )
+    }
+
     /// The modifiers of element-wise packed arithmetic on `sources` sources, of which there are at most three.
     pub fn packed(sources: usize) -> Modifiers {
         Modifiers { op_sel_hi: (1 << sources.min(3)) - 1, ..Modifiers::default() }

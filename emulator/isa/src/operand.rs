@@ -246,10 +246,11 @@ impl Inline {
             _ => i64::from(bits as i32),
         };
         // The bits of every float constant lie far from zero as an integer.
-        let may_be_float = !matches!(ty, Type::B16 | Type::I16) && signed.unsigned_abs() >= 0x3000;
-        let floats = if may_be_float { FLOATS.len() as u8 } else { 0 };
-        let candidates = Inline::int(signed).into_iter().chain((0..floats).map(|i| Inline(Self::FIRST_FLOAT + i)));
-        candidates.filter(|inline| inline.exists_on(chip)).find(|inline| ty.truncate(inline.bits(ty)) == bits)
+        if matches!(ty, Type::B16 | Type::I16) || signed.unsigned_abs() < 0x3000 {
+            return Inline::int(signed).filter(|inline| ty.truncate(inline.bits(ty)) == bits);
+        }
+        let mut floats = (0..FLOATS.len() as u8).map(|index| Inline(Self::FIRST_FLOAT + index));
+        floats.find(|inline| ty.truncate(inline.bits(ty)) == bits).filter(|inline| inline.exists_on(chip))
     }
 
     pub(crate) fn exists_on(self, chip: Chip) -> bool {
@@ -315,11 +316,17 @@ impl Operand {
     }
 
     /// A constant for a 32-bit operand.
+    #[inline]
     pub fn dword(chip: Chip, bits: u32) -> Operand {
-        Inline::from_bits(chip, Type::B32, bits.into()).map_or(Operand::Literal(bits), Operand::Inline)
+        let inline = match bits.cast_signed().into() {
+            small @ -0xffff..=0xffff => Inline::int(small),
+            _ => Inline::from_bits(chip, Type::B32, bits.into()),
+        };
+        inline.map_or(Operand::Literal(bits), Operand::Inline)
     }
 
     /// The bits that an operand of type `ty` reads, if this is a constant. See [`Inline::bits`].
+    #[inline]
     pub const fn constant_bits(self, ty: Type) -> Option<u64> {
         match self {
             Operand::Inline(inline) => Some(inline.bits(ty)),

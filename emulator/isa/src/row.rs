@@ -170,16 +170,20 @@ impl Row {
 
     #[inline]
     pub(crate) fn has_encoding(&self, chip: Chip, encoding: Encoding) -> bool {
-        if self.number(chip).is_none() || self.format.is_vector_alu() == (encoding == Encoding::Plain) {
-            return false;
+        match encoding {
+            Encoding::Plain => !self.format.is_vector_alu() && self.number(chip).is_some(),
+            Encoding::E32 => self.short_form(chip).is_some(),
+            _ => self.format.is_vector_alu() && self.number(chip).is_some() && self.has_long_form(chip, encoding),
         }
+    }
+
+    fn has_long_form(&self, chip: Chip, encoding: Encoding) -> bool {
         let short = self.short_form(chip).map(|(format, _)| format);
         let short_only = self.flags.intersects(Flags::E32_ONLY | Flags::LITERAL_SRC1 | Flags::LITERAL_SRC2)
             || self.flags.contains(Flags::ONE_LANE) && short.is_some();
         let extensible = short.is_some() && !short_only && !self.flags.intersects(Flags::NO_EXTENSIONS);
         match encoding {
-            Encoding::Plain => true,
-            Encoding::E32 => short.is_some(),
+            Encoding::Plain | Encoding::E32 => false,
             Encoding::E64 => !short_only,
             Encoding::Sdwa => {
                 let accumulates = self.flags.contains(Flags::READS_DST);

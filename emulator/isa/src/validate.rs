@@ -53,8 +53,9 @@ fn require(holds: bool, otherwise: Invalid) -> Result<(), Invalid> {
 
 /// Checks that the chip can encode and run the instruction.
 pub fn validate(chip: Chip, inst: &Inst) -> Result<(), Invalid> {
-    require(chip.has(inst.op), Invalid::Opcode)?;
-    require(chip.has_encoding(inst.op, inst.encoding), Invalid::Encoding)?;
+    if !chip.has_encoding(inst.op, inst.encoding) {
+        return Err(if chip.has(inst.op) { Invalid::Encoding } else { Invalid::Opcode });
+    }
     let counts_agree = inst.defs.len() == inst.result_types().len() && inst.srcs.len() == inst.op.srcs().len();
     require(counts_agree, Invalid::OperandCount)?;
     for index in 0..inst.defs.len() {
@@ -81,7 +82,10 @@ pub fn validate(chip: Chip, inst: &Inst) -> Result<(), Invalid> {
     require(is_well_placed(inst), Invalid::Placement)?;
     require(offset_fits(chip, inst), Invalid::Offset)?;
     require(inst.encoding != Encoding::Dpp || dpp_fits(chip, inst), Invalid::Modifier)?;
-    require(allowed_modifiers(chip, inst) == inst.mods, Invalid::Modifier)
+    // Only packed opcodes can need a modifier.
+    let is_bare = inst.op.format() != Format::Vop3p
+        && inst.mods == Modifiers { offset: inst.mods.offset, ..Modifiers::default() };
+    require(is_bare || allowed_modifiers(chip, inst) == inst.mods, Invalid::Modifier)
 }
 
 fn exists(chip: Chip, reg: Reg) -> bool {
@@ -123,7 +127,7 @@ fn def_fits(chip: Chip, inst: &Inst, index: usize) -> bool {
 
 fn src_fits(chip: Chip, inst: &Inst, index: usize) -> bool {
     let (op, src) = (inst.op, inst.srcs[index]);
-    let (ty, class) = (op.srcs()[index], op.src_class(index));
+    let ty = op.srcs()[index];
     let always_literal = match index {
         0 => op == Opcode::SSetregImm32B32,
         1 => op.flags().contains(Flags::LITERAL_SRC1),
@@ -138,6 +142,7 @@ fn src_fits(chip: Chip, inst: &Inst, index: usize) -> bool {
     if index == 0 && op.format().is_vector_memory() {
         return address_fits(chip, inst);
     }
+    let class = op.src_class(index);
     let takes_constants = matches!(class, Class::Scalar | Class::Any);
     let kind_fits = match src {
         Operand::Reg(_) if index == 1 && op.format() == Format::Flat => false,
@@ -203,15 +208,15 @@ fn address_fits(chip: Chip, inst: &Inst) -> bool {
 
 fn fits_constant_bus(inst: &Inst) -> bool {
     let flags = inst.op.flags();
-    let implicit = [(Flags::READS_VCC, Reg::VCC), (Flags::READS_M0, Reg::M0)];
-    let implicit = implicit.into_iter().filter(|(flag, _)| flags.contains(*flag)).map(|(_, reg)| Operand::Reg(reg));
     // M0 reaches a lane selector by a path of its own.
     let selects_by_m0 = inst.op == Opcode::VWritelaneB32 && inst.srcs[1] == Operand::Reg(Reg::M0);
     let sources = if selects_by_m0 { &inst.srcs[..1] } else { &inst.srcs[..] };
+    let mut bus = None;
+    let mut takes = |value: Operand| *bus.get_or_insert(value) == value;
     let on_bus = |src: &Operand| src.is_in(File::Sgpr) || matches!(src, Operand::Literal(_) | Operand::State(_));
-    let mut values = sources.iter().copied().filter(on_bus).chain(implicit);
-    let first = values.next();
-    values.all(|value| Some(value) == first)
+    sources.iter().all(|src| !on_bus(src) || takes(*src))
+        && (!flags.contains(Flags::READS_VCC) || takes(Reg::VCC.into()))
+        && (!flags.contains(Flags::READS_M0) || takes(Reg::M0.into()))
 }
 
 fn is_well_placed(inst: &Inst) -> bool {

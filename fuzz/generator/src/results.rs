@@ -133,11 +133,14 @@ impl Body<'_> {
 }
 
 /// The values that some effect or terminator depends on.
-struct Liveness(Vec<bool>);
+struct Liveness {
+    is_live: Vec<bool>,
+    pending: Vec<Value>,
+}
 
 impl Liveness {
     fn new(function: &Function) -> Self {
-        let mut live = Self(vec![false; function.value_count()]);
+        let mut live = Self { is_live: vec![false; function.value_count()], pending: Vec::new() };
         let effects =
             function.insts().map(|(_, value)| value).filter(|&it| function[it].op.effects() == Effects::Writes);
         // An effect needs its operands, but that is no use of its own result.
@@ -147,14 +150,14 @@ impl Liveness {
     }
 
     fn contains(&self, value: Value) -> bool {
-        self.0[value.as_u32() as usize]
+        self.is_live[value.as_u32() as usize]
     }
 
     fn mark(&mut self, function: &Function, value: Value) {
-        let mut pending = vec![value];
-        while let Some(value) = pending.pop() {
-            if !std::mem::replace(&mut self.0[value.as_u32() as usize], true) {
-                pending.extend(&function[value].args);
+        self.pending.push(value);
+        while let Some(value) = self.pending.pop() {
+            if !std::mem::replace(&mut self.is_live[value.as_u32() as usize], true) {
+                function[value].args.iter().for_each(|&arg| self.pending.push(arg));
             }
         }
     }

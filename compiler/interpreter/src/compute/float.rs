@@ -92,8 +92,8 @@ impl Operation<'_> {
         if let Some(poison) = Cell::poison_of(cells) {
             return poison;
         }
-        let is_fusable = *self.op == Op::Intrinsic(Intrinsic::FMulAdd)
-            || *self.op == Op::Intrinsic(Intrinsic::Fma) && self.context.flags.contains(Flags::REASSOCIATE);
+        let is_fusable = matches!(self.op, Op::Intrinsic(Intrinsic::FMulAdd))
+            || matches!(self.op, Op::Intrinsic(Intrinsic::Fma)) && self.context.flags.contains(Flags::REASSOCIATE);
         if is_fusable {
             let product = self.other(&Op::Binary(BinaryOp::FMul), &cells[..2]);
             let unfused = self.other(&Op::Binary(BinaryOp::FAdd), &[product, cells[2]]);
@@ -283,7 +283,7 @@ impl Operation<'_> {
     /// Adds the fused results to `out`, the unfused ones of this addition or subtraction.
     pub(crate) fn allow_fusion(&self, addends: &[Addend<Operand<'_>>; 2], args: &[Operand<'_>], out: &mut [Column]) {
         let Scalar::Float(kind) = self.result else { return };
-        let subtracts = *self.op == Op::Binary(BinaryOp::FSub);
+        let subtracts = matches!(self.op, Op::Binary(BinaryOp::FSub));
         let negate_if = |negate: bool, cell| if negate { self.other(&Op::FNeg, &[cell]) } else { cell };
         for (element, out) in out.iter_mut().enumerate() {
             for lane in lanes_of(self.context.active) {

@@ -110,7 +110,7 @@ impl Lanes<'_> {
 
     #[inline(never)]
     fn loose_lanes(self, columns: &[&Column], flow: Flow, checked: bool, function: &dyn Fn(&[u64]) -> Option<u64>) {
-        let fragile = checked && (!self.flags.is_empty() || *self.operation.op == Op::Intrinsic(Intrinsic::Abs));
+        let fragile = checked && (!self.flags.is_empty() || matches!(self.operation.op, Op::Intrinsic(Intrinsic::Abs)));
         let rule = Rule { flow, operands: self.operation.operands, width: self.operation.result.bits(), fragile };
         let poison = columns.iter().fold(0, |all, column| all | column.poison);
         let loose = columns.iter().fold(0, |all, column| all | column.loose());

@@ -45,7 +45,7 @@ fn lane_result(operation: &Operation<'_>, cells: &[Cell], words: usize) -> Resul
         let Some(value) = at(&lows)? else { return Ok(vec![Cell::Poison; words]) };
         (value, BigInt::ZERO)
     } else {
-        let is_fragile = !operation.context.flags.is_empty() || *operation.op == Op::Intrinsic(Intrinsic::Abs);
+        let is_fragile = !operation.context.flags.is_empty() || matches!(operation.op, Op::Intrinsic(Intrinsic::Abs));
         let (Some(low), Some(high), false) = (at(&lows)?, at(&highs)?, is_fragile) else {
             return Ok(vec![Cell::Doubtful; words]);
         };

@@ -60,7 +60,7 @@ fn addend(
         };
     }
     let hides_another = || passes_on(function, inst) && inst.args.iter().any(|&arg| product(arg) != Product::No);
-    if inst.op == Op::Binary(BinaryOp::FMul) && inst.flags.contains(Flags::CONTRACT) && !hides_another() {
+    if matches!(inst.op, Op::Binary(BinaryOp::FMul)) && inst.flags.contains(Flags::CONTRACT) && !hides_another() {
         let factors = [planner.slots(inst.args[0])?, planner.slots(inst.args[1])?];
         return Ok(Some(Addend::Product { factors, negated }));
     }
@@ -78,7 +78,7 @@ fn is_free(function: &Function, inst: &Inst) -> bool {
     }
     let merges = |flags: Flags| inst.flags.intersects(flags) && inst.args.iter().any(|&arg| !is_input(function, arg));
     let contracts_root =
-        |arg: Value| function[arg].op == Op::Intrinsic(Sqrt) && function[arg].flags.contains(Flags::CONTRACT);
+        |arg: Value| matches!(function[arg].op, Op::Intrinsic(Sqrt)) && function[arg].flags.contains(Flags::CONTRACT);
     let distributes = |&arg: &Value| {
         let sum = &function[arg];
         matches!(sum.op, Op::Binary(BinaryOp::FAdd | BinaryOp::FSub))
@@ -99,7 +99,7 @@ fn is_free(function: &Function, inst: &Inst) -> bool {
         }
         // A rounding may be left out between two conversions.
         Op::Cast(CastOp::FpExt | CastOp::FpTrunc) => {
-            inst.flags.contains(Flags::CONTRACT) && function[inst.args[0]].op == Op::Cast(CastOp::FpTrunc)
+            inst.flags.contains(Flags::CONTRACT) && matches!(function[inst.args[0]].op, Op::Cast(CastOp::FpTrunc))
         }
         _ => false,
     }

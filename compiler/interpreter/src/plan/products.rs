@@ -131,7 +131,7 @@ pub(super) fn passes_on(function: &Function, inst: &Inst) -> bool {
         Op::Phi(_) | Op::Select | Op::Freeze | Op::FNeg | Op::Shuffle(_) => true,
         Op::ExtractElement | Op::InsertElement | Op::ExtractValue(_) | Op::InsertValue(_) => true,
         Op::Cast(CastOp::Bitcast | CastOp::Trunc | CastOp::ZExt) | Op::Binary(And | Or | Xor | Shl | LShr) => true,
-        Op::Cast(CastOp::FpTrunc) => function[inst.args[0]].op == Op::Cast(CastOp::FpExt),
+        Op::Cast(CastOp::FpTrunc) => matches!(function[inst.args[0]].op, Op::Cast(CastOp::FpExt)),
         Op::Intrinsic(Intrinsic::Canonicalize | Intrinsic::FAbs | Intrinsic::CopySign) => true,
         Op::Binary(FAdd | FSub) => inst.args.iter().any(|&arg| has_element(function, arg, |term| term == 0.0)),
         Op::Binary(FMul) => inst.args.iter().any(|&arg| is_unit(function, arg)),

@@ -190,7 +190,7 @@ impl<'m> Run<'_, 'm> {
             }
         }
         let args = frame.operands(&whole.args);
-        if step.inst.op == Op::Intrinsic(Intrinsic::SetInactive) {
+        if matches!(step.inst.op, Op::Intrinsic(Intrinsic::SetInactive)) {
             out.clone_from_slice(args[1].parts);
             out.iter_mut().zip(args[0].parts).for_each(|(out, value)| out.copy(value, active, !active));
         } else {

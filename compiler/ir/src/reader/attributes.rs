@@ -154,7 +154,7 @@ impl Parser<'_> {
             "readonly" => attributes.read_only = true,
             "writeonly" => attributes.write_only = true,
             "readnone" => (attributes.read_only, attributes.write_only) = (true, true),
-            "align" if self.peek() == "(" => attributes.align = Some(self.parenthesized(Self::alignment)?),
+            "align" if self.is_next("(") => attributes.align = Some(self.parenthesized(Self::alignment)?),
             "align" => attributes.align = Some(self.alignment()?),
             "dereferenceable" => attributes.dereferenceable = self.parenthesized(Self::number)?,
             "range" => {
@@ -195,7 +195,7 @@ impl Parser<'_> {
 
     fn float_classes(&mut self) -> Parsed<u16> {
         let mut classes = 0;
-        while self.peek() != ")" {
+        while !self.is_next(")") {
             classes |=
                 self.expect_with("a class of floats", |text| meaning(FLOAT_CLASSES, text).or(text.parse().ok()))?;
         }

@@ -1,5 +1,7 @@
 //! The bodies of functions: local names, blocks and terminators.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use super::constants::Term;
@@ -102,7 +104,7 @@ impl<'a> Parser<'a> {
         let mut function = scope.function;
         function.layout = scope.layout;
         if let Err(error) = verify_function(&self.module, &function) {
-            let at = item.tokens.clone().find(|&at| self.tokens.get(at).line == error.line).unwrap_or(item.name);
+            let at = item.tokens.clone().find(|&at| self.tokens.line(at) == error.line).unwrap_or(item.name);
             return Err(self.invalid(at, error.message));
         }
         self.module.functions[id] = function;
@@ -211,7 +213,7 @@ impl<'a> Parser<'a> {
     }
 
     fn statement(&mut self, past_phis: &mut bool) -> Parsed<()> {
-        if self.kind() == Kind::Label || self.peek() == "}" {
+        if self.kind() == Kind::Label || self.is_next("}") {
             return Err(self.expected("`ret`, `br` or another end of the block"));
         }
         let name = (self.kind() == Kind::Local).then_some(self.at);
@@ -219,7 +221,7 @@ impl<'a> Parser<'a> {
             self.at += 1;
             self.expect("=")?;
         }
-        if std::mem::replace(past_phis, self.peek() != "phi") && !*past_phis {
+        if std::mem::replace(past_phis, !self.is_next("phi")) && !*past_phis {
             return Err(self.invalid(self.at, "PHIs must come first in their block"));
         }
         let mut notes = Notes::default();
@@ -234,15 +236,9 @@ impl<'a> Parser<'a> {
 
     fn define_inst(&mut self, name: Option<usize>, mut inst: Inst, notes: Notes) -> Parsed<()> {
         inst.flags |= notes.flags | self.implied_flags(&inst);
-        let ty = inst.ty;
-        let key = name.map_or(Name::Number(self.scope.next_number), |at| self.tokens.name(at));
-        let value = match self.scope.values.get(&key).filter(|_| ty != Type::Void) {
-            Some(&Mention { id, awaited_at: Some(used_at) }) => {
-                self.check_type(used_at, ty, self.type_of(id))?;
-                self.scope.function[id] = inst;
-                id
-            }
-            _ => self.scope.function.add_inst(inst),
+        let value = match inst.ty {
+            Type::Void => self.scope.function.add_inst(inst),
+            _ => self.add_named(name, inst)?,
         };
         self.scope.place(value);
         let is_stated = |attributes: &ValueAttributes| *attributes != ValueAttributes::default();
@@ -252,10 +248,32 @@ impl<'a> Parser<'a> {
         if is_stated(&notes.result) {
             self.scope.function.facts.insert(value, notes.result);
         }
-        if ty == Type::Void { Ok(()) } else { self.name_value(name, value) }
+        Ok(())
+    }
+
+    /// Adds an instruction that has a result, in the place that an earlier use has kept for it if there is one.
+    fn add_named(&mut self, token: Option<usize>, inst: Inst) -> Parsed<Value> {
+        let name = self.new_name(token);
+        let spelling = name.spelling();
+        let Scope { values, function, .. } = &mut self.scope;
+        let id = match values.entry(name) {
+            Entry::Vacant(entry) => entry.insert(Mention { id: function.add_inst(inst), awaited_at: None }).id,
+            Entry::Occupied(mut entry) => {
+                let (id, awaited_at) = (entry.get().id, entry.get_mut().awaited_at.take());
+                let used_at = awaited_at.ok_or_else(|| self.redefined(token.unwrap_or(self.at)))?;
+                self.check_type(used_at, inst.ty, self.type_of(id))?;
+                self.scope.function[id] = inst;
+                id
+            }
+        };
+        self.scope.function.names.insert(id, spelling);
+        Ok(id)
     }
 
     fn implied_flags(&self, inst: &Inst) -> Flags {
+        if self.scope.implied_flags.is_empty() {
+            return Flags::empty();
+        }
         let has_floats = || inst.ty.is_float() || inst.args.iter().any(|&arg| self.type_of(arg).is_float());
         self.scope.implied_flags
             & match inst.op {
@@ -273,7 +291,7 @@ impl<'a> Parser<'a> {
                 Type::Void => Terminator::Return(None),
                 ty => Terminator::Return(Some(self.value(ty)?)),
             },
-            "br" if self.peek() == "label" => Terminator::Jump(self.label()?),
+            "br" if self.is_next("label") => Terminator::Jump(self.label()?),
             "br" => Terminator::Branch {
                 condition: self.typed_value()?,
                 then: self.next_label()?,

@@ -22,7 +22,7 @@ impl Parser<'_> {
         let convention = self.convention()?;
         let (ty, attributes) = self.result_and_attributes()?;
         notes.result = attributes;
-        if self.peek() == "(" {
+        if self.is_next("(") {
             self.skip_group("(")?;
         }
         match self.peek() {
@@ -56,12 +56,12 @@ impl Parser<'_> {
 
     fn call_attributes(&mut self, convention: CallingConvention) -> Parsed<()> {
         let mut dropped = Stated::new(FunctionAttributes::default_for(convention));
-        while self.line() == self.tokens.get(self.at - 1).line
+        while self.line() == self.tokens.line(self.at - 1)
             && !is_opcode(self.peek())
             && !self.peek().starts_with("#dbg_")
             && self.function_attribute(&mut dropped)?
         {}
-        if self.peek() == "[" { Err(self.unsupported("operand bundles")) } else { Ok(()) }
+        if self.is_next("[") { Err(self.unsupported("operand bundles")) } else { Ok(()) }
     }
 
     fn function_call(&mut self, convention: CallingConvention, ty: Type, notes: &mut Notes) -> Parsed<Inst> {

@@ -85,10 +85,14 @@ impl Parser<'_> {
 
     pub(super) fn flags(&mut self) -> Flags {
         let mut flags = Flags::empty();
+        // Mostly a type comes next, and no flag starts with `i` and a digit.
+        if matches!(self.peek().as_bytes(), [b'i', b'0'..=b'9', ..]) {
+            return flags;
+        }
         while let Some(flag) = self.eat_with(|word| meaning(FLAG_WORDS, word)) {
             flags |= flag;
         }
-        if self.peek() == "inrange" {
+        if self.is_next("inrange") {
             self.skip_attribute();
         }
         flags
@@ -173,7 +177,7 @@ impl Parser<'_> {
     pub(super) fn leading_type(&mut self, read_type: fn(&mut Self) -> Parsed<Type>) -> Parsed<Type> {
         let start = self.at;
         let ty = read_type(self)?;
-        if self.peek() != "," && self.tokens.text(self.at - 1) == "*" {
+        if !self.is_next(",") && self.tokens.text(self.at - 1) == "*" {
             return Err(self.invalid(start, super::other_files::OLD_SYNTAX));
         }
         self.expect(",").map(|()| ty)
@@ -201,7 +205,7 @@ impl Parser<'_> {
         // Constant expressions are computed in the entry block, which dominates every predecessor.
         let (own_block, mut seen) = (self.scope.block, FxHashMap::default());
         self.scope.block = self.scope.entry();
-        let mut more = self.peek() == "[";
+        let mut more = self.is_next("[");
         while more {
             self.expect("[")?;
             let (value_start, value) = (self.at, self.value(phi.ty)?);

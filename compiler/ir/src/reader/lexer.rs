@@ -10,7 +10,7 @@ use super::ReadError;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[logos(skip r"[ \t\r\x0C\x00]+")]
-#[logos(skip r";[^\r\n]*")]
+#[logos(skip(r";[^\r\n]*", allow_greedy = true))]
 pub(super) enum Kind {
     #[regex(r"[-+]?[a-zA-Z$._][-a-zA-Z$._0-9]*")]
     Word,
@@ -53,18 +53,31 @@ pub(super) enum Kind {
     End,
 }
 
+impl Kind {
+    fn fits_in_label(self) -> bool {
+        matches!(self, Self::Word | Self::Integer | Self::Decimal | Self::Hex | Self::String)
+    }
+}
+
 fn skip_past(lexer: &mut Lexer<Kind>, end: &str) -> bool {
     lexer.remainder().find(end).map(|length| lexer.bump(length + end.len())).is_some()
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Token {
-    pub(super) kind: Kind,
-    pub(super) line: u32,
+struct Token {
+    kind: Kind,
+    line: u32,
     start: u32,
+    /// Where its text ends. An opening bracket, which is one byte, has the index after its partner here.
     end: u32,
-    /// The index of the next token; for an opening bracket, that of the one after its partner.
-    after: u32,
+}
+
+impl Token {
+    #[inline(always)]
+    fn bytes(self) -> Range<usize> {
+        let end = if self.kind == Kind::Open { self.start + 1 } else { self.end };
+        self.start as usize..end as usize
+    }
 }
 
 /// A text with its tokens. An index past the last token means [`Kind::End`].
@@ -94,56 +107,50 @@ impl Name<'_> {
 impl<'a> Tokens<'a> {
     pub(super) fn new(source: &'a str) -> Result<Self, ReadError> {
         super::other_files::check_length(source.len())?;
-        let mut list =
-            Self { source, tokens: Vec::with_capacity(source.len() * 2 / 5), has_stars: source.contains('*') };
+        let (mut tokens, mut brackets) = (Vec::<Token>::with_capacity(source.len() * 2 / 5), Vec::new());
         let mut line = 1;
         for (kind, span) in Kind::lexer(source).spanned() {
             let kind = kind.map_err(|()| stray_character(source, span.start))?;
-            if kind == Kind::Newline {
-                line += 1;
-                continue;
+            let mut token = Token { kind, line, start: span.start as u32, end: span.end as u32 };
+            match kind {
+                Kind::Newline => line += 1,
+                Kind::Open | Kind::Close => brackets.push(tokens.len() as u32),
+                // Labels such as `1.exit:` are first taken for several tokens.
+                Kind::Label => {
+                    while let Some(part) = tokens.pop_if(|last| last.end == token.start && last.kind.fits_in_label()) {
+                        token.start = part.start;
+                    }
+                }
+                // Quoted text and block comments may span lines.
+                _ if matches!(source.as_bytes()[span.end - 1], b'"' | b'/') => {
+                    line += source[span].matches('\n').count() as u32
+                }
+                _ => {}
             }
-            let mut start = span.start as u32;
-            // Labels such as `1.exit:` are first taken for several tokens.
-            let in_label = |kind| matches!(kind, Kind::Word | Kind::Integer | Kind::Decimal | Kind::Hex | Kind::String);
-            while kind == Kind::Label
-                && let Some(part) = list.tokens.pop_if(|last| last.end == start && in_label(last.kind))
-            {
-                start = part.start;
-            }
-            if kind != Kind::Blank {
-                list.push(kind, line, start..span.end as u32);
-            }
-            // Quoted text and block comments may span lines.
-            if matches!(source.as_bytes()[span.end - 1], b'"' | b'/') {
-                line += source[span].matches('\n').count() as u32;
+            if !matches!(kind, Kind::Blank | Kind::Newline) {
+                tokens.push(token);
             }
         }
-        let (line, end) = list.tokens.last().map_or((1, 0..0), |last| (last.line, last.start..last.end));
-        list.push(Kind::End, line, end);
-        list.pair_brackets()?;
+        tokens.push(Token { kind: Kind::End, line: tokens.last().map_or(1, |last| last.line), start: 0, end: 0 });
+        let mut list = Self { source, tokens, has_stars: source.contains('*') };
+        list.pair_brackets(&brackets)?;
         Ok(list)
     }
 
-    fn push(&mut self, kind: Kind, line: u32, Range { start, end }: Range<u32>) {
-        self.tokens.push(Token { kind, line, start, end, after: self.tokens.len() as u32 + 1 });
-    }
-
-    fn pair_brackets(&mut self) -> Result<(), ReadError> {
+    fn pair_brackets(&mut self, brackets: &[u32]) -> Result<(), ReadError> {
         let mut open = Vec::new();
         let unclosed = |list: &Self, at| list.error(at, format!("this `{}` is never closed", list.text(at)));
-        for at in 0..self.tokens.len() {
-            match self.tokens[at].kind {
-                Kind::Open => open.push(at),
-                Kind::Close => {
-                    let pairs = |&from: &usize| closer(self.text(from)).as_bytes()[0] == self.text(at).as_bytes()[0];
-                    match open.pop() {
-                        Some(from) if pairs(&from) => self.tokens[from].after = at as u32 + 1,
-                        Some(from) if open.iter().any(pairs) => return Err(unclosed(self, from)),
-                        _ => return Err(self.error(at, format!("this `{}` closes nothing", self.text(at)))),
-                    }
-                }
-                _ => {}
+        for at in brackets.iter().map(|&at| at as usize) {
+            if self.tokens[at].kind == Kind::Open {
+                open.push(at);
+                continue;
+            }
+            let byte = |at: usize| self.source.as_bytes()[self.tokens[at].start as usize];
+            let pairs = |&from: &usize| matches!(&[byte(from), byte(at)], b"()" | b"[]" | b"{}" | b"<>");
+            match open.pop() {
+                Some(from) if pairs(&from) => self.tokens[from].end = at as u32 + 1,
+                Some(from) if open.iter().any(pairs) => return Err(unclosed(self, from)),
+                _ => return Err(self.error(at, format!("this `{}` closes nothing", self.text(at)))),
             }
         }
         open.pop().map_or(Ok(()), |from| Err(unclosed(self, from)))
@@ -154,7 +161,7 @@ impl<'a> Tokens<'a> {
         self.tokens.len() - 1
     }
 
-    pub(super) fn get(&self, at: usize) -> Token {
+    fn get(&self, at: usize) -> Token {
         self.tokens[at.min(self.count())]
     }
 
@@ -162,9 +169,13 @@ impl<'a> Tokens<'a> {
         self.get(at).kind
     }
 
+    pub(super) fn line(&self, at: usize) -> u32 {
+        self.get(at).line
+    }
+
     /// The token's bytes. The end of the file points at the last token.
     pub(super) fn span(&self, at: usize) -> Range<usize> {
-        self.get(at).start as usize..self.get(at).end as usize
+        self.get(at.min(self.count().saturating_sub(1))).bytes()
     }
 
     /// The bytes of some tokens, of which there is at least one.
@@ -174,15 +185,21 @@ impl<'a> Tokens<'a> {
 
     #[inline]
     pub(super) fn text(&self, at: usize) -> &'a str {
-        match self.tokens.get(at) {
-            Some(token) if token.kind != Kind::End => &self.source[token.start as usize..token.end as usize],
-            _ => "",
-        }
+        self.tokens.get(at).map_or("", |token| &self.source[token.bytes()])
+    }
+
+    /// Whether a token has this text, which is not empty.
+    #[inline(always)]
+    pub(super) fn is(&self, at: usize, text: &str) -> bool {
+        self.tokens.get(at).is_some_and(|token| self.source.as_bytes().get(token.bytes()) == Some(text.as_bytes()))
     }
 
     /// The index after a token, or after the whole group that it opens.
     pub(super) fn after(&self, at: usize) -> usize {
-        self.get(at).after as usize
+        match self.get(at) {
+            Token { kind: Kind::Open, end, .. } => end as usize,
+            _ => at.min(self.count()) + 1,
+        }
     }
 
     /// The name in a label or in a token that starts with a sigil.

@@ -8,8 +8,8 @@ use crate::{Bits, FloatKind, limits};
 
 /// An integer, cut to its width as LLVM does.
 pub(super) fn integer(text: &str, width: u32) -> Option<Bits> {
-    if let Ok(small) = text.parse() {
-        return Some(Bits::from_signed(small, width));
+    if let Ok(small) = text.parse::<i64>() {
+        return Some(Bits::from_signed(small.into(), width));
     }
     let value = match text.split_at_checked(3) {
         _ if width == 1 && matches!(text, "true" | "false") => BigInt::from(text == "true"),

@@ -48,12 +48,17 @@ impl<'a> Parser<'a> {
         self.tokens.text(self.at)
     }
 
+    #[inline(always)]
+    pub(super) fn is_next(&self, text: &str) -> bool {
+        self.tokens.is(self.at, text)
+    }
+
     pub(super) fn kind(&self) -> Kind {
         self.tokens.kind(self.at)
     }
 
     pub(super) fn line(&self) -> u32 {
-        self.tokens.get(self.at).line
+        self.tokens.line(self.at)
     }
 
     pub(super) fn bump(&mut self) -> &'a str {
@@ -63,7 +68,7 @@ impl<'a> Parser<'a> {
 
     #[inline(always)]
     pub(super) fn eat(&mut self, text: &str) -> bool {
-        let is_next = self.peek() == text;
+        let is_next = self.is_next(text);
         self.at += usize::from(is_next);
         is_next
     }
@@ -113,7 +118,7 @@ impl<'a> Parser<'a> {
     /// Takes a word, and the parentheses after it if there are any.
     pub(super) fn skip_attribute(&mut self) {
         self.at += 1;
-        if self.peek() == "(" {
+        if self.is_next("(") {
             self.at = self.tokens.after(self.at);
         }
     }
@@ -197,7 +202,7 @@ impl<'a> Parser<'a> {
     /// Blames the line of the last token taken.
     #[cold]
     pub(super) fn unsupported(&self, construct: impl Into<String>) -> Box<Failure> {
-        let line = self.tokens.get(self.at.saturating_sub(1)).line;
+        let line = self.tokens.line(self.at.saturating_sub(1));
         Box::new(Failure::Unsupported(Unsupported { construct: construct.into(), line }))
     }
 }

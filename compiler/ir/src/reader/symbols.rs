@@ -130,7 +130,7 @@ impl<'a> Parser<'a> {
                 _ => return Err(self.expected("a property of a global")),
             }
         }
-        while matches!(self.kind(), Kind::Hash | Kind::String) || self.peek() == "=" {
+        while matches!(self.kind(), Kind::Hash | Kind::String) || self.is_next("=") {
             self.at += 1;
         }
         let global = &mut self.module.globals[id];

@@ -20,7 +20,7 @@ pub(super) struct TypeCache {
 impl Parser<'_> {
     /// A type that may be void, and is small enough to be a value.
     pub(super) fn result_type(&mut self) -> Parsed<Type> {
-        if self.peek() == "void" && self.typed_pointer().is_none() {
+        if self.is_next("void") && self.typed_pointer().is_none() {
             self.at += 1;
             return Ok(Type::Void);
         }
@@ -45,7 +45,7 @@ impl Parser<'_> {
             return Ok(Type::ptr(space));
         }
         match self.kind() {
-            Kind::Open if self.peek() != "(" => return self.nested(Self::composite_type),
+            Kind::Open if !self.is_next("(") => return self.nested(Self::composite_type),
             Kind::Local => return self.nested(Self::named_type),
             _ => {}
         }
@@ -116,7 +116,7 @@ impl Parser<'_> {
     }
 
     fn composite_type(&mut self) -> Parsed<Type> {
-        if self.peek() == "{" || self.peek() == "<" && self.tokens.text(self.at + 1) == "{" {
+        if self.is_next("{") || self.is_next("<") && self.tokens.text(self.at + 1) == "{" {
             let packed = self.eat("<");
             let fields = self.list("{", Self::ty)?;
             if packed {

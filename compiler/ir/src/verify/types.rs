@@ -5,7 +5,23 @@ use crate::{
     Symbol, Type, Value,
 };
 
+#[inline(always)]
 pub(super) fn check_inst(module: &Module, function: &Function, inst: &Inst) -> Result<(), String> {
+    let ty = |&arg: &Value| function[arg].ty;
+    if let (Op::Binary(op), [a, b]) = (&inst.op, &inst.args[..])
+        && can_combine(*op, ty(a), ty(b), inst.ty)
+    {
+        return Ok(());
+    }
+    check_other(module, function, inst)
+}
+
+#[inline(always)]
+fn can_combine(op: BinaryOp, a: Type, b: Type, ty: Type) -> bool {
+    a == ty && b == ty && if op >= BinaryOp::FAdd { ty.is_float() } else { ty.is_int() }
+}
+
+fn check_other(module: &Module, function: &Function, inst: &Inst) -> Result<(), String> {
     let ty = |&arg: &Value| function[arg].ty;
     let accepts = |args: &[Type]| is_well_typed(module, function, inst, args);
     let is_accepted = match &inst.args[..] {
@@ -35,9 +51,6 @@ fn is_well_typed(module: &Module, function: &Function, inst: &Inst, args: &[Type
     let bools = |like: Type| like.with_element(Scalar::Int(1));
     match (&inst.op, args) {
         (Op::Phi(_), _) => ty != Type::Void && args.iter().all(|&arg| arg == ty),
-        (Op::Binary(op), &[a, b]) => {
-            a == ty && b == ty && if *op >= BinaryOp::FAdd { ty.is_float() } else { ty.is_int() }
-        }
         (Op::FNeg, &[a]) => a == ty && ty.is_float(),
         (Op::ICmp(_), &[a, b]) => a == b && (a.is_int() || a.is_pointer()) && ty == bools(a),
         (Op::FCmp(_), &[a, b]) => a == b && a.is_float() && ty == bools(a),

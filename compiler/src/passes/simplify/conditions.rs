@@ -112,7 +112,7 @@ impl Simplifier<'_> {
         }
         let arms = [(if_true, 1), (if_false, 2)].map(|(arm, side)| {
             let inner = self.inst(arm);
-            if inner.op == Op::Select && inner.args[0] == condition { inner.args[side] } else { arm }
+            if matches!(inner.op, Op::Select) && inner.args[0] == condition { inner.args[side] } else { arm }
         });
         if arms != [if_true, if_false] {
             return Some(self.emit(Op::Select, ty, &[condition, arms[0], arms[1]]));
@@ -155,7 +155,7 @@ impl Simplifier<'_> {
         if !matches!((&inst.op, inst.ty), (Op::Binary(_) | Op::Cast(_), Type::Scalar(_))) {
             return None;
         }
-        let position = inst.args.iter().position(|&operand| self.inst(operand).op == Op::Select)?;
+        let position = inst.args.iter().position(|&operand| matches!(self.inst(operand).op, Op::Select))?;
         let select = self.inst(inst.args[position]);
         if !self.has_one_use(inst.args[position]) || self.ty(select.args[0]) != Type::I1 {
             return None;

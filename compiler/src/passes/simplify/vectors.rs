@@ -57,7 +57,7 @@ impl Simplifier<'_> {
 
     pub(super) fn simplify_insert(&mut self, vector: Value, element: Value, index: Value) -> Option<Value> {
         let source = self.inst(element);
-        let is_there = source.op == Op::ExtractElement && source.args[..] == [vector, index];
+        let is_there = matches!(source.op, Op::ExtractElement) && source.args[..] == [vector, index];
         (is_there || self.as_constant(element) == Some(&Constant::Poison)).then_some(vector)
     }
 

@@ -12,6 +12,9 @@ use crate::regalloc::registers::RegisterSet;
 /// For each register, the values that the plan keeps in it from block to block, each with where a stay starts.
 pub(super) type Tenants = Vec<Vec<(u32, Value)>>;
 
+/// Up to so many values, each loop may look at all of them.
+const FEW_VALUES: usize = 4096;
+
 impl Walk<'_> {
     /// Starts from the last predecessor that has been walked.
     pub(super) fn enter(&mut self, block: Block) {
@@ -24,19 +27,33 @@ impl Walk<'_> {
             if last >= block {
                 self.prepare_loop(self.program.blocks[last].last_step());
             }
-            self.entries[block] = self.contents();
+            self.entries[block] = self.snapshot();
             self.place_phis(data);
         }
     }
 
+    pub(super) fn leave(&mut self, block: Block) {
+        (self.exits[block], self.walked) = (self.snapshot(), Some(block));
+    }
+
     /// Fills the registers as they are at the end of `block`, with the values that pass `is_live`.
     fn resume(&mut self, block: Block, is_live: impl Fn(Value) -> bool) {
+        if self.walked.take() == Some(block) {
+            for index in self.exits[block].clone() {
+                let (value, _) = self.snapshots[index];
+                if !is_live(value) {
+                    self.release(value);
+                }
+            }
+            return;
+        }
         for register in std::mem::take(&mut self.occupied).iter() {
             if let Some(value) = self.holders[usize::from(register)].take() {
                 self.states[value.index()].home = None;
             }
         }
-        for &(value, register) in self.exits[block].iter().filter(|&&(value, _)| is_live(value)) {
+        for &(value, register) in self.snapshots[self.exits[block].clone()].iter().filter(|&&(value, _)| is_live(value))
+        {
             self.holders[usize::from(register)] = Some(value);
             self.occupied.insert(register);
             self.states[value.index()].home = Some(register);
@@ -49,14 +66,18 @@ impl Walk<'_> {
         let (start, end) = (position(self.step, Phase::Shuffle), position(last_step, Phase::Write));
         let is_used = |walk: &Self, value| walk.next_uses().is_used_in(value, walk.step, last_step);
         if (Segment { start, end, origin: None }).conflicts(&self.plan.crowded) {
-            let passing = self.contents().into_iter().filter(|&(value, _)| !is_used(self, value));
+            let passing = self.contents().filter(|&(value, _)| !is_used(self, value));
             passing.collect::<Vec<_>>().into_iter().for_each(|(value, _)| self.release(value));
+        }
+        // Mostly every live value is in a register, which is quick to see if few cross blocks.
+        let is_absent = |value| self.home(value).is_none() && self.liveness.crosses(value, self.step);
+        if self.program.values.len() <= FEW_VALUES && !self.liveness.crossing.iter().any(is_absent) {
+            return;
         }
         let tenants = (0..).zip(self.tenants.get_or_init(|| self.find_tenants()));
         let absent = tenants.filter(|&(register, _)| self.is_free(register)).filter_map(|(register, tenants)| {
             let &(_, value) = tenants[..tenants.partition_point(|&(from, _)| from <= start)].last()?;
-            let is_absent = self.liveness.crosses(value, self.step) && self.home(value).is_none();
-            (is_absent && is_used(self, value)).then_some((value, register))
+            (is_absent(value) && is_used(self, value)).then_some((value, register))
         });
         absent.collect::<Vec<_>>().into_iter().for_each(|(value, register)| self.settle(value, register));
     }
@@ -104,12 +125,12 @@ impl Walk<'_> {
     pub(super) fn connect_joins(&mut self) {
         let (program, bank) = (self.program, self.bank);
         for (block, data) in program.blocks_of(bank).filter(|(_, data)| data.predecessors(bank).len() > 1) {
-            let entry = std::mem::take(&mut self.entries[block]);
             for (edge, &from) in data.predecessors(bank).iter().enumerate() {
                 self.resume(from, |_| true);
                 self.step = program.blocks[from].last_step();
                 let (mut moves, mut settled) = (Vec::new(), RegisterSet::default());
-                for &(value, register) in &entry {
+                for index in self.entries[block].clone() {
+                    let (value, register) = self.snapshots[index];
                     if self.home(value) == Some(register) {
                         settled.insert(register);
                     } else {

@@ -11,8 +11,9 @@ mod slots;
 mod step;
 
 use std::cell::OnceCell;
+use std::ops::Range;
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::{EntityRef, PrimaryMap};
 
 use self::edges::Tenants;
 use self::next_use::NextUses;
@@ -26,6 +27,7 @@ use crate::error::Result;
 use crate::faults::Fault;
 use crate::mir::{Bank, Block};
 use crate::options::Options;
+use crate::tables::table;
 
 /// Where a line is added: before or after the step with this index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,8 +74,10 @@ pub(super) fn assign(
         wanted: [None; FILE_SIZE as usize],
         occupied: RegisterSet::default(),
         states: vec![State::default(); program.values.len()],
-        entries: SecondaryMap::new(),
-        exits: SecondaryMap::new(),
+        entries: table(program.blocks.len()),
+        exits: table(program.blocks.len()),
+        snapshots: Vec::with_capacity(8 * program.blocks.len()),
+        walked: None,
         passing_slots: Vec::new(),
         written: RegisterSet::default(),
         registers: &mut decisions.registers,
@@ -87,7 +91,7 @@ pub(super) fn assign(
             walk.step = index;
             walk.visit_step(step)?;
         }
-        walk.exits[block] = walk.contents();
+        walk.leave(block);
     }
     walk.connect_joins();
     let slots = walk.assign_slots();
@@ -122,8 +126,12 @@ struct Walk<'a> {
     occupied: RegisterSet,
     states: Vec<State>,
     /// What the registers hold where a join starts, without its PHIs, and where a block ends.
-    entries: SecondaryMap<Block, Vec<(Value, u16)>>,
-    exits: SecondaryMap<Block, Vec<(Value, u16)>>,
+    entries: PrimaryMap<Block, Range<usize>>,
+    exits: PrimaryMap<Block, Range<usize>>,
+    /// The values and registers that those are parts of.
+    snapshots: Vec<(Value, u16)>,
+    /// The block at whose end the registers are as they are now.
+    walked: Option<Block>,
     /// For each slot that serves one parallel copy, its step. They are numbered after the values' slots.
     passing_slots: Vec<usize>,
     written: RegisterSet,
@@ -135,14 +143,19 @@ impl Walk<'_> {
     fn find_last_uses(&mut self, block: Block) {
         let data = &self.program.blocks[block];
         let last_use = |value, step| if self.liveness.crosses(value, data.last_step()) { usize::MAX } else { step };
+        // Nothing looks at them in a block without steps.
+        if data.concerning[self.bank as usize].is_empty() {
+            return;
+        }
         for value in self.occupied.iter().filter_map(|register| self.holders[usize::from(register)]) {
             self.states[value.index()].last_use = last_use(value, data.steps.start);
         }
         for (index, step) in self.program.steps_of(data, self.bank) {
-            self.program.values_of(&(step.uses.start..step.defs.end), self.bank).for_each(|value| {
-                let value = self.plan.resolve(value);
-                self.states[value.index()].last_use = last_use(value, index);
-            });
+            for (_, operand) in self.program.operands_of(&(step.uses.start..step.defs.end), self.bank) {
+                for value in operand.values().map(|value| self.plan.resolve(value)) {
+                    self.states[value.index()].last_use = last_use(value, index);
+                }
+            }
         }
     }
 
@@ -183,10 +196,16 @@ impl Walk<'_> {
         }
     }
 
-    fn contents(&self) -> Vec<(Value, u16)> {
-        let mut contents = Vec::with_capacity(self.occupied.len());
-        contents.extend(self.occupied.iter().filter_map(|register| Some((self.holder(register)?, register))));
-        contents
+    fn contents(&self) -> impl Iterator<Item = (Value, u16)> {
+        self.occupied.iter().filter_map(|register| Some((self.holder(register)?, register)))
+    }
+
+    fn snapshot(&mut self) -> Range<usize> {
+        let start = self.snapshots.len();
+        for register in self.occupied.iter() {
+            self.snapshots.extend(self.holder(register).map(|value| (value, register)));
+        }
+        start..self.snapshots.len()
     }
 
     /// The planned register if it is free and not among `barred`, else the best that is.

@@ -269,9 +269,10 @@ impl<'a> Checker<'a> {
             (Use::Pinned(_, reg), _) => (bank_of(reg), Some(reg), 0),
             (Use::Physical(_) | Use::Undefined(_), _) => return Ok(()),
         };
+        let writes_early = inst.writes_early();
         for (location, dword) in self.locations(bank, pin, first, width(operand, constant_width))?.zip(0..) {
             self.expect(location, self.name(operand, dword))?;
-            if results.iter().any(|result| result.0 == location) && inst.writes_early() {
+            if writes_early && results.iter().any(|result| result.0 == location) {
                 return Err(format!("{location:?} is written before it is read"));
             }
         }
@@ -279,6 +280,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The registers of an operand, if it may start at `first`.
+    #[inline(always)]
     fn locations(
         &self,
         bank: Bank,
@@ -290,7 +292,7 @@ impl<'a> Checker<'a> {
         let bank = pin.map_or(bank, bank_of);
         match pin {
             Some(pin) if pin.first != first => Err(format!("the operand pinned to {} is in {first}", pin.first)),
-            None if first % self.chip.alignment(file_of(bank), count) != 0 => {
+            None if first & (self.chip.alignment(file_of(bank), count) - 1) != 0 => {
                 Err(format!("{count} registers cannot start at {first}"))
             }
             _ => Ok(run(first, count).map(move |register| Location::Register(bank, register))),
