@@ -19,14 +19,14 @@ pub(crate) fn from_bytes(bytes: &[u8]) -> u128 {
 }
 
 /// Makes up to 16 bytes the low ones of a number. The usual sizes need no call.
-#[inline]
+#[inline(always)]
 pub(crate) fn overwrite(bytes: &mut [u8], value: u128) {
-    match bytes.len() {
-        1 => bytes[0] = value as u8,
-        2 => bytes.copy_from_slice(&(value as u16).to_le_bytes()),
-        4 => bytes.copy_from_slice(&(value as u32).to_le_bytes()),
-        8 => bytes.copy_from_slice(&(value as u64).to_le_bytes()),
-        length => bytes.copy_from_slice(&value.to_le_bytes()[..length]),
+    match bytes {
+        [a] => *a = value as u8,
+        [a, b] => [*a, *b] = (value as u16).to_le_bytes(),
+        [a, b, c, d] => [*a, *b, *c, *d] = (value as u32).to_le_bytes(),
+        [a, b, c, d, e, f, g, h] => [*a, *b, *c, *d, *e, *f, *g, *h] = (value as u64).to_le_bytes(),
+        _ => bytes.copy_from_slice(&value.to_le_bytes()[..bytes.len()]),
     }
 }
 

@@ -1,5 +1,7 @@
 //! Each part of wavediff alone, for seeing what a change does to its speed.
 
+use std::hint::black_box;
+
 use criterion::{Criterion, Throughput};
 use wavediff::fuzzing::Recipe;
 use wavediff::ir::{Dialect, FunctionId};
@@ -38,7 +40,9 @@ fn cases(criterion: &mut Criterion) {
     group.throughput(Throughput::Elements(CASES)).sample_size(20);
     group.bench_function("generate", |bencher| bencher.iter(|| generated().collect::<Vec<_>>()));
     group.bench_function("whole", |bencher| {
-        bencher.iter(|| generated().map(|case| case.check(&mut checker, &Builtin)).collect::<Vec<_>>());
+        bencher.iter(|| {
+            recipe.check_each(SEED, 0..CASES, &mut checker, &Builtin, &mut |checked| drop(black_box(checked)))
+        });
     });
 }
 

@@ -55,8 +55,8 @@ fn compile_group(module: &Module, roots: &[FunctionId], options: &Options, resul
         passes::run_apart(module, roots, options, &mut print)?;
     statistics.add(&of_passes);
     let linkage = Linkage::new(&module, &functions, options.chip)?;
-    let mut allocated = Vec::with_capacity(functions.len());
-    let mut footprints = SecondaryMap::new();
+    // One phase at a time, which keeps its code in the processor's caches.
+    let mut selected = Vec::with_capacity(functions.len());
     for &id in functions.iter().filter(|&&id| module.functions[id].has_body()) {
         let (function, mut analyses) = (&module.functions[id], std::mem::take(&mut analyses[id]));
         let uniformity = analyses.uniformity(function);
@@ -76,8 +76,13 @@ fn compile_group(module: &Module, roots: &[FunctionId], options: &Options, resul
         if options.prints_after(SELECT) {
             *printed += &format!("; @{} after {SELECT}\n{machine}\n", function.name);
         }
+        selected.push(machine);
+    }
+    let (mut allocated, mut footprints) = (Vec::with_capacity(selected.len()), SecondaryMap::new());
+    for machine in selected {
+        let id = machine.id;
         let (finished, footprint) = finish(machine, &footprints, options, statistics)?;
-        footprints[id] = Some(footprint).filter(|_| function.linkage != wavediff_ir::Linkage::Weak);
+        footprints[id] = Some(footprint).filter(|_| module.functions[id].linkage != wavediff_ir::Linkage::Weak);
         allocated.push(finished);
     }
     program.add(&module, allocated, options, statistics)

@@ -10,11 +10,15 @@ use wavediff_isa::{Chip, Opcode};
 
 use super::case::build;
 use super::{Case, Checked};
+use crate::batch::Part;
 use crate::{BufferLength, Checker, Compiler, Extent, Key, Llc, OptLevel, Options, has_visible_result};
 
 /// The cases that share one run of llc. Starting it takes as long as compiling four, and one case in 400 ends the run
 /// with a fatal error, so that more would be no cheaper.
 const LLC_BATCH: u64 = 32;
+/// So many cases are generated, then compiled and then run. Each phase has too much code to share the processor's
+/// cache with the others.
+const ROUND: u64 = LLC_BATCH;
 /// The inputs that a case is run on. The second has a partial exec mask, if the entry is no kernel.
 const RUNS: u32 = 2;
 /// The first so many inputs include one whose pointers overlap.
@@ -43,6 +47,21 @@ struct Setting<'a> {
     options: Options,
     programs: wavediff_generator::Options,
     original: Option<&'a Original>,
+}
+
+/// Cases that share a module, and one run of the compiler.
+struct Batch<'a> {
+    numbers: &'a [u64],
+    module: Module,
+    members: Vec<(FunctionId, Options)>,
+    is_mutant: bool,
+}
+
+impl Batch<'_> {
+    fn build(&self, compiler: &dyn Compiler) -> Vec<Part> {
+        let roots: Vec<FunctionId> = self.members.iter().map(|member| member.0).collect();
+        build(&self.module, &roots, &self.members[0].1, compiler)
+    }
 }
 
 /// A kind of case. The same recipe and the same bytes or numbers give the same case on any machine.
@@ -128,20 +147,36 @@ impl Recipe {
         compiler: &dyn Compiler,
         each: &mut dyn FnMut(Checked<'_>),
     ) {
-        let (length, numbers) = (self.batch_len(), Vec::from_iter(numbers));
-        for batch in numbers.chunk_by(|a, b| a / length == b / length) {
-            let (mut module, setting) = (Module::default(), self.setting_of(seed, batch[0]));
-            let add = |&number: &u64| self.add(&mut module, &setting, dice_of(seed, number));
-            let members: Vec<_> = batch.iter().map(add).collect();
-            let roots: Vec<FunctionId> = members.iter().map(|member| member.0).collect();
-            let parts = build(&module, &roots, &members[0].1, compiler);
-            for (&number, &(entry, ref options, _)) in batch.iter().zip(&members) {
-                let build = &parts.iter().find(|part| part.roots.contains(&entry)).expect("a root has a part").build;
-                let report = checker.judge(&module, entry, build.as_ref(), options);
-                let (build, is_mutant) = (build.as_ref().ok(), setting.original.is_some());
-                each(Checked { number, module: &module, entry, options, build, is_mutant, report });
+        let (numbers, length) = (Vec::from_iter(numbers), self.batch_len());
+        for round in numbers.chunk_by(|a, b| a / ROUND == b / ROUND) {
+            let batches =
+                round.chunk_by(|a, b| a / length == b / length).flat_map(|all| all.chunks(compiler.batch_size()));
+            let batches: Vec<Batch<'_>> = batches.map(|numbers| self.batch(seed, numbers)).collect();
+            let builds: Vec<_> = batches.iter().map(|batch| batch.build(compiler)).collect();
+            for (Batch { numbers, module, members, is_mutant }, parts) in batches.into_iter().zip(builds) {
+                for (&number, &(entry, ref options)) in numbers.iter().zip(&members) {
+                    let build =
+                        &parts.iter().find(|part| part.roots.contains(&entry)).expect("a root has a part").build;
+                    let report = checker.judge(&module, entry, build.as_ref(), options);
+                    each(Checked {
+                        number,
+                        module: &module,
+                        entry,
+                        options,
+                        build: build.as_ref().ok(),
+                        is_mutant,
+                        report,
+                    });
+                }
             }
         }
+    }
+
+    fn batch<'a>(&self, seed: u64, numbers: &'a [u64]) -> Batch<'a> {
+        let (mut module, setting) = (Module::default(), self.setting_of(seed, numbers[0]));
+        let add = |&number: &u64| self.add(&mut module, &setting, dice_of(seed, number));
+        let members = numbers.iter().map(add).map(|(entry, options, _)| (entry, options)).collect();
+        Batch { numbers, module, members, is_mutant: setting.original.is_some() }
     }
 
     fn alone(&self, setting: &Setting<'_>, dice: Dice) -> Case {

@@ -3,27 +3,34 @@
 
 use std::sync::Arc;
 
-use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 use wavediff_ir::{FloatKind, Scalar, ValueAttributes};
 
 use super::profile::Profile;
-use crate::bits::{mask, sign_extend};
+use crate::bits::{mask, overwrite, sign_extend};
 
-/// Random choices that are the same on every machine.
-pub(crate) struct Dice(SplitMix64);
+/// Random choices that are the same on every machine. It is SplitMix64, spelled out since every value seeds it anew,
+/// and the library's seeding is not inlined.
+#[derive(Clone, Copy)]
+pub(crate) struct Dice(u64);
 
 impl Dice {
     #[inline]
     pub(crate) fn new(keys: &[u64]) -> Self {
-        Self(SplitMix64::seed_from_u64(
-            keys.iter().fold(0, |seed, key| SplitMix64::seed_from_u64(seed ^ key).next_u64()),
-        ))
+        keys.iter().fold(Self(0), |dice, &key| dice.with(key))
+    }
+
+    /// The dice of one more key.
+    #[inline]
+    fn with(self, key: u64) -> Self {
+        Self(Self(self.0 ^ key).word())
     }
 
     #[inline]
     pub(crate) fn word(&mut self) -> u64 {
-        self.0.next_u64()
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        mixed ^ mixed >> 31
     }
 
     #[inline]
@@ -37,7 +44,11 @@ impl Dice {
     }
 
     pub(crate) fn fill(&mut self, bytes: &mut [u8]) {
-        self.0.fill_bytes(bytes);
+        let (words, rest) = bytes.as_chunks_mut();
+        words.iter_mut().for_each(|word| *word = self.word().to_le_bytes());
+        if !rest.is_empty() {
+            overwrite(rest, self.word().into());
+        }
     }
 
     fn wide(&mut self) -> u128 {
@@ -84,21 +95,13 @@ pub(crate) struct Values {
 impl Values {
     /// Element `index` of a stream. Elements of one `theme`, in whatever stream, sometimes all come from a few extreme
     /// values, so that `INT_MIN` meets `-1` and a value meets its like.
+    #[inline(always)]
     pub(crate) fn draw(&self, stream: u64, index: u64, theme: u64, ty: Scalar, limits: &ValueAttributes) -> u128 {
         let dice = &mut Dice::new(&[self.seed ^ stream.rotate_left(32), index]);
         let width = ty.bits().min(128);
         let value = match (self.mood, ty) {
-            (Mood::Mixed | Mood::NonZero, Scalar::Float(kind)) => {
-                let excluded = limits.excluded_float_classes;
-                let allowed = |bits: &u128| excluded == 0 || Format::of(kind).class(*bits) & excluded == 0;
-                let mut candidates = (0..16).map(|_| self.wild(dice, theme, ty));
-                candidates.find(allowed).unwrap_or(Format::of(kind).whole(1))
-            }
-            (Mood::Mixed, _) => self.wild(dice, theme, ty),
-            (Mood::NonZero, _) => match self.wild(dice, theme, ty) & mask(width) {
-                value if width > 1 && (value == 0 || value == mask(width)) => dice.wide() & !2 | 1,
-                value => value,
-            },
+            (Mood::Mixed, _) if limits.excluded_float_classes == 0 => self.wild(dice, theme, ty),
+            (Mood::Mixed | Mood::NonZero, _) => self.limited(dice, theme, ty, limits.excluded_float_classes),
             (Mood::Random | Mood::Constants, Scalar::Float(kind)) => Format::of(kind).moderate(dice),
             (Mood::Random, _) => dice.wide(),
             (Mood::Constants, _) => {
@@ -108,7 +111,21 @@ impl Values {
             (_, Scalar::Float(kind)) => Format::of(kind).whole(self.tame(dice, stream, index)),
             _ => self.tame(dice, stream, index).into(),
         };
-        within_ranges(value & mask(width), width, limits)
+        if limits.ranges.is_empty() { value & mask(width) } else { within_ranges(value & mask(width), width, limits) }
+    }
+
+    /// A wild value, but none that the mood or the `excluded` classes of floats rule out.
+    #[inline(never)]
+    fn limited(&self, dice: &mut Dice, theme: u64, ty: Scalar, excluded: u16) -> u128 {
+        if let Scalar::Float(kind) = ty {
+            let allowed = |bits: &u128| excluded == 0 || Format::of(kind).class(*bits) & excluded == 0;
+            return (0..16).map(|_| self.wild(dice, theme, ty)).find(allowed).unwrap_or(Format::of(kind).whole(1));
+        }
+        let ones = mask(ty.bits().min(128));
+        match self.wild(dice, theme, ty) & ones {
+            value if self.mood == Mood::NonZero && ones > 1 && (value == 0 || value == ones) => dice.wide() & !2 | 1,
+            value => value,
+        }
     }
 
     fn tame(&self, dice: &mut Dice, stream: u64, index: u64) -> u64 {
@@ -124,7 +141,7 @@ impl Values {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn wild(&self, dice: &mut Dice, theme: u64, ty: Scalar) -> u128 {
         let shared = &mut Dice::new(&[!self.seed, theme]);
         let width = ty.bits().min(128);
@@ -211,9 +228,6 @@ fn boundary(dice: &mut Dice, width: u32) -> u128 {
 }
 
 fn within_ranges(value: u128, width: u32, limits: &ValueAttributes) -> u128 {
-    if limits.ranges.is_empty() {
-        return value;
-    }
     let ranges = limits.ranges.iter().filter_map(|range| {
         let start = range.start.to_u128()?;
         Some((start, range.end.to_u128()?.wrapping_sub(start) & mask(width))).filter(|&(_, length)| length > 0)

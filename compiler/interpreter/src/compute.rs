@@ -243,13 +243,15 @@ pub(crate) fn apply_float_flags(ty: Type, context: Context, parts: &mut [Column]
 
 /// Computes some lanes one by one. A lane that has the operands of the one before it gets the same result.
 fn each_lane(columns: &[&Column], lanes: u64, out: &mut Column, mut compute: impl FnMut(&[Cell]) -> Cell) {
-    let (mut cells, mut last) = ([Cell::Poison; 4], None);
+    let (mut cells, mut last) = ([Cell::Poison; 4], None::<(usize, Cell)>);
     for lane in lanes_of(lanes) {
-        for (cell, column) in cells.iter_mut().zip(columns) {
-            if *cell != column.get(lane) {
-                (*cell, last) = (column.get(lane), None);
+        let result = match last {
+            Some((before, result)) if columns.iter().all(|column| column.has_same_in(before, lane)) => result,
+            _ => {
+                cells.iter_mut().zip(columns).for_each(|(cell, column)| *cell = column.get(lane));
+                last.insert((lane, compute(&cells[..columns.len()]))).1
             }
-        }
-        out.set(lane, *last.get_or_insert_with(|| compute(&cells[..columns.len()])));
+        };
+        out.set(lane, result);
     }
 }

@@ -17,6 +17,8 @@ pub struct Interpreter<'m> {
     pub(crate) module: &'m Module,
     pub(crate) variables: Variables,
     products: Products,
+    /// Whether a guess that an access meets no other has been wrong for this entry.
+    pub(crate) has_guessed_wrong: bool,
     /// The function and source line of everything that can run.
     pub(crate) sites: Vec<(FunctionId, u32)>,
     /// Each plan with the columns of frames that have ended.
@@ -27,7 +29,7 @@ impl<'m> Interpreter<'m> {
     /// An interpreter that has run nothing.
     pub fn new(module: &'m Module) -> Self {
         let (variables, products, sites, plans) = Default::default();
-        Self { module, variables, products, sites, plans }
+        Self { module, variables, products, has_guessed_wrong: false, sites, plans }
     }
 
     /// Runs every work-group of a kernel.
@@ -62,6 +64,7 @@ impl<'m> Interpreter<'m> {
         // What a callee may fuse depends on who calls it.
         if self.products.entry != Some(dispatch.entry) {
             self.products = Products::new(self.module, dispatch.entry);
+            self.has_guessed_wrong = false;
             self.plans.clear();
             self.sites.clear();
         }
@@ -69,9 +72,15 @@ impl<'m> Interpreter<'m> {
         loop {
             let known = memory.contended_words();
             let observer = observer.as_mut().map(|observer| &mut **observer as &mut dyn Observer);
-            let (outcome, trusted_atomics) = Run::new(self, dispatch, memory, observer).finish();
-            if !trusted_atomics || memory.contended_words() == known {
-                return outcome;
+            match Run::new(self, dispatch, memory, observer).finish() {
+                None => {
+                    self.has_guessed_wrong = true;
+                    memory.forget_contention();
+                }
+                Some((outcome, trusted_atomics)) if !trusted_atomics || memory.contended_words() == known => {
+                    return outcome;
+                }
+                Some(_) => {}
             }
         }
     }

@@ -157,8 +157,11 @@ impl Object {
     #[inline(always)]
     fn page(&mut self, offset: u64, supply: &mut Supply) -> &mut Page {
         let address = offset & !(PAGE_BYTES as u64 - 1);
-        if self.pages.get(self.last_page).is_none_or(|page| page.address != address) {
-            self.last_page = self.find_page(address, supply);
+        let is_at = |index: usize| self.pages.get(index).is_some_and(|page| page.address == address);
+        if !is_at(self.last_page) {
+            // Lanes go through pages in the order in which they first did.
+            self.last_page =
+                if is_at(self.last_page + 1) { self.last_page + 1 } else { self.find_page(address, supply) };
         }
         &mut self.pages[self.last_page]
     }
@@ -386,8 +389,24 @@ impl Memory {
         }
     }
 
-    /// Fills `bytes` from memory, and tells whether an atomic read depends on the order of work-items.
+    /// Makes a read that is not atomic and lends its bytes, if there are some, all fixed and in one page.
     #[inline(always)]
+    pub(crate) fn read_plainly(&mut self, at: Location, size: usize, accessor: &Accessor) -> Result<Option<&[u8]>> {
+        let (object, start) = (&mut self.objects[at.object], at.offset as usize % PAGE_BYTES);
+        if !(1..=PAGE_BYTES - start).contains(&size) {
+            return Ok(None);
+        }
+        let (is_shared, range) = (object.segment != Segment::Private && at.writable, start..start + size);
+        let page = object.page(at.offset, &mut self.supply);
+        if !page.contents.is_plain_in(range.clone()) {
+            return Ok(None);
+        }
+        page.note_read(range.clone(), accessor, is_shared)?;
+        Ok(Some(&page.contents.bits()[range]))
+    }
+
+    /// Fills `bytes` from memory, and tells whether an atomic read depends on the order of work-items.
+    #[inline(never)]
     pub(crate) fn read(&mut self, at: Location, accessor: &Accessor, bytes: &mut Bytes) -> Result<bool> {
         let object = &mut self.objects[at.object];
         let is_shared = object.segment != Segment::Private && at.writable;
@@ -403,6 +422,16 @@ impl Memory {
     /// Stores `bytes`, and tells how an atomic write stands to those of other work-items.
     #[inline(always)]
     pub(crate) fn write(&mut self, at: Location, accessor: &Accessor, bytes: &Bytes) -> Result<Contention> {
+        let (object, start) = (&mut self.objects[at.object], at.offset as usize % PAGE_BYTES);
+        if !(at.writable && accessor.scope.is_none() && (1..=PAGE_BYTES - start).contains(&bytes.len())) {
+            return self.write_in_pieces(at, accessor, bytes);
+        }
+        let segment = object.segment;
+        object.page(at.offset, &mut self.supply).write(start, accessor, segment, bytes, 0..bytes.len())
+    }
+
+    #[inline(never)]
+    fn write_in_pieces(&mut self, at: Location, accessor: &Accessor, bytes: &Bytes) -> Result<Contention> {
         if !at.writable {
             return Err(Stop::Undefined(UndefinedKind::StoreToConstant, accessor.lane()));
         }

@@ -96,6 +96,8 @@ pub(crate) struct Plan<'m> {
     /// Where the lanes leave what they return.
     pub(crate) result: Slots,
     pub(crate) bases: SecondaryMap<Value, Base>,
+    /// See [`origin::quiet_params`].
+    pub(crate) quiet_params: Vec<bool>,
     pub(crate) has_no_alias: bool,
     /// The function's first line in the table of source lines.
     pub(crate) site: u32,
@@ -144,9 +146,22 @@ impl<'m> Plan<'m> {
         license::grant(&mut planner, &mut blocks, products)?;
         whole_wave::mark(&mut planner, &mut blocks)?;
         let bases = origin::bases(function, loops.order());
+        let quiet_params = origin::quiet_params(function, &blocks, &bases);
         let Planner { column_count, constants, .. } = planner;
         let has_no_alias = function.params.iter().any(|param| param.attributes.no_alias);
-        Ok(Self { id, function, blocks, params, result, bases, has_no_alias, site, column_count, constants })
+        Ok(Self {
+            id,
+            function,
+            blocks,
+            params,
+            result,
+            bases,
+            quiet_params,
+            has_no_alias,
+            site,
+            column_count,
+            constants,
+        })
     }
 
     /// The columns of a frame, with the constants in place.

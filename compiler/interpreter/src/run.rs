@@ -114,13 +114,13 @@ impl<'r, 'm> Run<'r, 'm> {
         }
     }
 
-    /// The outcome, and whether it rests on an atomic's result.
-    pub(crate) fn finish(mut self) -> (Outcome, bool) {
-        let end = self.run_groups().map_or_else(|stop| self.explain(stop), |()| End::Finished);
-        (Outcome { end, returned: self.returned, counts: self.counts }, self.trusted_atomics)
+    /// The outcome, and whether it rests on an atomic's result; or nothing after a wrong guess.
+    pub(crate) fn finish(mut self) -> Option<(Outcome, bool)> {
+        let end = self.run_groups().map_or_else(|stop| self.explain(stop), |()| Some(End::Finished))?;
+        Some((Outcome { end, returned: self.returned, counts: self.counts }, self.trusted_atomics))
     }
 
-    fn explain(&self, stop: Stop) -> End {
+    fn explain(&self, stop: Stop) -> Option<End> {
         let site = |Witness { wave, site, lane }| {
             let (function, line) = self.interpreter.sites[site as usize];
             let function = self.interpreter.module.functions[function].name.clone();
@@ -129,7 +129,8 @@ impl<'r, 'm> Run<'r, 'm> {
         };
         let here = |lane: usize| site(Witness { wave: self.wave.number, site: self.site, lane: lane as u8 });
         let undefined = |kind, lane, other| End::Undefined(Box::new(Undefined { kind, site: here(lane), other }));
-        match stop {
+        Some(match stop {
+            Stop::WrongGuess => return None,
             Stop::Undefined(kind, lane) => undefined(kind, lane, None),
             Stop::Race(lane, other) => undefined(UndefinedKind::Race, lane, Some(site(other))),
             Stop::Trap(lane) => End::Trap(here(lane)),
@@ -137,7 +138,7 @@ impl<'r, 'm> Run<'r, 'm> {
             Stop::StepLimit => End::StepLimit,
             Stop::MemoryLimit => End::MemoryLimit,
             Stop::CannotJudge(what, lane) => End::CannotJudge(what, here(lane)),
-        }
+        })
     }
 
     fn run_groups(&mut self) -> Result {

@@ -25,6 +25,8 @@ pub(crate) enum Stop {
     StepLimit,
     MemoryLimit,
     CannotJudge(&'static str, usize),
+    /// An access that was guessed to meet no other has met one, so the run must start again without guesses.
+    WrongGuess,
 }
 
 impl Stop {

@@ -39,10 +39,9 @@ type Decoded<T = ()> = Result<T, DecodeError>;
 
 /// Decodes the instruction at the start of `bytes`, and gives its length in bytes.
 pub fn decode(chip: Chip, bytes: &[u8]) -> Result<(Inst, usize), DecodeError> {
-    let mut padded = [0; 8];
     let available = bytes.len().min(8);
-    padded[..available].copy_from_slice(&bytes[..available]);
-    let word = u64::from_le_bytes(padded);
+    let padded = || std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0));
+    let word = u64::from_le_bytes(bytes.first_chunk().copied().unwrap_or_else(padded));
     if available < 4 {
         return Err(DecodeError::Truncated);
     }

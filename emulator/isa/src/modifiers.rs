@@ -47,15 +47,15 @@ pub struct Modifiers {
     pub idxen: bool,
     /// Buffers: the vector address is 64 bits.
     pub addr64: bool,
-    /// The immediate of `Sopk` and `Sopp` opcodes, the mode of `s_set_gpr_idx_on` and the truth
-    /// table of `v_bitop3`. A branch holds a signed count of dwords from the next instruction.
-    pub simm16: u16,
     /// Matrices: log2 of the number of blocks that share one block of A.
     pub cbsz: u8,
     /// Matrices: which block of A is shared.
     pub abid: u8,
     /// Matrices: the lane pattern of B. For `f64` from gfx942 on, the sources to negate.
     pub blgp: u8,
+    /// The immediate of `Sopk` and `Sopp` opcodes, the mode of `s_set_gpr_idx_on` and the truth
+    /// table of `v_bitop3`. A branch holds a signed count of dwords from the next instruction.
+    pub simm16: u16,
 }
 
 impl PartialEq for Modifiers {
@@ -74,7 +74,7 @@ impl Hash for Modifiers {
 impl Modifiers {
     /// Everything but `dpp`.
     #[inline]
-    fn packed_fields(&self) -> (u64, u32, u64, u64) {
+    fn packed_fields(&self) -> (u64, u32, i32, u64, u16, u16) {
         let Self {
             neg,
             abs,
@@ -99,12 +99,22 @@ impl Modifiers {
             abid,
             blgp,
         } = *self;
-        let ([a, b, c, d], [low, high]) = (offset.to_le_bytes(), simm16.to_le_bytes());
         (
             u64::from_le_bytes([neg, abs, neg_hi, sext, op_sel, op_sel_hi, clamp.into(), omod as u8]),
             u32::from_le_bytes([sdwa.src[0] as u8, sdwa.src[1] as u8, sdwa.dst as u8, sdwa.unused as u8]),
-            u64::from_le_bytes([a, b, c, d, offset1, glc.into(), slc.into(), sc1.into()]),
-            u64::from_le_bytes([low, high, cbsz, abid, blgp, offen.into(), idxen.into(), addr64.into()]),
+            offset,
+            u64::from_le_bytes([
+                offset1,
+                glc.into(),
+                slc.into(),
+                sc1.into(),
+                offen.into(),
+                idxen.into(),
+                addr64.into(),
+                cbsz,
+            ]),
+            u16::from_le_bytes([abid, blgp]),
+            simm16,
         )
     }
 

@@ -264,8 +264,22 @@ impl Opcode {
     /// What source `index` may be.
     #[inline]
     pub fn src_class(self, index: usize) -> Class {
+        static CLASSES: [[Class; 4]; Opcode::ALL.len()] = {
+            let (mut classes, mut at) = ([[Class::Any; 4]; Opcode::ALL.len()], 0);
+            while at < 4 * Opcode::ALL.len() {
+                classes[at / 4][at % 4] = Opcode::ALL[at / 4].find_src_class(at % 4);
+                at += 1;
+            }
+            classes
+        };
+        CLASSES[self as usize].get(index).copied().unwrap_or_else(|| self.find_src_class(index))
+    }
+
+    const fn find_src_class(self, index: usize) -> Class {
         use Opcode::*;
-        match (self, self.format(), index) {
+        let row = &ROWS[self as usize];
+        let ty = if index < row.srcs.len() { Some(row.srcs[index]) } else { None };
+        match (self, row.format, index) {
             (VReadlaneB32 | VReadfirstlaneB32 | VMovrelsB32 | VMovrelsdB32, _, 0) => Class::Vgpr,
             (VReadlaneB32 | VWritelaneB32 | SSetregImm32B32, ..) => Class::Scalar,
             (VAccvgprReadB32 | VAccvgprMovB32, ..) => Class::Agpr,
@@ -274,8 +288,8 @@ impl Opcode {
             (_, Format::Mubuf, 2) => Class::Scalar,
             (_, format, 1) if format.is_vector_memory() => Class::Sgpr,
             (_, format, _) if !format.is_vector_alu() => Class::Vgpr,
-            _ if self.srcs().get(index) == Some(&Type::Mask) => Class::Sgpr,
-            _ if matches!(self.kind(), Kind::Matrix(_)) || self.srcs().get(index) == Some(&Type::B128) => Class::Vgpr,
+            _ if matches!(ty, Some(Type::Mask)) => Class::Sgpr,
+            _ if matches!(row.kind, Kind::Matrix(_)) || matches!(ty, Some(Type::B128)) => Class::Vgpr,
             _ => Class::Any,
         }
     }

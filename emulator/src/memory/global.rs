@@ -3,7 +3,7 @@
 //! A page knows which of its bytes may be read, may be written and have been written, so bounds are exact to the
 //! byte and the cost of a run follows what it touches, not the size of the regions.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::copy_few;
 use crate::{CodeObject, Rule};
@@ -13,6 +13,9 @@ pub const PAGE_BYTES: usize = 256;
 
 /// The most that one run may touch. It is more than the interpreter allows, since machine code widens accesses.
 const MAX_TOUCHED_BYTES: usize = 256 << 20;
+
+/// Room for so many pages is made at the start.
+const USUAL_PAGES: usize = 48;
 
 /// A range of addresses that the code may use. Regions may overlap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,7 +109,7 @@ pub struct Memory {
     fill: Fill,
     pages: Vec<Page>,
     index: FxHashMap<u64, usize>,
-    /// The page used last, which the next lane is likely to use too.
+    /// The page used last. The next lane is likely to use it too, or the one that was made after it.
     recent: usize,
 }
 
@@ -116,8 +119,9 @@ impl Memory {
     /// When the code first touches a page of a region, `fill` receives the page's address and its [`PAGE_BYTES`]
     /// zeroed bytes.
     pub fn new(code: &CodeObject, fill: impl Fn(u64, &mut [u8]) + Send + 'static) -> Self {
-        let (regions, pages, index) = Default::default();
-        Self { code: code.clone(), regions, fill: Box::new(fill), pages, index, recent: 0 }
+        let pages = Vec::with_capacity(USUAL_PAGES);
+        let index = FxHashMap::with_capacity_and_hasher(USUAL_PAGES, FxBuildHasher);
+        Self { code: code.clone(), regions: Vec::new(), fill: Box::new(fill), pages, index, recent: 0 }
     }
 
     /// Makes a region valid. Call this before anything touches its pages.
@@ -156,8 +160,9 @@ impl Memory {
     #[inline(always)]
     fn page(&mut self, address: u64) -> &mut Page {
         let address = address & !(PAGE_BYTES as u64 - 1);
-        if self.pages.get(self.recent).is_none_or(|page| page.address != address) {
-            self.recent = self.find_page(address);
+        let is_at = |index: usize| self.pages.get(index).is_some_and(|page| page.address == address);
+        if !is_at(self.recent) {
+            self.recent = if is_at(self.recent + 1) { self.recent + 1 } else { self.find_page(address) };
         }
         &mut self.pages[self.recent]
     }
@@ -169,24 +174,29 @@ impl Memory {
     #[cold]
     fn add_page(&mut self, address: u64) -> usize {
         let none = ByteSet::default();
-        let mut page = Page { address, bytes: [0; PAGE_BYTES], readable: none, writable: none, written: none };
+        self.index.insert(address, self.pages.len());
+        let page = self.pages.push_mut(Page {
+            address,
+            bytes: [0; PAGE_BYTES],
+            readable: none,
+            writable: none,
+            written: none,
+        });
         let allow = |page: &mut Page, region: Region| {
             let bytes = ByteSet::within(address, region);
             page.readable.add(bytes);
             page.writable.add(if region.writable { bytes } else { none });
         };
         for segment in self.code.segments_in(address, PAGE_BYTES as u64) {
-            allow(&mut page, segment.region);
+            allow(page, segment.region);
             segment.copy_to(address, &mut page.bytes);
         }
         if page.readable == none {
-            self.regions.iter().for_each(|&region| allow(&mut page, region));
+            self.regions.iter().for_each(|&region| allow(page, region));
             if page.readable != none {
                 (self.fill)(address, &mut page.bytes);
             }
         }
-        self.index.insert(address, self.pages.len());
-        self.pages.push(page);
         self.pages.len() - 1
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use wavediff::ir::Dialect;
 use wavediff::{Binary, Builtin, Checker, Compiler, Failure, Job, Llc, Verdict};
 use wavediff_benches::loops::{Body, Loop};
@@ -120,17 +120,23 @@ impl Compiler for TimedLlc<'_> {
         };
         run().map_err(|error| Failure::new(Verdict::Crash, error))
     }
+
+    fn batch_size(&self) -> usize {
+        RUN_LENGTH
+    }
 }
 
 pub(crate) fn case(bench: &Bench) -> Result<Row> {
     let llc = Llc::find(&bench.llc, Duration::from_secs(60))?;
     let (recipe, numbers, mut checker) = (programs::cases(&llc), 0..CASES as u64, Checker::new());
     let (ours, ()) = measure::work(3, || {
-        numbers.clone().try_for_each(|number| {
-            let report = recipe.numbered(SEED, number).check(&mut checker, &Builtin);
-            ensure!(!report.verdict.is_finding(), "case {number}: {report}");
-            Ok(())
-        })
+        let mut finding = None;
+        recipe.check_each(SEED, numbers.clone(), &mut checker, &Builtin, &mut |checked| {
+            finding = finding
+                .take()
+                .or_else(|| checked.is_finding().then(|| format!("case {}: {}", checked.number, checked.report)));
+        });
+        finding.map_or(Ok(()), |finding| bail!(finding))
     })?;
     let timed = TimedLlc { bench, dialect: Dialect::llvm(llc.version()), runs: Mutex::default() };
     // llc crashes on some cases, and the others of their run must then be compiled again, so the runs are short.

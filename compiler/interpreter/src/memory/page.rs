@@ -2,11 +2,8 @@
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
-
 use super::PAGE_BYTES;
 use super::race::{Accessor, Contention, Shadow};
-use super::spans::Marks;
 use crate::UndefinedKind;
 use crate::stop::{Result, Stop};
 use crate::value::{Bytes, Segment};
@@ -21,33 +18,48 @@ pub(crate) enum Origin {
     Other,
 }
 
+const WORDS: usize = PAGE_BYTES / 64;
+
+/// Sets of 64 bytes.
+#[derive(Clone, Copy, Default)]
+struct Marks {
+    touched: u64,
+    written: u64,
+    /// Those that an access has touched without leaving a stamp.
+    quiet: u64,
+    /// Those that have been read as memory that does not change.
+    constant: u64,
+    /// Those that have been reached from the page's first origin, and those that have been from two.
+    reached: u64,
+    mixed: u64,
+}
+
 pub(super) struct Page {
     pub(super) address: u64,
     pub(super) contents: Bytes,
-    written: Marks,
-    /// The bytes that have been read as memory that does not change.
-    constant: Marks,
-    /// The bytes that have been reached from each known origin, and those that have been from two.
-    reached: SmallVec<[(Origin, Marks); 1]>,
-    mixed: Marks,
-    shadow: Shadow,
+    marks: [Marks; WORDS],
+    first_origin: Origin,
+    /// The bytes that have been reached from each later origin.
+    later_origins: Vec<(Origin, [u64; WORDS])>,
+    shadow: Option<Box<Shadow>>,
 }
 
 impl Page {
     pub(super) fn new(address: u64, contents: Bytes) -> Self {
-        let (written, constant, reached, mixed, shadow) = Default::default();
-        Self { address, contents, written, constant, reached, mixed, shadow }
+        let (marks, later_origins, shadow) = Default::default();
+        Self { address, contents, marks, first_origin: Origin::Unknown, later_origins, shadow }
     }
 
     /// At least the number of runs that [`Self::written`] gives.
     pub(super) fn written_runs(&self) -> usize {
-        self.written.iter().map(|word| (word & !(word << 1)).count_ones() as usize).sum()
+        self.marks.iter().map(|marks| (marks.written & !(marks.written << 1)).count_ones() as usize).sum()
     }
 
     pub(super) fn written(&self) -> impl Iterator<Item = Range<usize>> {
         // The first byte from `start` on whose mark, when flipped, is set.
         let next = |start: usize, flip: u64| {
-            let mut words = words_of(start..PAGE_BYTES).map(|(word, bits)| (word, (self.written[word] ^ flip) & bits));
+            let mut words =
+                words_of(start..PAGE_BYTES).map(|(word, bits)| (word, (self.marks[word].written ^ flip) & bits));
             words.find(|&(_, found)| found != 0).map(|(word, found)| 64 * word + found.trailing_zeros() as usize)
         };
         let run_from = move |from: usize| next(from, 0).map(|start| start..next(start, !0).unwrap_or(PAGE_BYTES));
@@ -61,11 +73,12 @@ impl Page {
         accessor: &Accessor,
         is_shared: bool,
     ) -> Result<Contention> {
-        if accessor.is_constant || accessor.origin != Origin::Unknown {
-            self.mark(range.clone(), accessor, false)?;
-        }
+        self.mark(range.clone(), accessor, false)?;
         // A store to what was read as constant is caught by its mark, whoever makes it.
-        if is_shared && !accessor.is_constant { self.shadow.read(range, accessor) } else { Ok(Contention::None) }
+        if !is_shared || accessor.is_constant || accessor.is_quiet {
+            return Ok(Contention::None);
+        }
+        self.shadow.get_or_insert_default().read(range, accessor)
     }
 
     #[inline(always)]
@@ -79,58 +92,84 @@ impl Page {
     ) -> Result<Contention> {
         let target = start..start + range.len();
         self.mark(target.clone(), accessor, true)?;
-        let contention = match segment {
-            Segment::Private => Contention::None,
-            _ => {
-                let is_unchanged = || self.contents.holds(start, bytes, range.clone());
-                self.shadow.write(target, accessor, segment, is_unchanged)?
-            }
-        };
+        let mut contention = Contention::None;
+        if segment != Segment::Private && !accessor.is_quiet {
+            let is_unchanged = || self.contents.holds(start, bytes, range.clone());
+            contention = self.shadow.get_or_insert_default().write(target, accessor, segment, is_unchanged)?;
+        }
         self.contents.copy(start, bytes, range);
         Ok(contention)
     }
 
+    /// The range is not empty.
     #[inline(always)]
     fn mark(&mut self, range: Range<usize>, accessor: &Accessor, writes: bool) -> Result {
-        for (word, bits) in words_of(range) {
-            self.written[word] |= if writes { bits } else { 0 };
-            self.constant[word] |= if accessor.is_constant { bits } else { 0 };
-            match &mut self.reached[..] {
-                _ if accessor.origin == Origin::Unknown => {}
-                [(only, marks)] if *only == accessor.origin => marks[word] |= bits,
-                _ => self.reach(word, bits, accessor.origin),
-            }
-            let broken = self.written[word] & (self.constant[word] | self.mixed[word]) & bits;
-            if broken != 0 {
-                let is_constant = self.constant[word] >> broken.trailing_zeros() & 1 != 0;
-                let kind = if is_constant { UndefinedKind::StoreToConstant } else { UndefinedKind::NoAlias };
-                return Err(Stop::Undefined(kind, accessor.lane()));
-            }
+        if range.start % 64 + range.len() <= 64 {
+            return self.mark_word(range.start / 64, bits_from(range.start, range.len()), accessor, writes);
+        }
+        self.mark_words(range, accessor, writes)
+    }
+
+    #[inline(never)]
+    fn mark_words(&mut self, range: Range<usize>, accessor: &Accessor, writes: bool) -> Result {
+        words_of(range).try_for_each(|(word, bits)| self.mark_word(word, bits, accessor, writes))
+    }
+
+    #[inline(always)]
+    fn mark_word(&mut self, word: usize, bits: u64, accessor: &Accessor, writes: bool) -> Result {
+        match accessor.origin {
+            Origin::Unknown => {}
+            origin if origin == self.first_origin && self.later_origins.is_empty() => self.marks[word].reached |= bits,
+            origin => self.reach(word, bits, origin),
+        }
+        let marks = &mut self.marks[word];
+        marks.quiet |= if accessor.is_quiet { bits } else { 0 };
+        if (if writes { marks.touched } else { marks.written }) & marks.quiet & bits != 0 {
+            return Err(Stop::WrongGuess);
+        }
+        marks.touched |= bits;
+        marks.written |= if writes { bits } else { 0 };
+        marks.constant |= if accessor.is_constant { bits } else { 0 };
+        let broken = marks.written & (marks.constant | marks.mixed) & bits;
+        if broken != 0 {
+            let is_constant = marks.constant >> broken.trailing_zeros() & 1 != 0;
+            let kind = if is_constant { UndefinedKind::StoreToConstant } else { UndefinedKind::NoAlias };
+            return Err(Stop::Undefined(kind, accessor.lane()));
         }
         Ok(())
     }
 
     #[inline(never)]
     fn reach(&mut self, word: usize, bits: u64, origin: Origin) {
-        if self.reached.iter().all(|(other, _)| *other != origin) {
-            self.reached.push((origin, Marks::default()));
+        if self.first_origin == Origin::Unknown {
+            self.first_origin = origin;
+        } else if self.first_origin != origin && self.later_origins.iter().all(|(other, _)| *other != origin) {
+            self.later_origins.push((origin, [0; WORDS]));
         }
-        for (other, marks) in &mut self.reached {
-            if *other == origin {
-                marks[word] |= bits;
+        let Marks { reached, mixed, .. } = &mut self.marks[word];
+        let later = self.later_origins.iter_mut().map(|(other, reached)| (*other, &mut reached[word]));
+        for (other, reached) in later.chain([(self.first_origin, reached)]) {
+            if other == origin {
+                *reached |= bits;
             } else {
-                self.mixed[word] |= marks[word] & bits;
+                *mixed |= *reached & bits;
             }
         }
     }
 }
 
-/// The words of [`Marks`] that some bytes fall in, each with the bits of those bytes.
+/// The bits of 1 to 64 bytes that lie in one word.
+#[inline(always)]
+fn bits_from(start: usize, count: usize) -> u64 {
+    u64::MAX >> (64 - count) << (start % 64)
+}
+
+/// The words of a page that some bytes fall in, each with the bits of those bytes.
 #[inline(always)]
 fn words_of(mut range: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
     std::iter::from_fn(move || {
         let (start, count) = (range.start, range.len().min(64 - range.start % 64));
         range.start += count;
-        (count > 0).then(|| (start / 64, u64::MAX >> (64 - count) << (start % 64)))
+        (count > 0).then(|| (start / 64, bits_from(start, count)))
     })
 }

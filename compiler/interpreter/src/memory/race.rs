@@ -44,6 +44,8 @@ pub(crate) struct Accessor {
     pub(crate) class: u32,
     /// Whether it reads memory that is promised not to change.
     pub(crate) is_constant: bool,
+    /// Whether it is guessed that no other access writes its bytes, or reads those that it writes. It then needs no stamp.
+    pub(crate) is_quiet: bool,
     pub(crate) origin: Origin,
 }
 
@@ -186,13 +188,13 @@ impl Shadow {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn read(&mut self, range: Range<usize>, accessor: &Accessor) -> Result<Contention> {
         let sort = if accessor.scope.is_some() { Sort::AtomicRead } else { Sort::Read };
         self.prepare(&range, sort);
         let (stamps, mut contention) = (&mut self.stamps, Contention::None);
         for index in self.spans.within(range) {
-            if !stamps.is_quiet([Sort::Write, Sort::AtomicWrite], index, accessor) {
+            if !stamps.are_before([Sort::Write, Sort::AtomicWrite], index, accessor) {
                 contention = contention.max(stamps.judge_read(index, accessor)?);
             }
             let stamp = &mut stamps.0[sort as usize][index];
@@ -201,7 +203,7 @@ impl Shadow {
         Ok(contention)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn write(
         &mut self,
         range: Range<usize>,
@@ -216,7 +218,7 @@ impl Shadow {
         // A transfer may cover many spans.
         let is_unchanged = LazyCell::new(is_unchanged);
         for index in self.spans.within(range) {
-            if sort == Write && stamps.is_quiet([Write, Read, AtomicWrite, AtomicRead], index, accessor) {
+            if sort == Write && stamps.are_before([Write, Read, AtomicWrite, AtomicRead], index, accessor) {
                 stamps.0[sort as usize][index].add(accessor, true);
             } else {
                 contention = contention.max(stamps.judge_write(index, sort, accessor, segment, &|| *is_unchanged)?);
@@ -235,7 +237,7 @@ impl Stamps {
 
     /// Whether every access of these sorts to a span is ordered before the accessor, as nearly all are.
     #[inline(always)]
-    fn is_quiet<const N: usize>(&self, sorts: [Sort; N], index: usize, accessor: &Accessor) -> bool {
+    fn are_before<const N: usize>(&self, sorts: [Sort; N], index: usize, accessor: &Accessor) -> bool {
         sorts.into_iter().all(|sort| self.unordered(sort, index, accessor).is_none())
     }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::PAGE_BYTES;
 
 /// A bit for each byte of a page.
-pub(super) type Marks = [u64; PAGE_BYTES / 64];
+type Marks = [u64; PAGE_BYTES / 64];
 
 pub(super) struct Spans {
     /// The first byte of each span.

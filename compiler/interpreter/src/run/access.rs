@@ -82,13 +82,28 @@ fn batches(pointer: Operand<'_>, values: &[Column], active: u64) -> impl Iterato
         (Some(cell), _) => cell.fixed().is_some_and(|address| address >> 32 != crate::PRIVATE_APERTURE >> 32),
     };
     let together = is_shared && values.iter().all(|value| value.uniform(active).is_some());
-    together.then_some(active).into_iter().chain(lanes_of(if together { 0 } else { active }).map(|lane| 1 << lane))
+    let mut rest = active;
+    std::iter::from_fn(move || {
+        let lanes = if together { rest } else { rest & rest.wrapping_neg() };
+        rest &= !lanes;
+        (lanes != 0).then_some(lanes)
+    })
 }
 
 impl<'m> Run<'_, 'm> {
     fn plain_accessor(&self, lanes: u64) -> Accessor {
         let (wave, clock, site) = (self.wave.number, self.wave.clock, self.site);
-        Accessor { wave, site, lanes, clock, scope: None, class: 1, is_constant: false, origin: Origin::Unknown }
+        Accessor {
+            wave,
+            site,
+            lanes,
+            clock,
+            scope: None,
+            class: 1,
+            is_constant: false,
+            is_quiet: false,
+            origin: Origin::Unknown,
+        }
     }
 
     /// Describes the active lanes' access through an operand, and holds it to the attributes of its base.
@@ -125,8 +140,12 @@ impl<'m> Run<'_, 'm> {
             _ => Origin::Unknown,
         };
         let scope = step.inst.op.access().and_then(|access| access.atomic).map(|atomic| atomic.scope);
+        // An observer is not to see a run twice for the sake of speed.
+        let may_guess =
+            frame.is_entry && scope.is_none() && self.observer.is_none() && !self.interpreter.has_guessed_wrong;
         Ok(Accessor {
             scope,
+            is_quiet: may_guess && promises.is_some_and(|(index, _)| frame.plan.quiet_params[index as usize]),
             is_constant: is_constant_space || step.inst.flags.contains(Flags::INVARIANT),
             origin,
             ..self.plain_accessor(frame.active)
@@ -134,7 +153,6 @@ impl<'m> Run<'_, 'm> {
     }
 
     /// Finds what the first of some lanes points to.
-    #[inline(always)]
     pub(super) fn target(&self, pointer: Operand<'_>, lanes: u64, size: usize, align: u64) -> Result<Location> {
         let lane = lanes.trailing_zeros() as usize;
         self.locate(pointer.parts[0].get(lane), space_of(pointer.ty), size as u64, align, lane)
@@ -151,23 +169,20 @@ impl<'m> Run<'_, 'm> {
     ) -> Result {
         let (parts, size) = (step.layout.as_deref().unwrap_or_default(), step.result.ty.store_size() as usize);
         let mut accessor = self.accessor(frame, step, 0, false)?;
-        let (is_dense, mut fixed) = (is_dense(parts, size), 0);
+        let (is_plain, mut fixed) = (is_dense(parts, size) && access.atomic.is_none(), 0);
+        let (addresses, space) = (&pointer.parts[0], space_of(pointer.ty));
         for lanes in batches(pointer, &[], if size == 0 { 0 } else { frame.active }) {
             accessor.lanes = lanes;
-            let location = self.target(pointer, lanes, size, access.align)?;
-            self.bytes.make_room(size);
-            if self.memory.read(location, &accessor, &mut self.bytes)? {
-                parts.iter().zip(&mut *out).for_each(|(part, out)| out.set_lanes(lanes, Cell::unknown(part.width)));
-                continue;
-            }
-            self.trusted_atomics |= access.atomic.is_some();
-            let Some(bytes) = self.bytes.as_fixed().filter(|_| is_dense) else {
-                decode(&self.bytes, parts, out, lanes);
+            let lane = accessor.lane() % LANES;
+            let location = self.locate(addresses.get(lane), space, size as u64, access.align, lane)?;
+            let Some(bytes) = (if is_plain { self.memory.read_plainly(location, size, &accessor)? } else { None })
+            else {
+                self.load_loosely(location, size, &accessor, parts, out)?;
                 continue;
             };
             let values = parts.iter().map(|part| number(&bytes[part.bytes()]));
-            if lanes.is_power_of_two() {
-                out.iter_mut().zip(values).for_each(|(out, value)| out.bits[accessor.lane() % LANES] = value);
+            if lanes == 1 << lane {
+                out.iter_mut().zip(values).for_each(|(out, value)| out.bits[lane] = value);
             } else {
                 // No other lane is active.
                 out.iter_mut().zip(values).for_each(|(out, value)| out.bits = [value; LANES]);
@@ -179,15 +194,37 @@ impl<'m> Run<'_, 'm> {
         Ok(())
     }
 
+    /// Loads any value for the accessor's lanes.
+    #[inline(never)]
+    fn load_loosely(
+        &mut self,
+        at: Location,
+        size: usize,
+        accessor: &Accessor,
+        parts: &[Part],
+        out: &mut [Column],
+    ) -> Result {
+        self.bytes.make_room(size);
+        if self.memory.read(at, accessor, &mut self.bytes)? {
+            parts.iter().zip(out).for_each(|(part, out)| out.set_lanes(accessor.lanes, Cell::unknown(part.width)));
+        } else {
+            self.trusted_atomics |= accessor.scope.is_some();
+            decode(&self.bytes, parts, out, accessor.lanes);
+        }
+        Ok(())
+    }
+
     #[inline(never)]
     pub(super) fn store(&mut self, frame: &Frame<'m>, step: &Step<'m>, align: u64, args: &[Operand<'_>]) -> Result {
         let (parts, size) = (step.layout.as_deref().unwrap_or_default(), args[1].ty.store_size() as usize);
         let mut accessor = self.accessor(frame, step, 0, true)?;
         let encoder = Encoder::new(parts, size, args[1].parts);
+        let (addresses, space) = (&args[0].parts[0], space_of(args[0].ty));
         for lanes in batches(args[0], args[1].parts, if size == 0 { 0 } else { frame.active }) {
             accessor.lanes = lanes;
-            let location = self.target(args[0], lanes, size, align)?;
-            encoder.encode(&mut self.bytes, accessor.lane());
+            let lane = accessor.lane() % LANES;
+            let location = self.locate(addresses.get(lane), space, size as u64, align, lane)?;
+            encoder.encode(&mut self.bytes, lane);
             self.memory.write(location, &accessor, &self.bytes)?;
         }
         Ok(())

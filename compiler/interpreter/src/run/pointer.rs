@@ -7,7 +7,7 @@ use super::control::Frame;
 use crate::compute::{Context, Operand};
 use crate::memory::Location;
 use crate::stop::{Result, Stop};
-use crate::value::{Cell, Column, Partial, Segment, lanes_of, mask, signed};
+use crate::value::{Address, Cell, Column, Partial, Segment, lanes_of, mask, signed};
 use crate::{LANES, LDS_APERTURE, PRIVATE_APERTURE, UndefinedKind};
 
 const LOW_HALF: u64 = u32::MAX as u64;
@@ -48,12 +48,14 @@ impl<'m> Run<'_, 'm> {
     fn split(&self, space: AddressSpace, address: u64) -> (Segment, u64) {
         match (Segment::of(space), space) {
             (None, _) => through_apertures(address),
-            (_, AddressSpace::Constant32) => {
-                let function = self.interpreter.sites[self.site as usize].0;
-                (Segment::Global, constant_high_half(&self.interpreter.module.functions[function]) | address)
-            }
+            (_, AddressSpace::Constant32) => (Segment::Global, self.running_high_half() | address),
             (Some(segment), _) => (segment, address),
         }
+    }
+
+    #[cold]
+    fn running_high_half(&self) -> u64 {
+        constant_high_half(&self.interpreter.module.functions[self.interpreter.sites[self.site as usize].0])
     }
 
     /// Checks an access by one lane, and finds its bytes.
@@ -113,7 +115,8 @@ impl<'m> Run<'_, 'm> {
                 // Without flags, a fixed address is only a number.
                 let numbers = unflagged & !out.loose();
                 term.add_to(&mut out.bits, numbers, numbers == context.active, width);
-                for lane in lanes_of(context.active & !numbers) {
+                let placed = term.move_placed(out, unflagged & out.address, width);
+                for lane in lanes_of(context.active & !numbers & !placed) {
                     let pointer = out.get(lane);
                     let moved = match term.offset(lane, width, context.flags, &mut total[lane]) {
                         Ok(0) => continue,
@@ -215,17 +218,34 @@ fn open_pointer(operands: &[Cell], width: u32, flags: Flags) -> Cell {
 }
 
 impl Term<'_> {
-    /// Moves the fixed addresses of some lanes by their fixed indices. If those are all that matter, others may change.
+    /// The offset of each lane whose index is fixed, modulo 2^64.
     #[inline(always)]
-    fn add_to(&self, addresses: &mut [u64; LANES], lanes: u64, are_all: bool, width: u32) {
+    fn wrapping_offsets(&self) -> impl Fn(usize) -> u64 {
         let (scale, field) = match self.scale {
             Scale::Times(scale) => (scale, 0),
             Scale::Field(offset) => (0, offset),
         };
-        let add = |lane: usize| {
-            let offset = (signed(self.index.bits[lane], self.width) as u64).wrapping_mul(scale) + field;
-            addresses[lane] = addresses[lane].wrapping_add(offset) & mask(width);
-        };
+        move |lane| (signed(self.index.bits[lane], self.width) as u64).wrapping_mul(scale) + field
+    }
+
+    /// Moves the placed addresses of some lanes by their fixed indices, and gives the lanes where that was possible.
+    #[inline(always)]
+    fn move_placed(&self, pointers: &mut Column, mut lanes: u64, width: u32) -> u64 {
+        let offset = self.wrapping_offsets();
+        for lane in lanes_of(lanes) {
+            match Address(pointers.bits[lane]).plus(offset(lane), width) {
+                Some(moved) => pointers.bits[lane] = moved.0,
+                None => lanes &= !(1 << lane),
+            }
+        }
+        lanes
+    }
+
+    /// Moves the fixed addresses of some lanes by their fixed indices. If those are all that matter, others may change.
+    #[inline(always)]
+    fn add_to(&self, addresses: &mut [u64; LANES], lanes: u64, are_all: bool, width: u32) {
+        let offset = self.wrapping_offsets();
+        let add = |lane: usize| addresses[lane] = addresses[lane].wrapping_add(offset(lane)) & mask(width);
         // The loop over all lanes is vectorized.
         if are_all && lanes.count_ones() > 16 { (0..LANES).for_each(add) } else { lanes_of(lanes).for_each(add) }
     }

@@ -21,16 +21,25 @@ enum State {
 
 /// What is not fixed about a byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(align(4))]
+#[repr(C, align(4))]
 struct Doubt {
     unknown: u8,
     /// The unknown bits that are `undef` or poison. Where values share a byte, the others may be merely open.
     undefined: u8,
     state: State,
+    unused: u8,
 }
 
-const NO_DOUBT: Doubt = Doubt { unknown: 0, undefined: 0, state: State::Plain };
-const UNDEF: Doubt = Doubt { unknown: u8::MAX, undefined: u8::MAX, state: State::Undef };
+impl Doubt {
+    /// Zero for [`NO_DOUBT`]. It is one load, where `==` takes three.
+    #[inline(always)]
+    fn as_word(self) -> u32 {
+        u32::from_le_bytes([self.unknown, self.undefined, self.state as u8, self.unused])
+    }
+}
+
+const NO_DOUBT: Doubt = Doubt { unknown: 0, undefined: 0, state: State::Plain, unused: 0 };
+const UNDEF: Doubt = Doubt { unknown: u8::MAX, undefined: u8::MAX, state: State::Undef, unused: 0 };
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bytes {
@@ -74,10 +83,16 @@ impl Bytes {
         self.bits.len()
     }
 
-    /// The bytes, unless any has been in doubt.
+    /// The known bits.
     #[inline]
-    pub(crate) fn as_fixed(&self) -> Option<&[u8]> {
-        self.doubts.is_empty().then_some(&self.bits)
+    pub(crate) fn bits(&self) -> &[u8] {
+        &self.bits
+    }
+
+    /// Whether none of these bytes is in doubt.
+    #[inline]
+    pub(crate) fn is_plain_in(&self, range: Range<usize>) -> bool {
+        self.doubts_in(range).iter().fold(0, |any, doubt| any | doubt.as_word()) == 0
     }
 
     fn doubt(&self, index: usize) -> Doubt {
@@ -92,7 +107,9 @@ impl Bytes {
 
     #[inline(always)]
     fn clear_doubts(&mut self, range: Range<usize>) {
-        self.doubts.get_mut(range).unwrap_or_default().fill(NO_DOUBT);
+        if let Some(doubts) = self.doubts.get_mut(range) {
+            doubts.fill(NO_DOUBT);
+        }
     }
 
     /// Sets `width` bits at a bit offset. Bytes that it covers only in part must not have been put before, except by
@@ -191,7 +208,7 @@ impl Bytes {
     pub(crate) fn copy(&mut self, start: usize, from: &Self, range: Range<usize>) {
         let target = start..start + range.len();
         copy_few(&mut self.bits[target.clone()], &from.bits[range.clone()]);
-        if from.doubts_in(range.clone()).iter().all(|&doubt| doubt == NO_DOUBT) {
+        if from.is_plain_in(range.clone()) {
             self.clear_doubts(target);
         } else {
             self.copy_doubts(start, from, range);
@@ -258,10 +275,10 @@ pub(crate) fn number(bytes: &[u8]) -> u64 {
 #[inline(always)]
 pub(crate) fn put_number(bytes: &mut [u8], bits: u64) {
     match bytes {
-        [_, _, _, _] => bytes.copy_from_slice(&(bits as u32).to_le_bytes()),
-        [only] => *only = bits as u8,
-        [_, _] => bytes.copy_from_slice(&(bits as u16).to_le_bytes()),
-        [_, _, _, _, _, _, _, _] => bytes.copy_from_slice(&bits.to_le_bytes()),
+        [a, b, c, d] => [*a, *b, *c, *d] = (bits as u32).to_le_bytes(),
+        [a] => *a = bits as u8,
+        [a, b] => [*a, *b] = (bits as u16).to_le_bytes(),
+        [a, b, c, d, e, f, g, h] => [*a, *b, *c, *d, *e, *f, *g, *h] = bits.to_le_bytes(),
         _ => (0..).step_by(8).zip(bytes).for_each(|(shift, byte)| *byte = (bits >> shift) as u8),
     }
 }
@@ -270,11 +287,7 @@ pub(crate) fn put_number(bytes: &mut [u8], bits: u64) {
 #[inline(always)]
 fn copy_few(to: &mut [u8], from: &[u8]) {
     match from.len() {
-        1 => to[..1].copy_from_slice(from),
-        2 => to[..2].copy_from_slice(from),
-        4 => to[..4].copy_from_slice(from),
-        8 => to[..8].copy_from_slice(from),
-        16 => to[..16].copy_from_slice(from),
+        1 | 2 | 4 | 8 => put_number(&mut to[..from.len()], number(from)),
         _ => to.copy_from_slice(from),
     }
 }

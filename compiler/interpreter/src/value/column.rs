@@ -116,11 +116,23 @@ impl Column {
         self.open |= lanes;
     }
 
+    /// Whether two lanes hold the same cell.
+    #[inline(always)]
+    pub(crate) fn has_same_in(&self, first: usize, second: usize) -> bool {
+        match self.loose() & (1 << first | 1 << second) {
+            0 => self.bits[first] == self.bits[second],
+            _ => self.get(first) == self.get(second),
+        }
+    }
+
     /// The cell that all of some lanes hold, if there is one.
     pub(crate) fn uniform(&self, lanes: u64) -> Option<Cell> {
         let first = self.get(lanes_of(lanes).next()?);
         let is_uniform = match first {
             Cell::Fixed(bits) => self.loose() & lanes == 0 && lanes_of(lanes).all(|lane| self.bits[lane] == bits),
+            Cell::Address(first) => {
+                lanes & !self.address == 0 && lanes_of(lanes).all(|lane| self.bits[lane] == first.0)
+            }
             _ => lanes_of(lanes).all(|lane| self.get(lane) == first),
         };
         is_uniform.then_some(first)

@@ -48,7 +48,7 @@ pub(super) enum Kind {
     #[token("/*", |lexer| skip_past(lexer, "*/"))]
     #[token("\u{FEFF}")]
     Blank,
-    #[token("\n")]
+    #[regex(r"\n *")]
     Newline,
     End,
 }
@@ -109,7 +109,11 @@ impl<'a> Tokens<'a> {
         super::other_files::check_length(source.len())?;
         let (mut tokens, mut brackets) = (Vec::<Token>::with_capacity(source.len() * 2 / 5), Vec::new());
         let mut line = 1;
-        for (kind, span) in Kind::lexer(source).spanned() {
+        let mut lexer = Kind::lexer(source);
+        while let Some(kind) = lexer.next() {
+            let span = lexer.span();
+            // Here the usual space after a token costs much less than in a turn of the lexer.
+            lexer.bump((source.as_bytes().get(span.end) == Some(&b' ')).into());
             let kind = kind.map_err(|()| stray_character(source, span.start))?;
             let mut token = Token { kind, line, start: span.start as u32, end: span.end as u32 };
             match kind {
