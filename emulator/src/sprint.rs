@@ -45,26 +45,52 @@ pub(crate) fn sprint(wave: &mut Wave, steps: &[Step], until: u64, chip: Chip, ap
     let (is_neutral, mut approximate) = (wave.mode.is_neutral(), false);
     while let run @ [first, ..] = cleared(wave, steps, until, chip) {
         approximate |= first.stretch.is_approximate;
-        let mut next = wave.position.step + run.len();
-        let mut rest = run;
-        while let [step, later @ ..] = run_bare(wave, rest, is_neutral, approximation) {
-            match &step.action {
-                Action::Vector(vector) if vector.try_run(wave, is_neutral, approximation) => {}
-                Action::Scalar(arithmetic) => arithmetic.run(wave),
-                Action::Control(Control::Branch(when)) => {
-                    next = step.target.filter(|_| is_taken(*when, wave)).unwrap_or(next);
-                }
-                _ => {
-                    let done = run.len() - later.len() - 1;
-                    (wave.position.step, wave.executed) = (wave.position.step + done, wave.executed + done as u64);
-                    return approximate;
-                }
+        let start = wave.position.step;
+        // A loop of one stretch stays cleared.
+        loop {
+            let (done, next) = run_stretch(wave, run, is_neutral, approximation);
+            (wave.position.step, wave.executed) = (next.unwrap_or(start + done), wave.executed + done as u64);
+            if done < run.len() {
+                return approximate;
             }
-            rest = later;
+            if next != Some(start) || until - wave.executed < run.len() as u64 {
+                break;
+            }
         }
-        (wave.position.step, wave.executed) = (next, wave.executed + run.len() as u64);
     }
     approximate
+}
+
+/// Gives how many of the steps were done, and the target of a branch that was taken.
+#[inline(always)]
+fn run_stretch(
+    wave: &mut Wave,
+    run: &[Step],
+    is_neutral: bool,
+    approximation: Approximation,
+) -> (usize, Option<usize>) {
+    let mut rest = run;
+    while let [step, later @ ..] = rest {
+        match &step.action {
+            Action::Scalar(arithmetic) => arithmetic.run(wave),
+            Action::Vector(vector) => {
+                let after = run_bare(wave, rest, is_neutral, approximation);
+                if after.len() < rest.len() {
+                    rest = after;
+                    continue;
+                }
+                if !vector.try_run(wave, is_neutral, approximation) {
+                    break;
+                }
+            }
+            Action::Control(Control::Branch(when)) => {
+                return (run.len(), step.target.filter(|_| is_taken(*when, wave)));
+            }
+            _ => break,
+        }
+        rest = later;
+    }
+    (run.len() - rest.len(), None)
 }
 
 /// Runs the bare vector instructions that `steps` starts with, and gives the others.

@@ -43,21 +43,28 @@ fn period(machine: &mut Machine<'_>, wave: &mut Wave) -> Result<Option<u64>, End
 }
 
 struct Registers {
-    scalars: (Position, bool, bool, FloatMode, [u32; SCALARS]),
+    state: (Position, bool, bool, FloatMode),
+    sgprs: [u32; SCALARS],
     rows: Vec<Lanes>,
 }
 
 impl Registers {
     fn of(wave: &Wave) -> Self {
-        Self { scalars: Self::scalars(wave), rows: (0..2 * FILE_ROWS).map(|row| wave.peek(row)).collect() }
+        Self {
+            state: Self::state(wave),
+            sgprs: wave.sgprs,
+            rows: (0..2 * FILE_ROWS).map(|row| wave.peek(row)).collect(),
+        }
     }
 
-    fn scalars(wave: &Wave) -> (Position, bool, bool, FloatMode, [u32; SCALARS]) {
-        (wave.position, wave.scc, wave.indexing, wave.mode, wave.sgprs)
+    fn state(wave: &Wave) -> (Position, bool, bool, FloatMode) {
+        (wave.position, wave.scc, wave.indexing, wave.mode)
     }
 
     fn are_in(&self, wave: &Wave) -> bool {
-        self.scalars == Self::scalars(wave) && self.rows.iter().enumerate().all(|(row, lanes)| *lanes == wave.peek(row))
+        self.state == Self::state(wave)
+            && self.sgprs == wave.sgprs
+            && self.rows.iter().enumerate().all(|(row, lanes)| *lanes == wave.peek(row))
     }
 }
 
