@@ -8,7 +8,9 @@ use wavediff_isa::Chip;
 
 use crate::Approximation;
 use crate::program::{Action, Step};
+use crate::rules::Sketch;
 use crate::scalar::{Control, is_taken};
+use crate::vector::Vector;
 use crate::wave::{Counts, Wave};
 
 /// The steps from some step on that a sprint may take in a row. Only the last may be a branch.
@@ -17,6 +19,12 @@ pub(crate) struct Stretch {
     length: u8,
     is_approximate: bool,
     registers: Counts,
+}
+
+impl Stretch {
+    pub(crate) fn length(self) -> usize {
+        self.length.into()
+    }
 }
 
 /// Gives each step its stretch, once branch targets and hazards are known.
@@ -37,6 +45,21 @@ pub(crate) fn mark_stretches(steps: &mut [Step]) {
         };
         step.stretch = rest;
     }
+    for last in 0..steps.len() {
+        if let Some(first) = steps[last].target.filter(|&first| first + steps[first].stretch.length() == last + 1) {
+            mark_steady(&mut steps[first..=last]);
+        }
+    }
+}
+
+/// Finds the scalar operands that stay the same in a loop of one stretch.
+fn mark_steady(body: &mut [Step]) {
+    let written = body.iter().fold(Sketch::default(), |all, step| all | step.written);
+    let vectors = body.iter_mut().filter_map(|step| match &mut step.action {
+        Action::Vector(vector) => Some(vector),
+        _ => None,
+    });
+    Vector::mark_steady(vectors, written);
 }
 
 /// Runs a wave until it has `executed` so many instructions at most, and says whether any may be approximate.
@@ -45,10 +68,10 @@ pub(crate) fn sprint(wave: &mut Wave, steps: &[Step], until: u64, chip: Chip, ap
     let (is_neutral, mut approximate) = (wave.mode.is_neutral(), false);
     while let run @ [first, ..] = cleared(wave, steps, until, chip) {
         approximate |= first.stretch.is_approximate;
-        let start = wave.position.step;
+        let (start, mut is_repeat) = (wave.position.step, false);
         // A loop of one stretch stays cleared.
         loop {
-            let (done, next) = run_stretch(wave, run, is_neutral, approximation);
+            let (done, next) = run_stretch(wave, run, is_neutral, is_repeat, approximation);
             (wave.position.step, wave.executed) = (next.unwrap_or(start + done), wave.executed + done as u64);
             if done < run.len() {
                 return approximate;
@@ -56,6 +79,7 @@ pub(crate) fn sprint(wave: &mut Wave, steps: &[Step], until: u64, chip: Chip, ap
             if next != Some(start) || until - wave.executed < run.len() as u64 {
                 break;
             }
+            is_repeat = true;
         }
     }
     approximate
@@ -67,6 +91,7 @@ fn run_stretch(
     wave: &mut Wave,
     run: &[Step],
     is_neutral: bool,
+    is_repeat: bool,
     approximation: Approximation,
 ) -> (usize, Option<usize>) {
     let mut rest = run;
@@ -74,9 +99,11 @@ fn run_stretch(
         match &step.action {
             Action::Scalar(arithmetic) => arithmetic.run(wave),
             Action::Vector(vector) => {
-                let after = run_bare(wave, rest, is_neutral, approximation);
-                if after.len() < rest.len() {
-                    rest = after;
+                if is_neutral && vector.is_bare() && wave.is_all_active() {
+                    rest = match is_repeat {
+                        true => run_bare(wave, rest, true, approximation),
+                        false => run_bare(wave, rest, false, approximation),
+                    };
                     continue;
                 }
                 if !vector.try_run(wave, is_neutral, approximation) {
@@ -95,13 +122,11 @@ fn run_stretch(
 
 /// Runs the bare vector instructions that `steps` starts with, and gives the others.
 #[inline(always)]
-fn run_bare<'a>(wave: &mut Wave, mut steps: &'a [Step], is_neutral: bool, approximation: Approximation) -> &'a [Step] {
-    if is_neutral && wave.is_all_active() {
-        while let [Step { action: Action::Vector(vector), .. }, later @ ..] = steps
-            && vector.try_run_bare(wave, approximation)
-        {
-            steps = later;
-        }
+fn run_bare<'a>(wave: &mut Wave, mut steps: &'a [Step], is_repeat: bool, approximation: Approximation) -> &'a [Step] {
+    while let [Step { action: Action::Vector(vector), .. }, later @ ..] = steps
+        && vector.try_run_bare(wave, is_repeat, approximation)
+    {
+        steps = later;
     }
     steps
 }

@@ -139,7 +139,7 @@ impl Memory {
     /// Reads the present contents, filling pages as needed. Bytes outside every region have no meaning.
     pub fn read(&mut self, address: u64, bytes: &mut [u8]) {
         for (at, part) in split_at::<PAGE_BYTES>(address, bytes.len()) {
-            bytes[part.clone()].copy_from_slice(&self.page(at).bytes[at as usize % PAGE_BYTES..][..part.len()]);
+            copy_few(&mut bytes[part.clone()], &self.page(at).bytes[at as usize % PAGE_BYTES..][..part.len()]);
         }
     }
 

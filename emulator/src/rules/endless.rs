@@ -28,15 +28,19 @@ pub(crate) fn check_progress(machine: &mut Machine<'_>, waves: &mut [Wave]) -> R
 /// The instructions after which the wave's registers, and all the memory that it can reach, are as they are now.
 fn period(machine: &mut Machine<'_>, wave: &mut Wave) -> Result<Option<u64>, End> {
     let (registers, memory) = (Registers::of(wave), Memory::of(machine, wave));
-    for steps in 1..=LONGEST_PERIOD {
-        let op = machine.program.routine(wave.position).steps()[wave.position.step].inst.op;
-        machine.run(wave, 1)?;
+    let (start, home) = (wave.executed, wave.position.step);
+    while wave.executed - start < LONGEST_PERIOD {
+        let step = &machine.program.routine(wave.position).steps()[wave.position.step];
+        // A stretch runs straight on, so it can be taken at once unless it passes the first position.
+        let before_home = home.checked_sub(wave.position.step + 1).unwrap_or(usize::MAX);
+        let (op, more) = (step.inst.op, step.stretch.length().saturating_sub(1).min(before_home));
+        machine.run(wave, (1 + more as u64).min(LONGEST_PERIOD - (wave.executed - start)))?;
         // The clock is state too, and it never repeats.
         if wave.status != Status::Ready || matches!(op, Opcode::SMemtime | Opcode::SMemrealtime) {
             break;
         }
         if registers.are_in(wave) {
-            return Ok((memory == Memory::of(machine, wave)).then_some(steps));
+            return Ok((memory == Memory::of(machine, wave)).then_some(wave.executed - start));
         }
     }
     Ok(None)

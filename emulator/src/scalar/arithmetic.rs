@@ -51,11 +51,22 @@ impl Source {
         let bits = self.state.map_or(dword(0) | dword(1) << 32, |state| wave.read(Scalar::State(state)));
         (bits & self.taken ^ self.flip).wrapping_sub(self.sign)
     }
+
+    fn is_narrow(&self) -> bool {
+        self.state.is_none() && self.taken <= u32::MAX.into()
+    }
+
+    #[inline(always)]
+    fn read_narrow(&self, wave: &Wave) -> u64 {
+        (u64::from(wave.sgprs[usize::from(self.first) % SCALARS]) & self.taken ^ self.flip).wrapping_sub(self.sign)
+    }
 }
 
 pub(crate) struct Arithmetic {
     function: Function,
     sources: [Source; 2],
+    /// Each source is a constant or one register.
+    is_narrow: bool,
     /// The first register of the result, and how many it fills.
     result: (u8, u8),
     result_mask: u64,
@@ -88,9 +99,11 @@ impl Arithmetic {
         ];
         let named = inst.srcs.iter().zip(op.srcs()).map(|(&src, &ty)| Source::new(Scalar::of(src, ty), ty));
         let mut sources = named.chain(implied.into_iter().flatten().map(|scalar| Source::new(scalar, ty)));
+        let sources = std::array::from_fn(|_| sources.next().unwrap_or(Source::new(Scalar::Constant(0), ty)));
         Some(Self {
             function,
-            sources: std::array::from_fn(|_| sources.next().unwrap_or(Source::new(Scalar::Constant(0), ty))),
+            sources,
+            is_narrow: sources.iter().all(Source::is_narrow),
             result: inst.defs.first().and_then(|def| def.reg()).map_or((0, 0), |reg| (reg.first as u8, reg.count)),
             is_move: matches!(op, Opcode::SMovB32 | Opcode::SMovB64 | Opcode::SMovkI32),
             result_mask: u64::MAX >> (64 - ty.bits()),
@@ -113,11 +126,12 @@ impl Arithmetic {
 
     #[inline(always)]
     pub(crate) fn run(&self, wave: &mut Wave) {
-        let a = self.sources[0].read(wave);
+        let [a, b] = &self.sources;
+        let (a, b) =
+            if self.is_narrow { (a.read_narrow(wave), b.read_narrow(wave)) } else { (a.read(wave), b.read(wave)) };
         if self.is_move {
             return self.write(wave, a);
         }
-        let b = self.sources[1].read(wave);
         let (result, scc) = match self.function {
             Function::Value(function) => {
                 let result = function(a, b) & self.result_mask;

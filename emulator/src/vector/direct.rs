@@ -1,13 +1,14 @@
 //! The short way through an instruction that needs few stages: its lane loop goes from register to register.
 
 use arrayvec::ArrayVec;
-use wavediff_isa::Omod;
+use wavediff_isa::{Omod, Reg};
 
 use super::Vector;
 use super::lanewise::{Flush, Ports, Shape};
 use super::source::{Adjustment, Place};
 use crate::Approximation;
 use crate::rows::{BROADCAST, BROADCASTS, RESULT, SOURCES, STAGED, constant_row};
+use crate::rules::Sketch;
 use crate::wave::{SCALARS, Scalar, Wave};
 
 pub(super) struct Direct {
@@ -21,6 +22,8 @@ pub(super) struct Direct {
     minds_mode: bool,
     /// It adjusts nothing, broadcasts one dword at most and writes no mask.
     is_bare: bool,
+    /// It is in a loop of one stretch, and after the first round its broadcasts are still in their rows.
+    is_steady: bool,
 }
 
 impl Direct {
@@ -62,24 +65,50 @@ impl Direct {
         let minds_mode = gives_float || vector.sources.iter().any(|source| source.shape.format().is_some());
         let target = vector.result.map_or(RESULT, |(first, _)| first);
         let is_bare = adjusted.is_empty() && broadcasts.len() <= 1 && vector.mask.is_none();
-        Some(Self { ports, broadcasts, adjusted: adjusted.into(), target, minds_mode, is_bare })
+        Some(Self { ports, broadcasts, adjusted: adjusted.into(), target, minds_mode, is_bare, is_steady: false })
     }
 }
 
 impl Vector {
-    /// Runs the instruction if it is of the commonest kind. All lanes must be active, and the mode neutral.
+    /// Marks those of a loop whose broadcasts neither follow a `written` register nor share a row with another.
+    pub(crate) fn mark_steady<'a>(body: impl Iterator<Item = &'a mut Self>, written: Sketch) {
+        let directs: Vec<&mut Direct> = body.filter_map(|vector| vector.direct.as_mut()).collect();
+        let all: Vec<Broadcast> = directs.iter().flat_map(|direct| direct.broadcasts.iter().copied()).collect();
+        let is_steady = |own: &Broadcast| {
+            (own.taken == 0 || !written.may_meet(Sketch::of([Reg::sgpr(own.sgpr, 1)])))
+                && all.iter().all(|other| other.row != own.row || other == own)
+        };
+        for direct in directs {
+            direct.is_steady = direct.broadcasts.iter().all(is_steady);
+        }
+    }
+
     #[inline(always)]
-    pub(crate) fn try_run_bare(&self, wave: &mut Wave, approximation: Approximation) -> bool {
+    pub(crate) fn is_bare(&self) -> bool {
+        matches!(self.direct, Some(Direct { is_bare: true, .. }))
+    }
+
+    /// Runs the instruction if it is of the commonest kind. All lanes must be active, and the mode neutral.
+    /// `is_repeat` says that the wave has just run the whole loop of one stretch that this is in.
+    #[inline(always)]
+    pub(crate) fn try_run_bare(&self, wave: &mut Wave, is_repeat: bool, approximation: Approximation) -> bool {
         let Some(direct @ Direct { is_bare: true, .. }) = &self.direct else { return false };
-        if let Some(broadcast) = direct.broadcasts.first() {
+        if !(is_repeat && direct.is_steady)
+            && let Some(broadcast) = direct.broadcasts.first()
+        {
             broadcast.refresh(wave);
         }
         if (self.kernel)(wave, &direct.ports, direct.target, approximation).has_nan {
-            std::hint::cold_path();
-            self.pick_nans(wave, &direct.ports);
-            self.write_results(wave, u64::MAX, 0);
+            self.finish_with_nans(wave, &direct.ports);
         }
         true
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn finish_with_nans(&self, wave: &mut Wave, ports: &Ports) {
+        self.pick_nans(wave, ports);
+        self.write_results(wave, u64::MAX, 0);
     }
 
     /// Runs the instruction with the stages that it needs, or changes no register and gives false if [`Self::run`] would fail.
@@ -111,7 +140,7 @@ impl Vector {
 }
 
 /// One dword of a scalar source, and the row that holds it in all lanes. A loop mostly finds it still there.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Broadcast {
     row: u16,
     sgpr: u16,

@@ -102,7 +102,7 @@ fn each_path_and_the_direct_way_give_the_bits_of_the_plain_stages() {
                     let bare = after(wave, seed, |wave| {
                         wave.mode.is_neutral()
                             && wave.is_all_active()
-                            && vector.try_run_bare(wave, Approximation::Nearest)
+                            && vector.try_run_bare(wave, false, Approximation::Nearest)
                             || vector.run(wave, Approximation::Nearest).is_ok()
                     });
                     assert!(actual == expected && bare == expected, "{inst:?} differs on {path:?} with seed {seed}");

@@ -2,11 +2,32 @@
 
 use wavediff_isa::{Dpp, DppControl, Encoding, Reg};
 
-use crate::bench::{Bench, EXEC, M0, VCC, inst, k, s, ss, v, vs, wait_all};
+use crate::bench::{Bench, EXEC, M0, VCC, assemble, inst, k, s, ss, v, vs, wait_all};
 
 /// `v0` holds 100 plus the lane, and `v1` holds 7.
 fn numbered(chip: &str) -> Bench<'static> {
     Bench::on(chip).vgpr(0, |lane| 100 + lane).vgpr(1, |_| 7)
+}
+
+#[test]
+fn each_round_of_a_loop_reads_its_scalar_operands_as_they_are_then() {
+    let add = |total: u16, scalar: u16| inst!(VAddU32: [v(total)] [s(scalar), v(total)]);
+    // `s0` counts, `s2` stays, `s1` and `s9` stay but are broadcast through one row, and a compare writes `s4`.
+    let body = [
+        add(2, 0),
+        add(3, 2),
+        add(4, 1),
+        add(5, 9),
+        add(6, 4),
+        inst!(VCmpGtU32: [ss(4, 2)] [s(0), v(7)]),
+        inst!(SAddU32: [s(0)] [s(0), k(1)]),
+        inst!(SCmpLtU32: [] [s(0), k(5)]),
+    ];
+    let mut bench = Bench::on("gfx900").sgprs(0, &[0, 10, 100, 0, 0, 0]).sgprs(9, &[1000]).vgpr(7, |lane| lane);
+    bench = (2..7).fold(bench, |bench, total| bench.vgpr(total, |_| 0));
+    let back = inst!(SCbranchScc1: [] [] simm16: !(assemble(bench.chip, &body).len() as u16 / 4));
+    let ran = bench.run(&[&body[..], &[back]].concat());
+    assert_eq!([2, 3, 4, 5, 6].map(|total| ran.wave.vgpr(total)[63]), [10, 500, 50, 5000, 0b1 + 0b11 + 0b111]);
 }
 
 #[test]

@@ -136,6 +136,17 @@ fn only_a_loop_that_changes_nothing_is_known_to_be_endless() {
 }
 
 #[test]
+fn an_endless_loop_of_arithmetic_is_found_from_any_of_its_instructions() {
+    let mut bench = bench("gfx900");
+    bench.call.options.steps = 80_000;
+    let body = [inst!(SXorB32: [s(0)] [s(0), k(1)]), inst!(SMovB32: [s(1)] [s(0)]), inst!(SBranch: [] [] simm16: !2)];
+    for lead in 1..=3 {
+        let fault = fault(bench.outcome(&[&vec![inst!(SMovB32: [s(0)] [k(0)]); lead][..], &body].concat()));
+        assert!(fault.rule == Rule::EndlessLoop && fault.detail.contains("after 6 "), "{fault}");
+    }
+}
+
+#[test]
 fn scalar_loads_do_not_see_vector_stores() {
     let code = |offset| {
         [
