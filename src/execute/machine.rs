@@ -136,7 +136,10 @@ impl<'a> Machine<'a> {
 
     /// The present bytes of a place, unless nothing says where the compiler put it.
     pub(crate) fn read(&mut self, place: Place, address: u64, length: usize) -> Option<ByteString> {
-        let mut bytes = ByteString::from_elem(0, length);
+        let mut bytes = match length {
+            ..=16 => ByteString::from_buf_and_len([0; 16], length),
+            _ => vec![0; length].into(),
+        };
         match place {
             Place::Global => self.memory.read(address, &mut bytes),
             Place::Lds => self.emulator.read_lds(address as u32, &mut bytes),

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 use wavediff_interpreter::{PAGE_BYTES, Place};
-use wavediff_ir::{AddressSpace, Scalar, Type};
+use wavediff_ir::{AddressSpace, Scalar, Type, ValueAttributes};
 
 use super::profile::Kind;
 use super::values::{Dice, Mood, Values};
@@ -180,17 +180,28 @@ impl Contents {
     }
 
     fn invent(&self, stream: u64, kind: &Kind, offset: i128, bytes: &mut [u8]) {
-        let size = Type::Scalar(kind.ty).alloc_size().min(16) as usize;
+        // With its type known, the loop leaves out the upper bits of each value.
+        match kind.ty {
+            Scalar::Int(8) => self.invent_as(Scalar::Int(8), stream, &kind.limits, offset, bytes),
+            Scalar::Int(16) => self.invent_as(Scalar::Int(16), stream, &kind.limits, offset, bytes),
+            Scalar::Int(32) => self.invent_as(Scalar::Int(32), stream, &kind.limits, offset, bytes),
+            other => self.invent_as(other, stream, &kind.limits, offset, bytes),
+        }
+    }
+
+    #[inline(always)]
+    fn invent_as(&self, ty: Scalar, stream: u64, limits: &ValueAttributes, offset: i128, bytes: &mut [u8]) {
+        let size = Type::Scalar(ty).alloc_size().min(16) as usize;
         let pattern = Pattern::choose(&self.values, stream);
         let (mut position, mut skipped) =
             (offset.div_euclid(size as i128) as u64, offset.rem_euclid(size as i128) as usize);
         let (mut rest, mut last) = (bytes, None);
         while !rest.is_empty() {
             let index = pattern.index(position);
-            let value = match (kind.ty, last) {
+            let value = match (ty, last) {
                 (Scalar::Ptr(space), _) => self.loaded_pointer(stream, position, space),
                 (_, Some((same, value))) if same == index => value,
-                (ty, _) => self.values.draw(stream, index, index / 4, ty, &kind.limits),
+                (ty, _) => self.values.draw(stream, index, index / 4, ty, limits),
             };
             last = Some((index, value));
             let (element, later) = rest.split_at_mut(rest.len().min(size - skipped));

@@ -51,6 +51,7 @@ impl Dice {
         }
     }
 
+    #[inline]
     fn wide(&mut self) -> u128 {
         u128::from(self.word()) << 64 | u128::from(self.word())
     }
@@ -158,6 +159,7 @@ impl Values {
         }
     }
 
+    #[inline(always)]
     fn integer(&self, dice: &mut Dice, width: u32) -> u128 {
         match dice.below(16) {
             0..=2 => boundary(dice, width),
@@ -169,12 +171,7 @@ impl Values {
                 let (value, length) = (dice.wide(), 1 + dice.below(width.into()) as u32);
                 dice.pick(&[value & mask(length), sign_extend(value, length)])
             }
-            10 | 11 if width > 8 => {
-                // Programs unpack fields from words, so each field gets an edge value of its own.
-                let field = dice.pick(&[8, 16, 32, 64].map(|field: u32| field.min(width.next_power_of_two() / 2)));
-                let fields = (0..width).step_by(field as usize);
-                fields.fold(0, |word, low| word | (self.integer(dice, field) & mask(field)) << low)
-            }
+            10 | 11 if width > 8 => self.fields(dice, width),
             12 if self.profile.has_floats => match width {
                 16 => self.float(dice, FloatKind::Half),
                 64 => self.float(dice, FloatKind::Double),
@@ -182,6 +179,13 @@ impl Values {
             },
             _ => dice.wide(),
         }
+    }
+
+    /// Programs unpack fields from words, so each field gets an edge value of its own.
+    #[inline(never)]
+    fn fields(&self, dice: &mut Dice, width: u32) -> u128 {
+        let field = dice.pick(&[8, 16, 32, 64].map(|field: u32| field.min(width.next_power_of_two() / 2)));
+        (0..width).step_by(field as usize).fold(0, |word, low| word | (self.integer(dice, field) & mask(field)) << low)
     }
 
     fn near_constant(&self, dice: &mut Dice, width: u32) -> u128 {
@@ -220,6 +224,7 @@ impl Values {
 }
 
 /// A value at or beside a power of two, most often one where a width ends.
+#[inline(always)]
 fn boundary(dice: &mut Dice, width: u32) -> u128 {
     let any = dice.below(width.into()) as u32;
     let power =

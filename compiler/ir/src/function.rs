@@ -314,6 +314,18 @@ impl Function {
         self.insts().flat_map(|(_, value)| self[value].args.iter().copied()).chain(self.terminator_operands())
     }
 
+    /// Whether any value, used or not, is a call or holds an address. One sweep is much quicker than following operands.
+    pub(crate) fn may_name_symbols(&self) -> bool {
+        self.values.values().any(|inst| match &inst.op {
+            Op::Const(constant) => {
+                let mut found = false;
+                constant.visit_symbols(&mut |_| found = true);
+                found
+            }
+            op => matches!(op, Op::Call(_)),
+        })
+    }
+
     /// Renames callees and addresses. A symbol without a new name must occur only in values that nothing uses.
     pub(crate) fn rename_symbols(&mut self, rename: &impl Fn(Symbol) -> Option<Symbol>) {
         let is_symbolic = |constant: &Constant| matches!(constant, Constant::Address(..) | Constant::Members(_));

@@ -71,6 +71,9 @@ impl Module {
 impl Function {
     /// Shows `visit` each callee and each symbol whose address is an operand, once for every mention.
     pub fn visit_symbols(&self, visit: &mut impl FnMut(Symbol)) {
+        if !self.may_name_symbols() {
+            return;
+        }
         for data in self.layout.iter().map(|&block| &self[block]) {
             for inst in data.phis.iter().chain(&data.insts).map(|&value| &self[value]) {
                 if let Op::Call(callee) = inst.op {

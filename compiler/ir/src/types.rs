@@ -5,6 +5,7 @@ use smallvec::{SmallVec, smallvec};
 
 /// A floating-point format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u32)]
 pub enum FloatKind {
     /// IEEE binary16.
     Half,
@@ -30,6 +31,7 @@ impl FloatKind {
 
 /// The address spaces that compute code uses, with LLVM's numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u32)]
 pub enum AddressSpace {
     /// Any of global, local and private memory.
     Flat = 0,
@@ -137,7 +139,9 @@ impl Aggregate {
 }
 
 /// The type of a value.
+// A tag of its own puts the element of a scalar and of a vector in one place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u32)]
 pub enum Type {
     /// No value.
     Void,

@@ -2,7 +2,7 @@
 
 mod types;
 
-use std::cell::Cell;
+use std::cell::{Cell, LazyCell};
 use std::fmt;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
@@ -50,11 +50,14 @@ pub fn verify_function(module: &Module, function: &Function) -> Result<(), Verif
     verifier.check_signature()?;
     verifier.place_values()?;
     let sources = verifier.edge_sources()?;
-    let cfg = Cfg::new(function);
-    let dominators = Dominators::new(&cfg);
+    let flow = LazyCell::new(|| {
+        let cfg = Cfg::new(function);
+        (Dominators::new(&cfg), cfg)
+    });
     // As in LLVM, code that never runs may use any value.
     let available = |(home, defined): Place, (block, used): Place| {
-        (if home == block { defined < used } else { dominators.dominates(home, block) }) || !cfg.is_reachable(block)
+        (if home == block { defined < used } else { home == function.entry() || flow.0.dominates(home, block) })
+            || !flow.1.is_reachable(block)
     };
     for &block in &function.layout {
         verifier.check_block(block, &sources[block], &available)?;

@@ -19,7 +19,7 @@ pub(crate) struct CallGraph {
 }
 
 /// So many usual functions fit in the processor's cache, and keep a pass's code there while it runs on them.
-const GROUP_SIZE: usize = 16;
+const GROUP_SIZE: usize = 32;
 
 /// Splits roots so that no two groups need the same function. Those that call or are called stay together.
 pub(crate) fn independent_groups(module: &Module, roots: &[FunctionId]) -> Vec<Vec<FunctionId>> {

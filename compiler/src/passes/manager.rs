@@ -102,7 +102,8 @@ fn run_pipeline(
 ) -> Result<Prepared> {
     let calls = CallGraph::new(&module, roots, EntitySet::new());
     let analyses = calls.functions.iter().map(|&id| (id, Analyses::new(options))).collect();
-    let mut manager = Manager { options, module, calls, analyses, statistics: Statistics::default() };
+    let mut manager =
+        Manager { options, module, calls, analyses, statistics: Statistics::default(), taken: hollow_function() };
     let mut up_to_date = SecondaryMap::<FunctionId, SmallVec<[&str; 16]>>::new();
     for pass in super::pipeline(options) {
         let (mut changed, mut calls_changed) = (false, false);
@@ -133,17 +134,19 @@ struct Manager<'a> {
     calls: CallGraph,
     analyses: SecondaryMap<FunctionId, Analyses>,
     statistics: Statistics,
+    /// The function that a pass is running on. Between passes, the hollow one that takes its place.
+    taken: Function,
 }
 
 impl Manager<'_> {
     fn run_pass(&mut self, pass: &Pass, id: FunctionId) -> Result<bool> {
         let (options, analyses) = (self.options, &mut self.analyses[id]);
-        let mut function = std::mem::replace(&mut self.module.functions[id], hollow_function());
+        std::mem::swap(&mut self.taken, &mut self.module.functions[id]);
         let changed = (pass.run)(
-            &mut function,
+            &mut self.taken,
             &mut Context { options, module: &self.module, id, calls: &self.calls, analyses },
         )?;
-        self.module.functions[id] = function;
+        std::mem::swap(&mut self.taken, &mut self.module.functions[id]);
         let function = &self.module.functions[id];
         let blame = |message: String| Error::Internal { pass: pass.name, message };
         if changed {

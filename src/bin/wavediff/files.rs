@@ -39,7 +39,7 @@ pub(crate) fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 
 /// Reads a file, or standard input for `-`.
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(path.metadata().map_or(0, |it| it.len().min(MAX_FILE_BYTES) as usize + 1));
     let mut read = |from: &mut dyn Read| from.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes);
     let length = match path == "-" {
         true => read(&mut std::io::stdin()),
@@ -74,7 +74,7 @@ impl Program {
         let text = ir::as_text(&bytes).map_err(|error| Rendered(error.render(&name, "", true)))?;
         let module = ir::read(text).map_err(|error| Rendered(error.render(&name, text, true)))?;
         let carried = Options::from_case_line(text).context(name)?.unwrap_or_default();
-        Ok(Self { text: text.to_owned(), module, carried })
+        Ok(Self { text: String::from_utf8(bytes)?, module, carried })
     }
 
     pub(crate) fn source(&self) -> Source<'_> {

@@ -11,12 +11,13 @@ use crate::stop::Result;
 use crate::value::{Cell, Column, Format, Partial, lanes_of};
 
 pub(super) fn apply(operation: &Operation<'_>, args: &[&[Column]], out: &mut [Column]) -> Result {
-    let (mut last_cells, mut result) = (Vec::new(), Vec::new());
+    let (mut cells, mut last_cells, mut result) = (Vec::new(), Vec::new(), Vec::new());
     for lane in lanes_of(operation.context.active) {
-        let cells: Vec<Cell> = args.iter().copied().flatten().map(|column| column.get(lane)).collect();
+        cells.clear();
+        cells.extend(args.iter().copied().flatten().map(|column| column.get(lane)));
         if cells != last_cells {
             result = lane_result(operation, &cells, out.len())?;
-            last_cells = cells;
+            std::mem::swap(&mut cells, &mut last_cells);
         }
         out.iter_mut().zip(&result).for_each(|(column, &cell)| column.set(lane, cell));
     }
@@ -28,29 +29,33 @@ fn lane_result(operation: &Operation<'_>, cells: &[Cell], words: usize) -> Resul
     if let Some(poison) = Cell::poison_of(cells) {
         return Ok(vec![poison; words]);
     }
-    let mut rest = cells.iter();
-    let mut ends = |ty: &Scalar| {
-        let (mut low, mut high) = (Vec::new(), Vec::new());
-        for (start, cell) in (0..ty.bits()).step_by(64).zip(&mut rest) {
-            let known = cell.known((ty.bits() - start).min(64));
-            low.extend(known.bits.to_le_bytes());
-            high.extend(known.high().to_le_bytes());
-        }
-        (BigInt::from_bytes_le(Sign::Plus, &low), BigInt::from_bytes_le(Sign::Plus, &high))
+    let ends = |end: fn(Partial) -> u64| {
+        let mut rest = cells.iter();
+        let operand = |ty: &Scalar| {
+            let mut digits = SmallVec::<[u32; 8]>::new();
+            for (start, cell) in (0..ty.bits()).step_by(64).zip(&mut rest) {
+                let word = end(cell.known((ty.bits() - start).min(64)));
+                digits.extend_from_slice(&[word as u32, (word >> 32) as u32]);
+            }
+            BigInt::from_slice(Sign::Plus, &digits)
+        };
+        operation.operands.iter().map(operand).collect::<SmallVec<[BigInt; 3]>>()
     };
-    let (lows, highs): (Vec<_>, Vec<_>) = operation.operands.iter().map(&mut ends).unzip();
+    let lows = ends(|known| known.bits);
+    let is_open = cells.iter().any(|cell| cell.fixed().is_none());
+    let highs = is_open.then(|| ends(Partial::high)).filter(|highs| *highs != lows);
     let width = operation.result.bits();
-    let at = |operands: &[BigInt]| Ok(evaluate(operation, operands)?.map(|value| value & ones(width)));
-    let (value, unknown) = if lows == highs {
-        let Some(value) = at(&lows)? else { return Ok(vec![Cell::Poison; words]) };
-        (value, BigInt::ZERO)
-    } else {
+    let at = |operands: &[BigInt]| Ok(evaluate(operation, operands)?.map(|value| cut(value, width)));
+    let (value, unknown) = if let Some(highs) = highs {
         let is_fragile = !operation.context.flags.is_empty() || matches!(operation.op, Op::Intrinsic(Intrinsic::Abs));
         let (Some(low), Some(high), false) = (at(&lows)?, at(&highs)?, is_fragile) else {
             return Ok(vec![Cell::Doubtful; words]);
         };
         let moves_bits = moved_operands(operation.op).is_some_and(|data| lows[data..] == highs[data..]);
         (low.clone(), if moves_bits { low ^ high } else { ones(width) })
+    } else {
+        let Some(value) = at(&lows)? else { return Ok(vec![Cell::Poison; words]) };
+        (value, BigInt::ZERO)
     };
     let word = |value: &BigInt, index| value.iter_u64_digits().nth(index).unwrap_or(0);
     let undef = cells.iter().any(|cell| cell.is_undef());
@@ -72,6 +77,11 @@ fn ones(width: u32) -> BigInt {
     (BigInt::one() << width) - 1
 }
 
+/// The low bits of a value.
+fn cut(value: BigInt, width: u32) -> BigInt {
+    if value.is_negative() || value.bits() > width.into() { value & ones(width) } else { value }
+}
+
 /// The integers of one width, read as signed or as unsigned.
 #[derive(Clone, Copy)]
 struct Domain {
@@ -82,7 +92,7 @@ struct Domain {
 impl Domain {
     /// The number that the low bits of a value stand for.
     fn read(self, value: &BigInt) -> BigInt {
-        let low = value & ones(self.width);
+        let low = cut(value.clone(), self.width);
         if self.signed && low.bit((self.width - 1).into()) { low - (BigInt::one() << self.width) } else { low }
     }
 

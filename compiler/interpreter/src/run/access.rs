@@ -21,13 +21,14 @@ pub(super) struct Encoder<'a> {
     size: usize,
     /// The lanes whose bytes are all fixed.
     plain: u64,
+    stride: Option<usize>,
 }
 
 impl<'a> Encoder<'a> {
     #[inline]
     pub(super) fn new(parts: &'a [Part], size: usize, columns: &'a [Column]) -> Self {
         let loose = columns.iter().fold(0, |loose, column| loose | column.loose());
-        Self { parts, columns, size, plain: if is_dense(parts, size) { !loose } else { 0 } }
+        Self { parts, columns, size, plain: if is_dense(parts, size) { !loose } else { 0 }, stride: stride_of(parts) }
     }
 
     /// Padding is `undef`.
@@ -37,8 +38,13 @@ impl<'a> Encoder<'a> {
             return self.encode_loose(bytes, lane);
         }
         let bits = bytes.make_room(self.size);
-        for (part, column) in self.parts.iter().zip(self.columns) {
-            put_number(&mut bits[part.bytes()], column.bits[lane % LANES]);
+        let values = self.columns.iter().map(|column| column.bits[lane % LANES]);
+        match self.stride {
+            Some(1) => put_each::<1>(bits, values),
+            Some(2) => put_each::<2>(bits, values),
+            Some(4) => put_each::<4>(bits, values),
+            Some(8) => put_each::<8>(bits, values),
+            _ => self.parts.iter().zip(values).for_each(|(part, value)| put_number(&mut bits[part.bytes()], value)),
         }
     }
 
@@ -68,6 +74,22 @@ fn decode(bytes: &Bytes, parts: &[Part], out: &mut [Column], lanes: u64) {
 fn is_dense(parts: &[Part], size: usize) -> bool {
     parts.iter().all(|part| part.width % 8 == 0)
         && parts.iter().map(|part| part.width as usize).sum::<usize>() == 8 * size
+}
+
+/// The bytes of each of some dense parts, if all have as many.
+fn stride_of(parts: &[Part]) -> Option<usize> {
+    let width = parts.first()?.width;
+    parts.iter().all(|part| part.width == width).then_some(width as usize / 8)
+}
+
+#[inline(always)]
+fn put_each<const STRIDE: usize>(bytes: &mut [u8], values: impl Iterator<Item = u64>) {
+    bytes.as_chunks_mut::<STRIDE>().0.iter_mut().zip(values).for_each(|(bytes, value)| put_number(bytes, value));
+}
+
+#[inline(always)]
+fn take_each<const STRIDE: usize>(bytes: &[u8], out: &mut [Column], lane: usize) {
+    out.iter_mut().zip(bytes.as_chunks::<STRIDE>().0).for_each(|(out, bytes)| out.bits[lane] = number(bytes));
 }
 
 fn space_of(ty: Type) -> AddressSpace {
@@ -170,7 +192,7 @@ impl<'m> Run<'_, 'm> {
         let (parts, size) = (step.layout.as_deref().unwrap_or_default(), step.result.ty.store_size() as usize);
         let mut accessor = self.accessor(frame, step, 0, false)?;
         let (is_plain, mut fixed) = (is_dense(parts, size) && access.atomic.is_none(), 0);
-        let (addresses, space) = (&pointer.parts[0], space_of(pointer.ty));
+        let (addresses, space, stride) = (&pointer.parts[0], space_of(pointer.ty), stride_of(parts));
         for lanes in batches(pointer, &[], if size == 0 { 0 } else { frame.active }) {
             accessor.lanes = lanes;
             let lane = accessor.lane() % LANES;
@@ -181,11 +203,16 @@ impl<'m> Run<'_, 'm> {
                 continue;
             };
             let values = parts.iter().map(|part| number(&bytes[part.bytes()]));
-            if lanes == 1 << lane {
-                out.iter_mut().zip(values).for_each(|(out, value)| out.bits[lane] = value);
-            } else {
+            match stride {
                 // No other lane is active.
-                out.iter_mut().zip(values).for_each(|(out, value)| out.bits = [value; LANES]);
+                _ if lanes != 1 << lane => {
+                    out.iter_mut().zip(values).for_each(|(out, value)| out.bits = [value; LANES])
+                }
+                Some(1) => take_each::<1>(bytes, out, lane),
+                Some(2) => take_each::<2>(bytes, out, lane),
+                Some(4) => take_each::<4>(bytes, out, lane),
+                Some(8) => take_each::<8>(bytes, out, lane),
+                _ => out.iter_mut().zip(values).for_each(|(out, value)| out.bits[lane] = value),
             }
             fixed |= lanes;
         }

@@ -111,6 +111,9 @@ impl<'m> Run<'_, 'm> {
                     _ => (ty.element().map_or(ty, Type::Scalar), Scale::Times(ty.element_bits().div_ceil(8).into())),
                 };
                 let term = Term { index: &arg.element(element)[0], width: arg.scalar().bits().min(64), scale };
+                if term.is_zero(context.active) {
+                    continue;
+                }
                 let unflagged = if context.flags.is_empty() { context.active & !term.index.loose() } else { 0 };
                 // Without flags, a fixed address is only a number.
                 let numbers = unflagged & !out.loose();
@@ -218,6 +221,14 @@ fn open_pointer(operands: &[Cell], width: u32, flags: Flags) -> Cell {
 }
 
 impl Term<'_> {
+    fn is_zero(&self, lanes: u64) -> bool {
+        self.index.loose() & lanes == 0
+            && match self.scale {
+                Scale::Field(offset) => offset == 0,
+                Scale::Times(_) => lanes_of(lanes).all(|lane| self.index.bits[lane] == 0),
+            }
+    }
+
     /// The offset of each lane whose index is fixed, modulo 2^64.
     #[inline(always)]
     fn wrapping_offsets(&self) -> impl Fn(usize) -> u64 {

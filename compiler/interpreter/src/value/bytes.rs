@@ -107,8 +107,13 @@ impl Bytes {
 
     #[inline(always)]
     fn clear_doubts(&mut self, range: Range<usize>) {
-        if let Some(doubts) = self.doubts.get_mut(range) {
-            doubts.fill(NO_DOUBT);
+        match self.doubts.get_mut(range) {
+            // These need no call.
+            Some([a]) => *a = NO_DOUBT,
+            Some([a, b]) => [*a, *b] = [NO_DOUBT; 2],
+            Some([a, b, c, d]) => [*a, *b, *c, *d] = [NO_DOUBT; 4],
+            Some(doubts) => doubts.fill(NO_DOUBT),
+            None => {}
         }
     }
 
@@ -283,11 +288,12 @@ pub(crate) fn put_number(bytes: &mut [u8], bits: u64) {
     }
 }
 
-/// `copy_from_slice`, without a call for the sizes of scalars.
+/// `copy_from_slice`, without a call for the usual sizes.
 #[inline(always)]
 fn copy_few(to: &mut [u8], from: &[u8]) {
     match from.len() {
         1 | 2 | 4 | 8 => put_number(&mut to[..from.len()], number(from)),
+        16 => to[..16].copy_from_slice(from),
         _ => to.copy_from_slice(from),
     }
 }

@@ -61,6 +61,27 @@ fn only_stores_that_can_change_a_result_race() {
 }
 
 #[test]
+fn parameters_that_are_only_read_or_only_written_race_where_they_meet() {
+    // `%b` reaches word `%id + shift` of `%a`, as it would if the two arguments overlapped.
+    let through_b = |shift: u32| {
+        let back = BUFFERS[1] - BUFFERS[0];
+        format!(
+            "%start = getelementptr i8, ptr addrspace(1) %b, i64 -{back}; %at = add i32 %id, {shift}
+            %p = getelementptr i32, ptr addrspace(1) %start, i32 %at"
+        )
+    };
+    let (load, store) = ("%x = load i32, ptr addrspace(1) %p", "store i32 %id, ptr addrspace(1) %own");
+    let second_store = "store i32 99, ptr addrspace(1) %p";
+    for accesses in [[load, store], [store, load], [store, second_store]].map(|pair| pair.join("; ")) {
+        let races_at = |shift| races(&format!("{}; {accesses}", through_b(shift)), 64, 64);
+        assert_eq!([0, 1, 63, 64].map(races_at), [false, true, true, false], "{accesses}");
+    }
+    let run =
+        launch(&format!("{}; {load}; %y = mul i32 %x, 3; store i32 %y, ptr addrspace(1) %own", through_b(0)), 64, 64);
+    assert_eq!((run.word(5), run.end), (Some(15), End::Finished));
+}
+
+#[test]
 fn a_lane_that_misses_a_barrier_may_only_leave() {
     let skipping = format!(
         "%c = icmp eq i32 %id, 1; br i1 %c, label %after, label %wait; wait:; {BARRIER}; br label %after; after:"
