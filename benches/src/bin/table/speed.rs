@@ -1,9 +1,11 @@
 //! The rows that set the speed of one part beside another program's, on the same work with the same result.
 
+use std::ops::Range;
 use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
+use wavediff::fuzzing::Recipe;
 use wavediff::ir::Dialect;
 use wavediff::{Binary, Builtin, Checker, Compiler, Failure, Job, Llc, Verdict};
 use wavediff_benches::loops::{Body, Loop};
@@ -18,6 +20,8 @@ const ROUND_INSTRUCTIONS: f64 = 15.0;
 
 /// One case in a hundred takes a seventh of all the time, so a few hundred would give a chance figure.
 const CASES: usize = 5 * BATCH;
+/// How often each side goes through them.
+const PASSES: usize = 3;
 /// The cases in one run of llc.
 const RUN_LENGTH: usize = 25;
 
@@ -126,33 +130,39 @@ impl Compiler for TimedLlc<'_> {
     }
 }
 
+fn check_all(recipe: &Recipe, numbers: Range<u64>, checker: &mut Checker) -> Result<()> {
+    let mut finding = None;
+    recipe.check_each(SEED, numbers, checker, &Builtin, &mut |checked| {
+        if checked.is_finding() {
+            finding.get_or_insert_with(|| format!("case {}: {}", checked.number, checked.report));
+        }
+    });
+    finding.map_or(Ok(()), |finding| bail!(finding))
+}
+
 pub(crate) fn case(bench: &Bench) -> Result<Row> {
     let llc = Llc::find(&bench.llc, Duration::from_secs(60))?;
-    let (recipe, numbers, mut checker) = (programs::cases(&llc), 0..CASES as u64, Checker::new());
-    let (ours, ()) = measure::work(3, || {
-        let mut finding = None;
-        recipe.check_each(SEED, numbers.clone(), &mut checker, &Builtin, &mut |checked| {
-            finding = finding
-                .take()
-                .or_else(|| checked.is_finding().then(|| format!("case {}: {}", checked.number, checked.report)));
-        });
-        finding.map_or(Ok(()), |finding| bail!(finding))
-    })?;
+    let (recipe, mut checker, mut ours) = (programs::cases(&llc), Checker::new(), 0.0);
     let timed = TimedLlc { bench, dialect: Dialect::llvm(llc.version()), runs: Mutex::default() };
-    // llc crashes on some cases, and the others of their run must then be compiled again, so the runs are short.
-    for first in numbers.clone().step_by(RUN_LENGTH) {
-        recipe.check_each(SEED, first..numbers.end.min(first + RUN_LENGTH as u64), &mut checker, &timed, &mut |_| ());
+    // The sides take turns and all their time counts, since the least of a few tries would favour the shorter turn.
+    for first in (0..CASES as u64).step_by(BATCH).cycle().take(PASSES * CASES / BATCH) {
+        let numbers = first..first + BATCH as u64;
+        ours += measure::work(1, || check_all(&recipe, numbers.clone(), &mut checker))?.0;
+        // llc crashes on some cases, and the others of their run must then be compiled again, so the runs are short.
+        for first in numbers.step_by(RUN_LENGTH) {
+            recipe.check_each(SEED, first..first + RUN_LENGTH as u64, &mut checker, &timed, &mut |_| ());
+        }
     }
     let runs = timed.runs.into_inner()?;
     // llc is charged for starting once a batch, as if it had compiled each in one run.
     let start = measure::process(&mut bench.compile_with_llc(&bench.write("empty.ll", "")?), 5)?.cpu_seconds;
     let count: usize = runs.iter().map(|run| run.0).sum();
-    let theirs = start * (CASES / BATCH) as f64 + runs.iter().map(|run| run.1 - start).sum::<f64>();
+    let theirs = start * (PASSES * CASES / BATCH) as f64 + runs.iter().map(|run| run.1 - start).sum::<f64>();
     Ok(Row {
         what: "a whole case: generate, compile, run both sides twice, compare".into(),
-        measured: each(ours, CASES, "case"),
-        beside: format!("`llc -O2` compiling {count} of them: {}", each(theirs, count, "case")),
-        figure: theirs / count as f64 / (ours / CASES as f64),
+        measured: each(ours, PASSES * CASES, "case"),
+        beside: format!("`llc -O2` compiling {} of them: {}", count / PASSES, each(theirs, count, "case")),
+        figure: theirs / count as f64 / (ours / (PASSES * CASES) as f64),
         unit: "× as fast",
         bound: Bound::AtLeast(8.0),
     })
