@@ -10,12 +10,14 @@ use serde_json::Value;
 
 use crate::command::{ROOT, WAVEDIFF};
 
-/// The packages, targets and features of the workspace, each after the option that names it.
+/// The packages, targets and features of the main and the fuzz workspace, each after the option that names it.
 static NAMES: LazyLock<Vec<(String, String)>> = LazyLock::new(|| {
-    let metadata: Value = serde_json::from_slice(&cargo(&["metadata", "--no-deps", "--format-version=1"])).unwrap();
+    let metadata = |manifest| cargo(&["metadata", "--no-deps", "--format-version=1", "--manifest-path", manifest]);
+    let workspaces: [Value; 2] =
+        ["Cargo.toml", "fuzz/Cargo.toml"].map(|it| serde_json::from_slice(&metadata(it)).unwrap());
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     let mut names = Vec::new();
-    for package in metadata["packages"].as_array().unwrap() {
+    for package in workspaces.iter().flat_map(|workspace| workspace["packages"].as_array().unwrap()) {
         names.push(("-p".into(), text(&package["name"])));
         let (features, targets) = (package["features"].as_object().unwrap(), package["targets"].as_array().unwrap());
         names.extend(features.keys().map(|feature| ("--features".into(), feature.clone())));
