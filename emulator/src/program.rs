@@ -44,6 +44,7 @@ pub(crate) enum Action {
 
 impl Action {
     /// The action of a valid instruction, if the emulator has it.
+    #[inline(always)]
     pub(crate) fn of(inst: &Inst, chip: Chip) -> Option<Self> {
         let op = inst.op;
         if let Some(handler) = vector::cross_lane::handler(op) {
@@ -139,8 +140,10 @@ impl Step {
             steps.push(Self { inst, ..Self::marker(address, Action::Stop(stop), chip) });
             return length;
         }
-        let action = Action::of(&inst, chip).unwrap_or_else(|| Action::Stop(Stop::Unsupported("this opcode".into())));
-        steps.push(Self::new(address, inst, action, chip));
+        // A step is large, and so is put together in place.
+        let step = steps.push_mut(Self::new(address, inst, Action::End, chip));
+        step.action =
+            Action::of(&step.inst, chip).unwrap_or_else(|| Action::Stop(Stop::Unsupported("this opcode".into())));
         length
     }
 

@@ -8,7 +8,7 @@ use wavediff_interpreter::{PAGE_BYTES, Place};
 use wavediff_ir::{AddressSpace, Scalar, Type, ValueAttributes};
 
 use super::profile::Kind;
-use super::values::{Dice, Mood, Values};
+use super::values::{Dice, Lot, Mood, Values};
 use crate::bits;
 
 /// The last word of a buffer resource: the identity swizzle and 32-bit elements.
@@ -195,19 +195,26 @@ impl Contents {
         let pattern = Pattern::choose(&self.values, stream);
         let (mut position, mut skipped) =
             (offset.div_euclid(size as i128) as u64, offset.rem_euclid(size as i128) as usize);
-        let (mut rest, mut last) = (bytes, None);
+        let (mut rest, mut last, mut next) = (bytes, None, self.lot_at(stream, pattern, position));
         while !rest.is_empty() {
-            let index = pattern.index(position);
+            // The next element's dice are thrown while this one's branches are mispredicted.
+            let lot = std::mem::replace(&mut next, self.lot_at(stream, pattern, position.wrapping_add(1)));
             let value = match (ty, last) {
                 (Scalar::Ptr(space), _) => self.loaded_pointer(stream, position, space),
-                (_, Some((same, value))) if same == index => value,
-                (ty, _) => self.values.draw(stream, index, index / 4, ty, limits),
+                (_, Some((same, value))) if same == lot.index => value,
+                (ty, _) => self.values.draw(lot, ty, limits),
             };
-            last = Some((index, value));
+            last = Some((lot.index, value));
             let (element, later) = rest.split_at_mut(rest.len().min(size - skipped));
             bits::overwrite(element, value >> (8 * skipped));
             (rest, position, skipped) = (later, position.wrapping_add(1), 0);
         }
+    }
+
+    #[inline(always)]
+    fn lot_at(&self, stream: u64, pattern: Pattern, position: u64) -> Lot {
+        let index = pattern.index(position);
+        self.values.lot(stream, index, index / 4)
     }
 
     /// A valid, aligned pointer that differs from those near it in its stream.

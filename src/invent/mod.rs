@@ -213,7 +213,8 @@ impl<'a> Inventor<'a> {
                     (None, Scalar::Ptr(space)) => contents.loaded_pointer(stream, lane * 64 + number, space),
                     (None, _) => {
                         let index = pattern.index(lane) + number * 65;
-                        self.passable(scalar, contents.values.draw(stream, index, index, scalar, attributes))
+                        let lot = contents.values.lot(stream, index, index);
+                        self.passable(scalar, contents.values.draw(lot, scalar, attributes))
                     }
                 };
                 bits::deposit_wide(value, start, scalar.bits(), element);

@@ -11,26 +11,29 @@ use crate::bits::{mask, overwrite, sign_extend};
 /// Random choices that are the same on every machine. It is SplitMix64, spelled out since every value seeds it anew,
 /// and the library's seeding is not inlined.
 #[derive(Clone, Copy)]
-pub(crate) struct Dice(u64);
+pub(crate) struct Dice {
+    state: u64,
+    /// Made one throw ahead: no processor predicts a branch on it, so none should wait for it too.
+    next: u64,
+}
 
 impl Dice {
     #[inline]
     pub(crate) fn new(keys: &[u64]) -> Self {
-        keys.iter().fold(Self(0), |dice, &key| dice.with(key))
+        Self::after(keys.iter().fold(0, |state, key| Self::after(state ^ key).next))
     }
 
-    /// The dice of one more key.
     #[inline]
-    fn with(self, key: u64) -> Self {
-        Self(Self(self.0 ^ key).word())
+    fn after(state: u64) -> Self {
+        let state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (state ^ state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        Self { state, next: mixed ^ mixed >> 31 }
     }
 
     #[inline]
     pub(crate) fn word(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
+        std::mem::replace(self, Self::after(self.state)).next
     }
 
     #[inline]
@@ -93,12 +96,28 @@ pub(crate) struct Values {
     pub(crate) profile: Arc<Profile>,
 }
 
+/// One element of a stream, before its value is drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct Lot {
+    stream: u64,
+    pub(crate) index: u64,
+    own: Dice,
+    /// The same for all elements of its theme.
+    shared: Dice,
+}
+
 impl Values {
     /// Element `index` of a stream. Elements of one `theme`, in whatever stream, sometimes all come from a few extreme
     /// values, so that `INT_MIN` meets `-1` and a value meets its like.
     #[inline(always)]
-    pub(crate) fn draw(&self, stream: u64, index: u64, theme: u64, ty: Scalar, limits: &ValueAttributes) -> u128 {
-        let dice = &mut Dice::new(&[self.seed ^ stream.rotate_left(32), index]);
+    pub(crate) fn lot(&self, stream: u64, index: u64, theme: u64) -> Lot {
+        let (own, shared) = (Dice::new(&[self.seed ^ stream.rotate_left(32), index]), Dice::new(&[!self.seed, theme]));
+        Lot { stream, index, own, shared }
+    }
+
+    #[inline(always)]
+    pub(crate) fn draw(&self, lot: Lot, ty: Scalar, limits: &ValueAttributes) -> u128 {
+        let Lot { stream, index, own: ref mut dice, shared: theme } = { lot };
         let width = ty.bits().min(128);
         let value = match (self.mood, ty) {
             (Mood::Mixed, _) if limits.excluded_float_classes == 0 => self.wild(dice, theme, ty),
@@ -117,7 +136,7 @@ impl Values {
 
     /// A wild value, but none that the mood or the `excluded` classes of floats rule out.
     #[inline(never)]
-    fn limited(&self, dice: &mut Dice, theme: u64, ty: Scalar, excluded: u16) -> u128 {
+    fn limited(&self, dice: &mut Dice, theme: Dice, ty: Scalar, excluded: u16) -> u128 {
         if let Scalar::Float(kind) = ty {
             let allowed = |bits: &u128| excluded == 0 || Format::of(kind).class(*bits) & excluded == 0;
             return (0..16).map(|_| self.wild(dice, theme, ty)).find(allowed).unwrap_or(Format::of(kind).whole(1));
@@ -143,8 +162,8 @@ impl Values {
     }
 
     #[inline(always)]
-    fn wild(&self, dice: &mut Dice, theme: u64, ty: Scalar) -> u128 {
-        let shared = &mut Dice::new(&[!self.seed, theme]);
+    fn wild(&self, dice: &mut Dice, mut theme: Dice, ty: Scalar) -> u128 {
+        let shared = &mut theme;
         let width = ty.bits().min(128);
         match (shared.below(8), ty) {
             (0, Scalar::Float(kind)) => Format::of(kind).extreme(dice),
@@ -324,7 +343,7 @@ mod tests {
     fn drawn(mood: Mood, ty: Scalar, limits: &ValueAttributes) -> Vec<u128> {
         let profile = Profile { constants: vec![(Scalar::Int(32), 123_456)], ..Profile::default() };
         let values = Values { seed: 1, mood, profile: Arc::new(profile) };
-        (0..2048).map(|index| values.draw(0, index, index / 4, ty, limits)).collect()
+        (0..2048).map(|index| values.draw(values.lot(0, index, index / 4), ty, limits)).collect()
     }
 
     #[test]

@@ -113,6 +113,7 @@ fn private_base(address: u64, what: &str) -> Run<u64> {
 
 impl Machine<'_> {
     /// The locations of an access of `bytes` at the instruction's address plus `offset`.
+    #[inline(always)]
     pub(super) fn locate(&self, wave: &Wave, inst: &Inst, offset: i32, bytes: u8) -> Run<Locations> {
         let format = inst.op.format();
         let scalar = || wave.read(Scalar::of(inst.srcs[1], Type::B64));

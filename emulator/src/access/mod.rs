@@ -83,13 +83,13 @@ impl Transfer {
     #[inline(always)]
     fn deliver(self, wave: &mut Wave, lane: usize, bytes: usize, mut data: Data) {
         if bytes < 4 {
-            let (unused, old) = (32 - 8 * bytes, wave.rows[self.row][lane]);
-            let value = u32::from_le_bytes(data[0]);
+            let (unused, old) = (32 - 8 * bytes, || wave.rows[self.row][lane]);
+            let value = u32::from_le_bytes(data[0]) & u32::MAX >> unused;
             let value = if self.signed { ((value << unused) as i32 >> unused) as u32 } else { value };
             data[0] = u32::to_le_bytes(match self.half {
                 None => value,
-                Some(Half::Low) => old & 0xffff_0000 | value & 0xffff,
-                Some(Half::High) => old & 0xffff | value << 16,
+                Some(Half::Low) => old() & 0xffff_0000 | value & 0xffff,
+                Some(Half::High) => old() & 0xffff | value << 16,
             });
         }
         scatter(wave, self.row, bytes.div_ceil(4), lane, &data);
@@ -122,7 +122,7 @@ impl Machine<'_> {
         };
         // Both addresses of a pair are worked out first, since a result may overwrite the address.
         let first = self.locate(wave, inst, offsets[0], bytes)?;
-        let second = offsets.get(1).map(|&offset| self.locate(wave, inst, offset, bytes).map(Box::new)).transpose()?;
+        let second = offsets.get(1).map(|&offset| self.locate_boxed(wave, inst, offset, bytes)).transpose()?;
         for (part, locations) in std::iter::once(&first).chain(second.as_deref()).enumerate() {
             if let Kind::Atomic { op, ty, .. } = inst.op.kind() {
                 self.update_lanes(wave, inst, locations, op, ty)?;
@@ -137,6 +137,11 @@ impl Machine<'_> {
         }
         self.count_operation(wave, inst, &first);
         self.memory.shortage().map_or(Ok(()), unsupported)
+    }
+
+    #[inline(never)]
+    fn locate_boxed(&self, wave: &Wave, inst: &Inst, offset: i32, bytes: u8) -> Run<Box<Locations>> {
+        self.locate(wave, inst, offset, bytes).map(Box::new)
     }
 
     fn count_operation(&self, wave: &mut Wave, inst: &Inst, locations: &Locations) {

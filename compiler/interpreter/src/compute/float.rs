@@ -203,7 +203,11 @@ impl Operation<'_> {
         if floats().any(|(bits, kind)| kind.is_some_and(|kind| self.is_excluded(bits, kind))) {
             return Cell::Poison;
         }
-        if floats().all(|(bits, kind)| kind.is_none_or(|kind| kind.magnitude(bits) >= kind.least_normal())) {
+        let has_one_reading = |bits, kind: FloatKind| match kind.magnitude(bits) {
+            0 => !no_signed_zeros,
+            magnitude => magnitude >= kind.least_normal() || self.denormals(kind).input == DenormalKind::Ieee,
+        };
+        if floats().all(|(bits, kind)| kind.is_none_or(|kind| has_one_reading(bits, kind))) {
             return self.finish(self.ieee(bits));
         }
         let readings = |(bits, kind): (u64, Option<FloatKind>)| match kind {
@@ -246,7 +250,9 @@ impl Operation<'_> {
     fn finish(&self, cell: Cell) -> Cell {
         let Scalar::Float(kind) = self.result else { return cell };
         let (flags, mode) = (self.context.flags, self.denormals(kind).output);
-        if !flags.intersects(VALUE_FLAGS) && mode == DenormalKind::Ieee || cell == Cell::Poison {
+        let is_ordinary = |bits| (kind.least_normal() + 1..kind.infinity()).contains(&kind.magnitude(bits));
+        let is_exempt = cell.fixed().is_some_and(is_ordinary) || matches!(cell, Cell::Poison);
+        if !flags.intersects(VALUE_FLAGS) && mode == DenormalKind::Ieee || is_exempt {
             return cell;
         }
         let corners = cell.corners(kind);

@@ -95,7 +95,7 @@ impl Page {
         let mut contention = Contention::None;
         if segment != Segment::Private && !accessor.is_quiet {
             let is_unchanged = || self.contents.holds(start, bytes, range.clone());
-            contention = self.shadow.get_or_insert_default().write(target, accessor, segment, is_unchanged)?;
+            contention = self.shadow.get_or_insert_default().write(target, accessor, segment, &is_unchanged)?;
         }
         self.contents.copy(start, bytes, range);
         Ok(contention)

@@ -188,9 +188,21 @@ impl Shadow {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn read(&mut self, range: Range<usize>, accessor: &Accessor) -> Result<Contention> {
         let sort = if accessor.scope.is_some() { Sort::AtomicRead } else { Sort::Read };
+        if let Some(index) = self.spans.exactly(&range)
+            && self.stamps.are_before([Sort::Write, Sort::AtomicWrite], index, accessor)
+            && let Some(stamp) = self.stamps.0[sort as usize].get_mut(index)
+        {
+            stamp.add(accessor, stamp.is_before(accessor));
+            return Ok(Contention::None);
+        }
+        self.read_spans(range, sort, accessor)
+    }
+
+    #[inline(never)]
+    fn read_spans(&mut self, range: Range<usize>, sort: Sort, accessor: &Accessor) -> Result<Contention> {
         self.prepare(&range, sort);
         let (stamps, mut contention) = (&mut self.stamps, Contention::None);
         for index in self.spans.within(range) {
@@ -209,7 +221,7 @@ impl Shadow {
         range: Range<usize>,
         accessor: &Accessor,
         segment: Segment,
-        is_unchanged: impl Fn() -> bool,
+        is_unchanged: &dyn Fn() -> bool,
     ) -> Result<Contention> {
         use Sort::*;
         let sort = if accessor.scope.is_some() { AtomicWrite } else { Write };

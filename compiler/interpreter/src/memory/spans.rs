@@ -42,6 +42,15 @@ impl Spans {
         Some(self.numbers[64 * word + earlier.ilog2() as usize].into())
     }
 
+    /// The number of the span that has just these bytes, as after an earlier access to them. It is found only if they
+    /// lie in one word of the marks.
+    #[inline(always)]
+    pub(super) fn exactly(&self, range: &Range<usize>) -> Option<usize> {
+        let starts = self.starts[range.start / 64] >> (range.start % 64);
+        let length = (starts >> 1).trailing_zeros() as usize + 1;
+        (starts & 1 != 0 && starts > 1 && length == range.len()).then(|| self.numbers[range.start].into())
+    }
+
     /// The numbers of the spans that start in a range, which is not empty.
     #[inline(always)]
     pub(super) fn within(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
@@ -70,6 +79,10 @@ mod tests {
         assert_eq!(parents, [None, Some(0), Some(1), Some(1), None, None]);
         assert_eq!(spans.within(8..200).collect::<Vec<_>>(), [1, 3]);
         assert_eq!(spans.within(0..PAGE_BYTES).collect::<Vec<_>>(), [0, 1, 3, 2]);
+        assert_eq!(
+            [0..8, 0..4, 1..8, 0..9, 8..73].map(|range| spans.exactly(&range)),
+            [Some(0), None, None, None, None]
+        );
     }
 
     #[test]

@@ -267,6 +267,7 @@ impl<'m> Run<'_, 'm> {
     ) -> Result {
         let (length, mut longest) = (&args[2].parts[0], 0);
         let align = step.facts.and_then(|facts| facts.align).unwrap_or(1);
+        let (mut reader, mut writer) = (None, None);
         for lane in lanes_of(frame.active) {
             let stop = || Stop::not_fixed(length.get(lane), UndefinedKind::PoisonAddress, "a length", lane);
             let size = length.get(lane).fixed().ok_or_else(stop)?;
@@ -284,13 +285,11 @@ impl<'m> Run<'_, 'm> {
                 if intrinsic == Intrinsic::MemCpy && from.overlaps_in_part(to, size as u64) {
                     return Err(Stop::Undefined(UndefinedKind::OverlappingCopy, lane));
                 }
-                self.memory.read(
-                    from,
-                    &Accessor { lanes, ..self.accessor(frame, step, 1, false)? },
-                    &mut self.bytes,
-                )?;
+                let reader = *reader.insert(reader.map_or_else(|| self.accessor(frame, step, 1, false), Ok)?);
+                self.memory.read(from, &Accessor { lanes, ..reader }, &mut self.bytes)?;
             }
-            self.memory.write(to, &Accessor { lanes, ..self.accessor(frame, step, 0, true)? }, &self.bytes)?;
+            let writer = *writer.insert(writer.map_or_else(|| self.accessor(frame, step, 0, true), Ok)?);
+            self.memory.write(to, &Accessor { lanes, ..writer }, &self.bytes)?;
         }
         self.wave.steps += longest;
         Ok(())

@@ -66,11 +66,11 @@ fn parameters_that_are_only_read_or_only_written_race_where_they_meet() {
     let through_b = |shift: u32| {
         let back = BUFFERS[1] - BUFFERS[0];
         format!(
-            "%start = getelementptr i8, ptr addrspace(1) %b, i64 -{back}; %at = add i32 %id, {shift}
+            "%start = getelementptr i8, ptr addrspace(1) %b, i64 -{back}; %at = add i32 %id, {shift}; %new = add i32 %id, 100
             %p = getelementptr i32, ptr addrspace(1) %start, i32 %at"
         )
     };
-    let (load, store) = ("%x = load i32, ptr addrspace(1) %p", "store i32 %id, ptr addrspace(1) %own");
+    let (load, store) = ("%x = load i32, ptr addrspace(1) %p", "store i32 %new, ptr addrspace(1) %own");
     let second_store = "store i32 99, ptr addrspace(1) %p";
     for accesses in [[load, store], [store, load], [store, second_store]].map(|pair| pair.join("; ")) {
         let races_at = |shift| races(&format!("{}; {accesses}", through_b(shift)), 64, 64);
