@@ -145,6 +145,8 @@ jobs:
           name: wavediff
           path: bin
       - uses: Swatinem/rust-cache@v2
+        with:
+          workspaces: fuzz
       - run: cargo install --locked cargo-fuzz --version 0.13.2
       - uses: actions/cache/restore@v4
         with:
