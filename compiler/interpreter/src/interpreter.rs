@@ -58,7 +58,7 @@ impl<'m> Interpreter<'m> {
         self.run(Dispatch { entry: function, grid, block, arguments, dynamic_lds: 0, options, call }, memory, observer)
     }
 
-    /// An atomic may turn out to be contended only after its result was used, and then the run starts again.
+    /// The run starts again if an atomic proves contended after its result was used, or an access proves not quiet.
     fn run(&mut self, dispatch: Dispatch<'_>, memory: &mut Memory, mut observer: Option<&mut dyn Observer>) -> Outcome {
         self.variables.add_entry(self.module, dispatch.entry);
         // What a callee may fuse depends on who calls it.
