@@ -170,9 +170,12 @@ pub enum UndefinedKind {
     /// Memory is written, and is reached both through a `noalias` parameter and in another way.
     #[error("noalias promise broken")]
     NoAlias,
-    /// Memory is written through a `readonly` parameter, or read through a `writeonly` one.
-    #[error("readonly or writeonly promise broken")]
+    /// Memory is written through a `readonly` parameter, or read through a `readnone` one.
+    #[error("readonly or readnone promise broken")]
     AccessAttribute,
+    /// Memory is read through a `writeonly` parameter. Newer releases of LLVM allow that if the result does not show.
+    #[error("writeonly promise broken")]
+    WriteOnlyRead,
     /// An attribute or metadata that has no kind of its own here is false.
     #[error("{0} promise broken")]
     Broken(Promise),
@@ -196,7 +199,7 @@ impl UndefinedKind {
         match self {
             Self::NoUndef => Some(Promise::NoUndef),
             Self::NoAlias => Some(Promise::NoAlias),
-            Self::AccessAttribute => Some(Promise::ReadOnly),
+            Self::AccessAttribute | Self::WriteOnlyRead => Some(Promise::ReadOnly),
             Self::FalseAssumption => Some(Promise::Assume),
             Self::Broken(promise) => Some(promise),
             _ => None,

@@ -79,7 +79,7 @@ fn a_file_of_known_findings_may_be_saved_as_windows_saves_it() {
 fn a_crash_that_is_known_in_the_old_words_stays_known() {
     let desk = Desk::new();
     crate::commands::stand_in_for_llc(&desk, "kill -KILL $$");
-    let fuzz = "fuzz --statements 3 --llc ./llc --cases 1 --triage-share 0";
+    let fuzz = "fuzz --statements 3 --llc ./llc --cases 1";
     desk.run(&format!("{fuzz} --out a")).code(1);
     desk.run("accept a --known known.json").success();
     let old = desk.read("known.json").replace("llc died by a signal: no message", "llc died (signal: ): no message");

@@ -2,6 +2,7 @@
 
 mod commands;
 mod formats;
+mod known;
 mod planted;
 mod released;
 
@@ -67,6 +68,15 @@ fn stdout(assert: &Assert) -> String {
 
 fn in_checkout(path: &str) -> String {
     format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
+}
+
+fn has_llc() -> bool {
+    let is_there = std::process::Command::new("llc-22").arg("--version").output().is_ok();
+    assert!(is_there || std::env::var_os("CI").is_none(), "llc-22 is needed");
+    if !is_there {
+        eprintln!("skipped: llc-22 is not installed");
+    }
+    is_there
 }
 
 /// Waits for something that another process is about to do.

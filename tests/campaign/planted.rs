@@ -131,23 +131,27 @@ fn a_case_that_takes_a_worker_past_4_gib_is_a_finding() {
 #[test]
 fn known_findings_are_quiet_until_they_are_fixed() {
     let desk = Desk::new();
-    let line = format!("{SOUND} {FAULT} --cases 40");
+    let line = format!("{SOUND} {FAULT} --cases 40 --examples 40");
     desk.run(&format!("{line} --out a")).code(1);
-    let found = desk.summary("a")["findings"].clone();
     desk.run("accept a --known known.json --note '<i>seen</i> | @all'").success();
     desk.run("accept a --known known.json").success().stdout("");
+    let entries = serde_json::from_str::<Value>(&desk.read("known.json")).unwrap()["findings"].clone();
 
     desk.run(&format!("{line} --out a --known known.json")).success();
     let summary = desk.summary("a");
     assert_eq!((&summary["findings"], &summary["fixed"]), (&json!([]), &json!([])));
-    assert_eq!(causes(&summary["known"]), causes(&found));
+    let known: u64 = summary["known"].as_array().unwrap().iter().map(|it| it["cases"].as_u64().unwrap()).sum();
+    assert!(known == summary["verdicts"]["mismatch"] && causes(&summary["known"]).is_subset(&causes(&entries)));
     assert!(desk.path("a").join(summary["known"][0]["folder"].as_str().unwrap()).join("reduced.ll").exists());
-    desk.run(&format!("{line} --out untriaged --known known.json --triage-share 0")).success();
+    desk.run(&format!("{line} --out untriaged --known known.json --triage-share 0")).code(1);
+    assert_eq!(desk.summary("untriaged")["known"], json!([]));
+    desk.run(&format!("{line} --out untriaged --known known.json")).success();
+    desk.run(&format!("{line} --out untriaged --triage-share 0")).code(1);
     desk.run(&format!("{line} --out other --known known.json --cases 2 --sabotage 1=abort")).code(1);
 
     let mended = desk.run(&format!("{SOUND} --cases 1 --out b --known known.json")).success();
     assert!(stdout(&mended).starts_with("fixed "));
-    assert_eq!(causes(&desk.summary("b")["fixed"]), causes(&found));
+    assert_eq!(causes(&desk.summary("b")["fixed"]), causes(&entries));
     for file in ["a/index.html", "a/junit.xml", "b/index.html", "b/summary.md"] {
         assert!(desk.read(file).contains("seen") && !desk.read(file).contains("<i>seen"), "{file}");
     }

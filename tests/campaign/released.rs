@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{Desk, in_checkout, stdout};
+use crate::{Desk, has_llc, in_checkout, stdout};
 
 /// A desk with `campaign` and `known.json`.
 fn desk() -> Desk {
@@ -28,15 +28,6 @@ fn causes(findings: &Value) -> Vec<&str> {
     let mut causes: Vec<&str> = findings.as_array().unwrap().iter().map(|it| it["cause"].as_str().unwrap()).collect();
     causes.sort_unstable();
     causes
-}
-
-fn has_llc() -> bool {
-    let is_there = std::process::Command::new("llc-22").arg("--version").output().is_ok();
-    assert!(is_there || std::env::var_os("CI").is_none(), "llc-22 is needed");
-    if !is_there {
-        eprintln!("skipped: llc-22 is not installed");
-    }
-    is_there
 }
 
 #[test]

@@ -54,6 +54,49 @@ fn a_false_flag_is_caught_although_the_code_is_right() {
 }
 
 #[test]
+fn opt_may_add_a_load_through_a_writeonly_parameter_but_not_through_a_readnone_one() {
+    let Some(desk) = desk("define void @f(ptr addrspace(1) %p) {\n  store i32 1, ptr addrspace(1) %p\n  ret void\n}\n")
+    else {
+        return;
+    };
+    let adds_load = "sed 's/^  store/  %old = load i32, ptr addrspace(1) %p\\n&/'";
+    fake_llc(&desk.path("opt"), &format!("opt-22 \"$@\" | {adds_load}"));
+    desk.run("wavediff check a.ll --opt ./opt").expect(0, "writeonly promise broken");
+    fake_llc(&desk.path("worse"), &format!("opt-22 \"$@\" | {adds_load} | sed s/writeonly/readnone/"));
+    desk.run("wavediff check a.ll --opt ./worse").expect(1, "readnone promise broken");
+}
+
+#[test]
+fn opt_may_drop_the_stores_to_an_internal_variable_whose_address_is_only_compared() {
+    for (space, verdict) in [(3, "match"), (1, "inconclusive")] {
+        let text = format!(
+            "@words = internal addrspace({space}) global [64 x i32] poison
+define amdgpu_kernel void @k(ptr addrspace(1) %out) {{
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %own = getelementptr i32, ptr addrspace({space}) @words, i32 %id
+  store i32 7, ptr addrspace({space}) %own
+  %next = getelementptr i8, ptr addrspace({space}) %own, i32 4
+  %is_last = icmp uge ptr addrspace({space}) %own, %next
+  store i1 %is_last, ptr addrspace(1) %out
+  ret void
+}}
+"
+        );
+        let Some(desk) = desk(&text) else { return };
+        let rows = desk.run("wavediff check a.ll --json --block 1 --opt opt-22 --opt-arg=-passes=globalopt").json();
+        assert_eq!(rows[0]["verdict"], verdict, "{rows:?}");
+    }
+}
+
+#[test]
+fn a_gap_that_opt_brings_in_is_no_trap_of_the_compiler() {
+    let Some(desk) = desk(ADD) else { return };
+    let adds_call = "sed 's/^  ret /  call void @elsewhere()\\n&/'; echo 'declare void @elsewhere()'";
+    fake_llc(&desk.path("opt"), &format!("opt-22 \"$@\" | {adds_call}"));
+    desk.run("wavediff check a.ll --opt ./opt").expect(3, "opt's output, a call of the external function");
+}
+
+#[test]
 fn opt_may_narrow_and_renumber_variables() {
     let text = "@unused = internal addrspace(1) global i32 1
 @flag = internal addrspace(1) global i32 0

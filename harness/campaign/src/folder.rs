@@ -36,6 +36,9 @@ pub(crate) struct State {
     /// What a merge found amiss.
     pub(crate) problems: Vec<String>,
     pub(crate) known: Vec<Replayed>,
+    /// Stands for the known findings that the failing cases were compared with.
+    #[serde(default)]
+    pub(crate) known_digest: String,
     pub(crate) results: Results,
 }
 
@@ -63,8 +66,8 @@ pub(crate) struct ShardState {
 
 impl State {
     pub(crate) fn new(campaign: Identity, shards: Vec<ShardState>, is_merged: bool) -> Self {
-        let (problems, known, results) = Default::default();
-        Self { format_version: FORMAT_VERSION, campaign, shards, is_merged, problems, known, results }
+        let (problems, known, known_digest, results) = Default::default();
+        Self { format_version: FORMAT_VERSION, campaign, shards, is_merged, problems, known, known_digest, results }
     }
 
     pub(crate) fn is_in(folder: &Path) -> bool {

@@ -1,15 +1,16 @@
 //! The file of known findings. Each entry holds its own case, so that any campaign can tell when it is fixed.
 
+use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::findings::{self, Finding};
-use crate::folder::{self, State};
-use crate::ownership::ORIGINAL;
-use wavediff_check::Verdict;
-use wavediff_triage::REDUCED;
+use crate::findings::unique;
+use crate::folder;
+use wavediff_check::{Options, Verdict};
+use wavediff_triage::{KnownBug, PatternError, Specimen, Trigger};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -20,16 +21,39 @@ struct File {
     findings: Vec<KnownFinding>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct KnownFinding {
-    cause: String,
+    pub(crate) cause: String,
     #[serde(default)]
-    note: String,
+    pub(crate) note: String,
+    /// Those of the cases in which it was found. They are for the reader, and make no case known.
     #[serde(default)]
-    signatures: Vec<String>,
+    pub(crate) signatures: Vec<String>,
+    /// What a reduced case must have to be this bug. If it is empty, it is derived from `case`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) trigger: Vec<Pattern>,
+    /// Most generated programs that have all of this are passed over.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) avoid: Vec<Pattern>,
+    /// The ways in which `case` is known to fail.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) outcomes: Vec<String>,
     /// The lines of a `.ll` file that shows it.
-    case: Vec<String>,
+    pub(crate) case: Vec<String>,
+}
+
+/// A regular expression. It is checked as it is read, so that an error has its line.
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Pattern(String);
+
+impl TryFrom<String> for Pattern {
+    type Error = PatternError;
+
+    fn try_from(text: String) -> Result<Self, PatternError> {
+        Trigger::new(std::slice::from_ref(&text)).map(|_| Self(text))
+    }
 }
 
 /// An entry, with what the compiler under test makes of its case.
@@ -43,6 +67,9 @@ pub(crate) struct Replayed {
     /// Whether all that can be judged of its case is right, which may be too little for a `match`.
     #[serde(default)]
     pub(crate) agrees: bool,
+    /// Whether its case fails in a way that the entry does not list.
+    #[serde(default)]
+    pub(crate) has_changed: bool,
 }
 
 impl Replayed {
@@ -50,80 +77,56 @@ impl Replayed {
     pub(crate) fn is_fixed(&self) -> bool {
         self.verdict == Verdict::Match || self.agrees
     }
+
+    /// Whether its case fails as it did.
+    pub(crate) fn is_live(&self) -> bool {
+        self.verdict.is_finding() && !self.has_changed
+    }
+
+    /// What has become of a case that is neither live nor fixed.
+    pub(crate) fn state(&self) -> String {
+        if self.has_changed { "fails in another way".into() } else { format!("gives {}", self.verdict) }
+    }
 }
 
 impl KnownFinding {
-    pub(crate) fn text(&self) -> String {
-        self.case.join("\n") + "\n"
-    }
-
     /// How it counts until its case has been replayed.
     pub(crate) fn pending(&self) -> Replayed {
         let Self { cause, note, signatures, .. } = self.clone();
-        Replayed {
-            cause,
-            note,
-            signatures,
-            verdict: Verdict::Inconclusive,
-            reason: Some("it was not replayed".into()),
-            agrees: false,
-        }
+        let (verdict, reason) = (Verdict::Inconclusive, Some("it was not replayed".into()));
+        Replayed { cause, note, signatures, verdict, reason, agrees: false, has_changed: false }
+    }
+
+    /// The bug, or why its case cannot be read. A planted fault is part of the compiler, so that is the campaign's.
+    pub(crate) fn bug(&self, campaign: &Options) -> Result<KnownBug, String> {
+        let mut specimen = Specimen::from_saved(&self.case.join("\n"))?;
+        specimen.options.fault = campaign.fault;
+        KnownBug::new(specimen, &texts(&self.trigger), &self.outcomes).map_err(|error| error.to_string())
+    }
+
+    /// What generated programs are to stay clear of, if anything.
+    pub(crate) fn avoided(&self) -> Option<Trigger> {
+        Trigger::new(&texts(&self.avoid)).ok().filter(|_| !self.avoid.is_empty())
     }
 }
 
-/// The entries of a file, in order of cause.
+fn texts(patterns: &[Pattern]) -> Vec<String> {
+    patterns.iter().map(|pattern| pattern.0.clone()).collect()
+}
+
+/// The entries of a file, in order of cause. No two have the same.
 pub(crate) fn read(path: &Path) -> Result<Vec<KnownFinding>> {
-    let mut entries = folder::read_json::<File>(path, FORMAT_VERSION)?.findings;
+    let (mut entries, mut causes) = (folder::read_json::<File>(path, FORMAT_VERSION)?.findings, BTreeSet::new());
     entries.sort_by(|a, b| a.cause.cmp(&b.cause));
+    entries.iter_mut().for_each(|entry| entry.cause = unique(&entry.cause, |cause| causes.insert(cause.to_owned())));
     Ok(entries)
 }
 
-/// Adds findings to a file of known findings, which is made if need be, and returns those that were not yet in it.
-///
-/// Each of `folders` is one finding's, or a campaign's, which stands for all of its findings.
-pub fn accept(file: &Path, folders: &[impl AsRef<Path>], note: &str) -> Result<Vec<Finding>> {
-    let mut entries = if file.symlink_metadata().is_ok() { read(file)? } else { Vec::new() };
-    let mut added = Vec::new();
-    for folder in folders {
-        for (finding, text) in findings_in(folder.as_ref())? {
-            if let Some(entry) = entries.iter_mut().find(|entry| entry.cause == finding.cause) {
-                entry.signatures.extend(finding.signatures);
-                entry.signatures.sort();
-                entry.signatures.dedup();
-                if finding.known.is_none() {
-                    // The old case is fixed, or the campaign ran without the file. This one is known to fail.
-                    entry.case = text.lines().map(str::to_owned).collect();
-                }
-                // A note on a whole campaign is not about the findings that were known to it.
-                let is_meant = finding.known.is_none() || !State::is_in(folder.as_ref());
-                if is_meant && !entry.note.contains(note) {
-                    entry.note += &format!("{}{note}", if entry.note.is_empty() { "" } else { "; " });
-                }
-                continue;
-            }
-            let (cause, signatures) = (finding.cause.clone(), finding.signatures.clone());
-            let case = text.lines().map(str::to_owned).collect();
-            entries.push(KnownFinding { cause, note: note.to_owned(), signatures, case });
-            added.push(finding);
-        }
-    }
-    folder::write_json(file, &File { format_version: FORMAT_VERSION, findings: entries })?;
-    Ok(added)
+pub(crate) fn write(path: &Path, findings: Vec<KnownFinding>) -> Result<()> {
+    folder::write_json(path, &File { format_version: FORMAT_VERSION, findings })
 }
 
-/// The findings that a folder stands for, each with the text of its smallest case.
-fn findings_in(given: &Path) -> Result<Vec<(Finding, String)>> {
-    let path = given.canonicalize().with_context(|| format!("cannot read {}", given.display()))?;
-    let root = path.ancestors().take(3).find(|folder| State::is_in(folder));
-    let root = root.with_context(|| format!("{} is not the folder of a campaign or a finding", given.display()))?;
-    let state = State::read(root)?;
-    let mut findings = findings::group(&state.results, &state.known);
-    findings.retain(|finding| root == path || root.join(&finding.folder) == path);
-    ensure!(root == path || !findings.is_empty(), "{} is not the folder of a finding", given.display());
-    let with_text = |finding: Finding| {
-        let name = if finding.instructions.is_some() { REDUCED } else { ORIGINAL };
-        let text = folder::read_text(&root.join(&finding.folder).join(name))?;
-        Ok((finding, text))
-    };
-    findings.into_iter().map(with_text).collect()
+/// Tells one set of entries from another. It is empty if there are none.
+pub(crate) fn digest(entries: &[KnownFinding]) -> String {
+    if entries.is_empty() { String::new() } else { format!("{:016x}", rustc_hash::FxBuildHasher.hash_one(entries)) }
 }

@@ -7,15 +7,17 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
+use crate::failures::{Example, Repeats, Standing, Triaged};
 use crate::findings::{Finding, group};
-use crate::folder::{Folder, ShardState, State, case_folder};
+use crate::folder::{Folder, ShardState, State, case_folder, read_text};
 use crate::fuzzing::FollowUp;
-use crate::known::Replayed;
+use crate::known::{self, KnownFinding};
 use crate::ownership::ORIGINAL;
 use crate::plan::{Identity, Shard};
-use crate::results::{Results, Triaged};
+use crate::queue;
+use crate::results::Results;
 use crate::summary::Summary;
-use wavediff_triage::require_room;
+use wavediff_triage::{REDUCED, require_room};
 
 /// The longest that checked cases go unsaved. A new or triaged example is saved at once.
 const CHECKPOINT: Duration = Duration::from_secs(2);
@@ -30,7 +32,7 @@ pub(crate) struct Ledger {
 
 impl Ledger {
     /// Starts a campaign in a folder, or resumes the same one.
-    pub(crate) fn open(path: &Path, identity: Identity, shard: Shard, known: Vec<Replayed>) -> Result<Self> {
+    pub(crate) fn open(path: &Path, identity: Identity, shard: Shard, known: &[KnownFinding]) -> Result<Self> {
         let folder = Folder::open(path)?;
         let fresh = || State::new(identity.clone(), vec![ShardState { shard, ..ShardState::default() }], false);
         let mut state = folder.state()?.unwrap_or_else(fresh);
@@ -40,10 +42,13 @@ impl Ledger {
             bail!("{name} holds a campaign with {difference}; {advice}");
         }
         ensure!(state.shards[0].shard == shard, "{name} holds shard {}, not {shard}; {advice}", state.shards[0].shard);
-        for waiting in state.results.untriaged().filter_map(|(_, case)| case_folder(path, case)) {
-            require_room(&waiting)?;
+        if std::mem::replace(&mut state.known_digest, known::digest(known)) != state.known_digest {
+            state.results.failures.values_mut().for_each(Repeats::reopen);
         }
-        (state.shards[0].finished, state.shards[0].stuck_at, state.known) = (false, None, known);
+        state.known = known.iter().map(KnownFinding::pending).collect();
+        (state.shards[0].finished, state.shards[0].stuck_at) = (false, None);
+        let waiting = queue::waiting(&state, &group(&state.results, &state.known));
+        waiting.iter().filter_map(|it| case_folder(path, it.case)).try_for_each(|folder| require_room(&folder))?;
         let mut ledger = Self { folder, state, findings: Vec::new(), saved: Instant::now() };
         ledger.save()?;
         Ok(ledger)
@@ -81,15 +86,61 @@ impl Ledger {
         if new.is_empty() { Ok(()) } else { self.save() }
     }
 
-    /// Records a triage. One that gives no cause leaves the example under its signature.
-    pub(crate) fn add_triage(&mut self, case: u64, mut triaged: Triaged, files: &[(String, String)]) -> Result<()> {
-        let Some((signature, example)) = self.state.results.example_mut(case) else { return Ok(()) };
-        files.iter().try_for_each(|(name, text)| self.folder.write_of_case(case, name, text))?;
+    /// Records a triage, with the cause of the known finding that the case is, and the files of its folder.
+    pub(crate) fn add_triage(
+        &mut self,
+        example: Example,
+        known: Option<String>,
+        files: &[(String, String)],
+    ) -> Result<()> {
+        let (case, keep, standing) = (example.case, self.state.campaign.examples, self.standing(known));
+        let Some((signature, repeats)) = self.state.results.repeats_of(case) else { return Ok(()) };
+        let mut triaged = example.triaged.unwrap_or_default();
         if triaged.cause.is_empty() {
             triaged.cause = signature.to_owned();
         }
-        example.triaged = Some(triaged);
+        // A case is reduced again for another file of known findings. Its full report stays if that gives the same.
+        let saved = repeats.example_mut(case).and_then(|saved| saved.triaged.clone());
+        let is_news = saved.is_none_or(|saved| Triaged { is_brief: triaged.is_brief, ..saved } != triaged);
+        repeats.settle(case, standing, is_news.then_some(Example { triaged: Some(triaged), ..example }), keep);
+        if is_news && repeats.example_mut(case).is_some() {
+            files.iter().try_for_each(|(name, text)| self.folder.write_of_case(case, name, text))?;
+        }
         self.save()
+    }
+
+    /// Records that a case brought its triage down. What is known of it stays.
+    pub(crate) fn add_lost_triage(&mut self, case: u64, trouble: String) -> Result<()> {
+        let (keep, standing) = (self.state.campaign.examples, self.standing(None));
+        let Some((signature, repeats)) = self.state.results.repeats_of(case) else { return Ok(()) };
+        let lost = Triaged { cause: signature.to_owned(), trouble: Some(trouble), ..Triaged::default() };
+        repeats.example_mut(case).map(|example| example.triaged.get_or_insert(lost));
+        repeats.settle(case, standing, None, keep);
+        self.save()
+    }
+
+    fn standing(&self, known: Option<String>) -> Standing {
+        known.map_or(if self.state.known.is_empty() { Standing::Unexamined } else { Standing::New }, Standing::Known)
+    }
+
+    /// Replaces the brief report of a case. With no files, that is the last.
+    pub(crate) fn add_report(&mut self, case: u64, files: &[(String, String)]) -> Result<()> {
+        let example = self.state.results.repeats_of(case).and_then(|(_, repeats)| repeats.example_mut(case));
+        let Some(triaged) = example.and_then(|example| example.triaged.as_mut()) else { return Ok(()) };
+        files.iter().try_for_each(|(name, text)| self.folder.write_of_case(case, name, text))?;
+        triaged.is_brief = false;
+        self.save()
+    }
+
+    /// The text of a saved case after reduction, if that is still there.
+    pub(crate) fn reduced(&self, case: u64) -> Option<String> {
+        read_text(&case_folder(&self.folder.path, case)?.join(REDUCED)).ok()
+    }
+
+    /// Whether some failing case is certain not to be a known finding.
+    pub(crate) fn has_new_finding(&self) -> bool {
+        let has_new = |repeats: &Repeats| repeats.with_standing(&Standing::New).next().is_some();
+        self.state.results.failures.values().any(|repeats| self.state.known.is_empty() || has_new(repeats))
     }
 
     pub(crate) fn save_if_due(&mut self) -> Result<()> {

@@ -5,8 +5,10 @@
 //! any order. Hence the findings and their grouping are the same for any number of jobs or shards, and a resumed
 //! campaign ends as an unbroken one does. [`merge`] adds up the folders of shards in the same way.
 
+mod accept;
 mod artifact;
 mod coverage;
+mod failures;
 mod findings;
 mod folder;
 pub mod fuzzing;
@@ -16,6 +18,7 @@ mod merge;
 mod migration;
 mod ownership;
 mod plan;
+mod queue;
 mod ranges;
 mod render;
 mod results;
@@ -25,9 +28,9 @@ mod supervisor;
 mod worker;
 mod worker_process;
 
+pub use accept::accept;
 pub use artifact::{FuzzTarget, artifact_to_ir};
 pub use findings::Finding;
-pub use known::accept;
 pub use merge::merge;
 pub use plan::{Plan, Sabotage, Shard};
 pub use summary::Summary;

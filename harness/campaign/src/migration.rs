@@ -4,7 +4,7 @@ use serde_json::Value;
 use wavediff_check::Symptom;
 
 /// The fields that hold a user's words or a program.
-const VERBATIM: [&str; 2] = ["note", "case"];
+const VERBATIM: [&str; 4] = ["note", "case", "trigger", "avoid"];
 
 /// A stored file with today's id for each symptom in it.
 pub(crate) fn migrated(stored: Value) -> Value {

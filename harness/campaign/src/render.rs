@@ -51,7 +51,8 @@ impl Summary {
         let mut lines = Vec::new();
         lines.extend(self.known.iter().map(|it| ("known", format!("{} ({})", it.cause, plural(it.cases, "case")))));
         lines.extend(self.fixed.iter().map(|it| ("fixed", format!("{} {}", it.cause, it.note))));
-        lines.extend(self.stale.iter().map(|it| ("stale", format!("{}: its case now gives {}", it.cause, it.verdict))));
+        lines.extend(self.stale.iter().map(|it| ("stale", format!("{}: its case now {}", it.cause, it.state()))));
+        lines.extend(self.avoided_line().map(|line| ("avoided", line)));
         lines.extend(self.mended_lines().map(|line| ("fixed", line)));
         lines.extend(self.change_line().map(|line| ("changes", line)));
         let unjudged = self.unjudged.iter().take(3);
@@ -66,6 +67,11 @@ impl Summary {
         self.mended
             .iter()
             .map(|it| format!("{} like case {}, where the baseline gives: {}", it.cases, it.case, it.reason))
+    }
+
+    fn avoided_line(&self) -> Option<String> {
+        (self.avoided > 0)
+            .then(|| format!("{} with the trigger of a known finding, not checked", plural(self.avoided, "case")))
     }
 
     fn change_line(&self) -> Option<String> {

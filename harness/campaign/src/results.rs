@@ -1,10 +1,11 @@
-//! What some cases yielded. Results add up to the same in any order, and their size does not follow the cases'.
+//! What some cases yielded. Results add up to the same in any order, and only failing cases are listed one by one.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use crate::coverage::Coverage;
+use crate::failures::{Example, Repeats};
 use wavediff_check::{Change, Report, Verdict};
 use wavediff_triage::Symptom;
 
@@ -30,6 +31,9 @@ pub(crate) struct Results {
     /// The cases that only the baseline gets wrong, by its symptom, with its verdict and reason.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) mended: BTreeMap<String, Alike>,
+    /// The cases that were passed over, since they have what a known finding says to avoid.
+    #[serde(default)]
+    pub(crate) avoided: u64,
 }
 
 /// Cases that have a verdict for one kind of reason, and are no findings.
@@ -41,38 +45,6 @@ pub(crate) struct Alike {
     pub(crate) case: u64,
     /// That case's reason.
     pub(crate) reason: String,
-}
-
-/// Failing cases with one signature.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Repeats {
-    pub(crate) cases: u64,
-    /// Those with the lowest numbers, rising. Each has a folder.
-    pub(crate) examples: Vec<Example>,
-}
-
-/// A failing case that is saved.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Example {
-    pub(crate) case: u64,
-    pub(crate) verdict: Verdict,
-    pub(crate) reason: String,
-    /// The chip, level and flags.
-    pub(crate) build: String,
-    /// `None` while it waits for triage.
-    pub(crate) triaged: Option<Triaged>,
-}
-
-/// What triage made of an example.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Triaged {
-    /// What findings are grouped by.
-    pub(crate) cause: String,
-    pub(crate) pass: Option<String>,
-    /// The size of the reduced case; `None` if there is no report.
-    pub(crate) instructions: Option<usize>,
-    /// What could not be done.
-    pub(crate) trouble: Option<String>,
 }
 
 impl Results {
@@ -101,7 +73,7 @@ impl Results {
     /// Counts a failing case, and keeps it if it is among the `keep` lowest of its signature.
     pub(crate) fn add_failing(&mut self, signature: String, example: Example, keep: usize) {
         *self.verdicts.entry(example.verdict).or_default() += 1;
-        self.add_repeats(signature, Repeats { cases: 1, examples: vec![example] }, keep);
+        self.failures.entry(signature).or_default().add(Repeats::of(example), keep);
     }
 
     /// Adds the results of other cases.
@@ -112,37 +84,18 @@ impl Results {
         other.unjudged.into_iter().for_each(|(key, unjudged)| add_alike(&mut self.unjudged, key, unjudged));
         other.mended.into_iter().for_each(|(key, mended)| add_alike(&mut self.mended, key, mended));
         other.changes.into_iter().for_each(|(change, count)| *self.changes.entry(change).or_default() += count);
-        other.failures.into_iter().for_each(|(signature, repeats)| self.add_repeats(signature, repeats, keep));
+        other.failures.into_iter().for_each(|(key, repeats)| self.failures.entry(key).or_default().add(repeats, keep));
+        self.avoided += other.avoided;
         self.coverage.add(other.coverage);
-    }
-
-    fn add_repeats(&mut self, signature: String, new: Repeats, keep: usize) {
-        let repeats = self.failures.entry(signature).or_default();
-        repeats.cases += new.cases;
-        repeats.examples.extend(new.examples);
-        repeats.examples.sort_by_key(|example| example.case);
-        repeats.examples.truncate(keep);
     }
 
     pub(crate) fn examples(&self) -> impl Iterator<Item = &Example> {
         self.failures.values().flat_map(|repeats| &repeats.examples)
     }
 
-    /// The examples that wait for triage, each with its rank in its signature. Hangs rank last, since each step of
-    /// their reduction waits for a time limit.
-    pub(crate) fn untriaged(&self) -> impl Iterator<Item = (usize, u64)> {
-        let hang = Symptom::Hang.id();
-        let ranked = self.failures.iter().flat_map(move |(signature, repeats)| {
-            (if *signature == hang { usize::MAX / 2 } else { 0 }..).zip(&repeats.examples)
-        });
-        ranked.filter(|(_, example)| example.triaged.is_none()).map(|(rank, example)| (rank, example.case))
-    }
-
-    /// The saved example with this number, and its signature.
-    pub(crate) fn example_mut(&mut self, case: u64) -> Option<(&str, &mut Example)> {
-        self.failures.iter_mut().find_map(|(signature, repeats)| {
-            Some((&**signature, repeats.examples.iter_mut().find(|example| example.case == case)?))
-        })
+    /// The failing cases that are like this one, and their signature.
+    pub(crate) fn repeats_of(&mut self, case: u64) -> Option<(&str, &mut Repeats)> {
+        self.failures.iter_mut().find(|(_, repeats)| repeats.has(case)).map(|(key, repeats)| (&**key, repeats))
     }
 }
 

@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use wavediff_emulator::{Emulator, Event};
+use wavediff_emulator::Emulator;
 use wavediff_interpreter::{Computed, Interpreter};
 use wavediff_ir::{Block, FunctionId, Module, Terminator, Type, Value};
-use wavediff_isa::{Opcode, Target};
+use wavediff_isa::Target;
 
 use crate::coverage::{Coverage, class_of, classify};
 use wavediff_check::execute::{Entry, Machine, Reference, Variation};
 use wavediff_check::search::Search;
 use wavediff_check::{Build, Options};
-use wavediff_triage::Subject;
+use wavediff_triage::{OpcodeWatch, Subject};
 
 /// The coverage of a case that has matched.
 pub(crate) fn sample(
@@ -51,16 +51,6 @@ fn optimizations(module: &Module, function: FunctionId, options: &Options, targe
     let statistics = statistics.unwrap_or_default();
     let names = wavediff_compiler::Options::optimization_names().chain(statistics.iter().map(|(name, _)| name));
     names.map(|name| (name.to_owned(), statistics.fired(name).into())).collect()
-}
-
-#[derive(Default)]
-struct OpcodeWatch(FxHashSet<Opcode>);
-
-impl wavediff_emulator::Observer for OpcodeWatch {
-    fn before(&mut self, event: &Event<'_>) {
-        self.0.insert(event.inst.op);
-        self.0.extend(event.inst.dual_parts().into_iter().flatten().map(|part| part.op));
-    }
 }
 
 /// Sees which values differ between lanes. It asks no analysis, so it is as true of an llc as of our compiler.

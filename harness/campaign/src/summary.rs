@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::coverage::{BlindSpots, Coverage};
+use crate::failures::Repeats;
 use crate::findings::{Finding, group};
 use crate::folder::{self, Folder, State};
 use crate::known::Replayed;
@@ -34,8 +35,10 @@ pub struct Summary {
     pub problems: Vec<String>,
     /// The entries of the file of known findings whose case now matches.
     pub(crate) fixed: Vec<Replayed>,
-    /// The entries whose case can no longer be judged.
+    /// The entries whose case can no longer be judged, or fails in another way.
     pub(crate) stale: Vec<Replayed>,
+    /// The cases that were passed over for the sake of known findings.
+    pub(crate) avoided: u64,
     /// The commonest first.
     pub(crate) unjudged: Vec<Alike>,
     /// Against a baseline, the cases by what changed.
@@ -77,13 +80,18 @@ impl Summary {
                  resume it with more --seconds or a lower --timeout"
             ));
         }
+        let unlisted = results.failures.values().filter(|repeats| repeats.other_examples().next().is_none());
+        let unlisted: u64 = unlisted.map(Repeats::other_cases).sum();
+        problems.extend((unlisted > 0).then(|| {
+            format!("triage has not shown {unlisted} of the failing cases to be known findings; resume with --cases 0")
+        }));
         let is_compared = [Verdict::Match, Verdict::Mismatch].iter().any(|it| results.verdicts.contains_key(it));
         // If a patch changes no code, that is the answer.
         if !is_compared && !results.changes.contains_key(&Change::Unchanged) {
             problems.push("nothing was compared: no case gave a match or a mismatch".into());
         }
         let (fixed, mut stale): (Vec<_>, Vec<_>) = state.known.iter().cloned().partition(Replayed::is_fixed);
-        stale.retain(|entry| !entry.verdict.is_finding());
+        stale.retain(|entry| !entry.is_live());
         let shards = state.shards.iter().map(|it| ShardSummary {
             shard: it.shard,
             cases: it.cases,
@@ -103,6 +111,7 @@ impl Summary {
             problems,
             fixed,
             stale,
+            avoided: results.avoided,
             unjudged,
             changes: results.changes.clone(),
             mended: results.mended.values().cloned().collect(),

@@ -12,13 +12,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
+use crate::failures::{Example, Triaged};
 use crate::findings::Finding;
 use crate::fuzzing::FollowUp;
 use crate::known::{self, KnownFinding};
 use crate::ledger::Ledger;
 use crate::ownership::UNMADE;
 use crate::plan::{Plan, Shard};
-use crate::results::{Example, Results, Triaged, gist};
+use crate::queue::{self, Waiting};
+use crate::results::{Results, gist};
 use crate::summary::Summary;
 use crate::worker_process::{Description, Event, Process, Reply, Task};
 use wavediff_check::{Change, Verdict};
@@ -51,6 +53,7 @@ pub struct Campaign<'a> {
     /// The worker processes.
     pub jobs: usize,
     /// The most of their time, in percent, that goes to triage while there are cases to check. With 0 there is none.
+    /// Comparing failing cases with the known findings takes what it needs, until their signature has new findings.
     pub triage_share: u8,
     /// How long one case may take before it counts as a hang.
     pub timeout: Duration,
@@ -93,18 +96,13 @@ impl Campaign<'_> {
     /// until then stays, and the campaign can be resumed.
     pub fn run(&self, observer: &dyn CampaignObserver) -> Result<Summary> {
         let known = self.known.map(known::read).transpose()?.unwrap_or_default();
-        let ledger = Ledger::open(
-            self.out,
-            self.plan.identity(),
-            self.shard,
-            known.iter().map(KnownFinding::pending).collect(),
-        )?;
-        let replay = |(index, entry): (usize, &KnownFinding)| Task::Replay { index, text: entry.text() };
+        let ledger = Ledger::open(self.out, self.plan.identity(), self.shard, &known)?;
         let (sender, events) = mpsc::channel();
         let mut run = Run {
             campaign: self,
             end: self.cases.map_or(u64::MAX, |cases| ledger.position(cases)),
-            urgent: known.iter().enumerate().map(replay).collect(),
+            urgent: (0..known.len()).map(|index| Task::Replay { index }).collect(),
+            known,
             ledger,
             sender,
             workers: BTreeMap::new(),
@@ -115,6 +113,9 @@ impl Campaign<'_> {
         let mut last = run.start;
         while !observer.is_cancelled() && !run.is_over() {
             run.staff()?;
+            if run.is_replaying() {
+                run.start = Instant::now();
+            }
             let event = events.recv_timeout(TICK);
             // The wait belongs to the tasks that were under way, of which the event may end one.
             run.book(std::mem::replace(&mut last, Instant::now()).elapsed());
@@ -137,6 +138,7 @@ impl Campaign<'_> {
 struct Run<'a> {
     campaign: &'a Campaign<'a>,
     ledger: Ledger,
+    known: Vec<KnownFinding>,
     sender: Sender<Event>,
     workers: BTreeMap<u64, WorkerSlot>,
     next_id: u64,
@@ -146,6 +148,7 @@ struct Run<'a> {
     cursor: u64,
     /// The positions to check are below this.
     end: u64,
+    /// When the time limit began, which is after the replays.
     start: Instant,
 }
 
@@ -165,6 +168,10 @@ impl Run<'_> {
         self.workers.values().filter_map(|worker| worker.task.as_ref()).chain(&self.urgent)
     }
 
+    fn is_replaying(&self) -> bool {
+        self.tasks().any(|task| matches!(task, Task::Replay { .. }))
+    }
+
     fn is_over(&self) -> bool {
         let is_late =
             self.campaign.time.is_some_and(|time| self.start.elapsed() >= time.saturating_add(GRACE.max(time / 10)));
@@ -181,8 +188,7 @@ impl Run<'_> {
 
     fn next_cases(&self) -> Option<Range<u64>> {
         let Campaign { time, stops_at_first, plan, .. } = self.campaign;
-        let has_found = || self.ledger.findings.iter().any(|finding| finding.known.is_none());
-        if time.is_some_and(|time| self.start.elapsed() >= time) || *stops_at_first && has_found() {
+        if time.is_some_and(|time| self.start.elapsed() >= time) || *stops_at_first && self.ledger.has_new_finding() {
             return None;
         }
         let (gap, size) = (self.ledger.own().done.gap(self.cursor), TASK_CASES.next_multiple_of(plan.block()));
@@ -190,28 +196,39 @@ impl Run<'_> {
         (!positions.is_empty()).then_some(positions)
     }
 
-    /// The first examples of all signatures go before the second ones. One that a lower case may yet replace waits.
-    fn next_triage(&self) -> Option<u64> {
+    /// An example that a lower case may yet replace waits.
+    fn next_triage(&self) -> Option<Waiting> {
         let pending = self.tasks().filter_map(Task::first_position).chain(self.next_cases().map(|it| it.start)).min();
         let settled = pending.map_or(u64::MAX, |position| self.ledger.number(position));
-        let is_free = |case: u64| !self.tasks().any(|task| matches!(task, Task::Triage { case: it } if *it == case));
-        let waiting = self.ledger.state.results.untriaged().filter(|_| self.campaign.triage_share > 0);
-        waiting.filter(|&(_, case)| FollowUp::origin(case) < settled && is_free(case)).min().map(|(_, case)| case)
+        let is_free = |case: u64| !self.tasks().any(|task| task.triaged_case() == Some(case));
+        let waiting =
+            (self.campaign.triage_share > 0).then(|| queue::waiting(&self.ledger.state, &self.ledger.findings))?;
+        waiting.into_iter().filter(|it| FollowUp::origin(it.case) < settled && is_free(it.case)).min()
     }
 
     fn next_task(&mut self) -> Option<Task> {
-        if let Some(task) = self.urgent.pop_front() {
-            return Some(task);
+        // What is avoided depends on the replays.
+        if !self.urgent.is_empty() || self.is_replaying() {
+            return self.urgent.pop_front();
         }
         let (own, cases) = (self.ledger.own(), self.next_cases());
         let share = f64::from(self.campaign.triage_share) / 100.0;
-        let may_triage = own.triage_seconds <= share * (own.triage_seconds + own.search_seconds) || cases.is_none();
-        if let Some(case) = may_triage.then(|| self.next_triage()).flatten() {
-            return Some(Task::Triage { case });
+        let has_time = own.triage_seconds <= share * (own.triage_seconds + own.search_seconds) || cases.is_none();
+        let may_triage = has_time || !self.known.is_empty();
+        let triage = may_triage.then(|| self.next_triage()).flatten().filter(|it| has_time || !it.can_wait);
+        if let Some(Waiting { case, is_reduced, .. }) = triage {
+            return Some(match is_reduced {
+                true => Task::Explain { case, reduced: self.ledger.reduced(case).unwrap_or_default() },
+                false => Task::Triage { case },
+            });
         }
         let positions = cases?;
         self.cursor = positions.end;
-        Some(Task::Check { shard: self.campaign.shard, positions })
+        // A baseline already keeps old bugs out of the findings, and a patch may mend one.
+        let is_avoided =
+            |&index: &usize| self.campaign.plan.baseline.is_none() && self.ledger.state.known[index].is_live();
+        let avoided = (0..self.known.len()).filter(is_avoided).collect();
+        Some(Task::Check { shard: self.campaign.shard, positions, avoided })
     }
 
     /// Gives each idle worker a task, and starts workers while there are jobs and tasks to spare.
@@ -231,7 +248,8 @@ impl Run<'_> {
 
     fn hire(&mut self) -> Result<u64> {
         self.next_id += 1;
-        let process = Process::start(&mut (self.campaign.worker)(), self.next_id, self.sender.clone())?;
+        let mut process = Process::start(&mut (self.campaign.worker)(), self.next_id, self.sender.clone())?;
+        process.send(&Task::Learn(self.known.clone()));
         let (is_ready, task, description, silence, tasks_done) = Default::default();
         self.workers.insert(self.next_id, WorkerSlot { process, is_ready, task, description, silence, tasks_done });
         Ok(self.next_id)
@@ -271,12 +289,12 @@ impl Run<'_> {
             (Some(Task::Retry { position, .. }), Reply::Checked { results, texts }) => {
                 self.ledger.add(position..position + 1, results, &texts)
             }
-            (Some(Task::Triage { case }), Reply::Triaged { triaged, files }) => {
-                self.ledger.add_triage(case, triaged, &files)
+            (Some(Task::Triage { .. }), Reply::Triaged { example, known, files }) => {
+                self.ledger.add_triage(*example, known, &files)
             }
-            (Some(Task::Replay { index, .. }), Reply::Replayed { verdict, reason, agrees }) => {
-                let entry = &mut self.ledger.state.known[index];
-                (entry.verdict, entry.reason, entry.agrees) = (verdict, reason, agrees);
+            (Some(Task::Explain { case, .. }), Reply::Explained(files)) => self.ledger.add_report(case, &files),
+            (Some(Task::Replay { index }), Reply::Replayed(entry)) => {
+                self.ledger.state.known[index] = entry;
                 Ok(())
             }
             (task, _) => bail!("a worker's reply does not suit its task, {task:?}"),
@@ -289,9 +307,9 @@ impl Run<'_> {
         let (time, own) = (time.min(10 * TICK), self.ledger.own_mut());
         own.seconds += time.as_secs_f64();
         for worker in self.workers.values_mut() {
-            match worker.task {
-                Some(Task::Triage { .. }) => own.triage_seconds += time.as_secs_f64(),
-                Some(_) => own.search_seconds += time.as_secs_f64(),
+            match worker.task.as_ref().map(Task::triaged_case) {
+                Some(Some(_)) => own.triage_seconds += time.as_secs_f64(),
+                Some(None) => own.search_seconds += time.as_secs_f64(),
                 None => continue,
             }
             worker.silence += time;
@@ -303,7 +321,7 @@ impl Run<'_> {
         let mut hung = Vec::new();
         for (&id, worker) in &self.workers {
             let Some(task) = &worker.task else { continue };
-            let is_triage = matches!(task, Task::Triage { .. });
+            let is_triage = task.triaged_case().is_some();
             // An llc has a time limit of its own, which must come first. A step of a triage is many checks.
             let patience = match self.campaign.plan {
                 _ if is_triage => 10,
@@ -329,18 +347,17 @@ impl Run<'_> {
         };
         match task {
             _ if !is_ready => bail!("cannot start a worker process: {reason}"),
-            None => {}
-            Some(Task::Check { shard, positions }) => {
+            None | Some(Task::Learn(_)) => {}
+            Some(Task::Check { shard, positions, .. }) => {
                 self.ledger.own_mut().lost_workers += 1;
                 self.urgent.extend(positions.map(|position| Task::Retry { shard, position }));
             }
             Some(Task::Retry { position, .. }) => self.add_death(position, reason, description)?,
-            Some(Task::Triage { case }) => {
-                let triaged = Triaged { trouble: Some(format!("During triage {reason}.")), ..Triaged::default() };
-                self.ledger.add_triage(case, triaged, &[])?;
-            }
-            Some(Task::Replay { .. }) => {
-                self.finish(task, Reply::Replayed { verdict: Verdict::Crash, reason: Some(reason), agrees: false })?;
+            Some(Task::Triage { case }) => self.ledger.add_lost_triage(case, format!("During triage {reason}."))?,
+            Some(Task::Explain { case, .. }) => self.ledger.add_report(case, &[])?,
+            Some(Task::Replay { index }) => {
+                let entry = &mut self.ledger.state.known[index];
+                (entry.verdict, entry.reason) = (Verdict::Crash, Some(reason));
             }
         }
         Ok(())

@@ -2,6 +2,8 @@
 //!
 //! It writes nothing in the campaign's folder.
 
+mod diagnosis;
+
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::ops::Range;
@@ -11,21 +13,23 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use crate::folder::read_files;
+use crate::failures::{Example, Triaged};
 use crate::fuzzing::{Checked, FollowUp};
 use crate::plan::{Plan, Sabotage, Shard};
-use crate::results::{Example, Results, Triaged, gist, shorten};
+use crate::results::{Results, gist, shorten};
 use crate::sample::sample;
 use crate::worker_process::{Description, Reply, Task};
+use diagnosis::Known;
 use wavediff_check::compilers::FailureKind;
 use wavediff_check::options::shell_word;
 use wavediff_check::{Binary, Change, Checker, Compiler, Failure, Job, Options, Report, Stage, Verdict};
-use wavediff_triage::{Ruling, Specimen, Subject, Symptom, Triage, Watcher, signature, signature_of_wrong_ir};
+use wavediff_ir::Module;
+use wavediff_triage::{Specimen, Subject, Symptom, Traits, Trigger, Watcher, signature, signature_of_wrong_ir};
 
 /// The least time between two signs of life.
 const PULSE: Duration = Duration::from_millis(100);
-/// The candidates that the reducer may compile for one example.
-const TRIAGE_BUDGET: usize = 2000;
+/// One case in so many is checked whatever it has, so that no ground is given up for good.
+const UNAVOIDED_EVERY: u64 = 32;
 /// The most memory that a worker of the built-in compiler may take. A case that wants more is a finding.
 const MEMORY_LIMIT: u64 = 4 << 30;
 
@@ -39,18 +43,24 @@ pub fn serve(plan: &Plan) -> Result<()> {
     if matches!((&plan.subject, &plan.baseline), (Subject::Builtin, None)) && limit.current.is_none() {
         setrlimit(Resource::Data, Rlimit { current: Some(MEMORY_LIMIT), ..limit })?;
     }
-    let (worker, mut checker) = (Worker { plan, last_pulse: Mutex::new(Instant::now()) }, Checker::new());
+    let mut worker = Worker { plan, known: Vec::new(), last_pulse: Mutex::new(Instant::now()) };
+    let mut checker = Checker::new();
     say(&Reply::Ready(plan.identity()))?;
     for line in io::stdin().lines() {
         let reply = match serde_json::from_str(&line?).context("this is no task of a campaign")? {
-            Task::Check { shard, positions } => worker.check(&mut checker, shard, positions),
+            Task::Learn(entries) => {
+                worker.known = entries.into_iter().map(|entry| Known::new(entry, plan)).collect();
+                continue;
+            }
+            Task::Check { shard, positions, avoided } => worker.check(&mut checker, shard, positions, &avoided),
             Task::Retry { shard, position } => {
                 let case = plan.recipe.numbered(plan.seed, shard.number(position, plan.block()));
                 say(&Reply::Described(Description { text: case.to_string(), build: build_words(&case.options) }))?;
-                worker.check(&mut checker, shard, position..position + 1)
+                worker.check(&mut checker, shard, position..position + 1, &[])
             }
             Task::Triage { case } => worker.triage(case),
-            Task::Replay { text, .. } => worker.replay(text),
+            Task::Explain { case, reduced } => worker.explain(case, &reduced),
+            Task::Replay { index } => worker.replay(index),
         };
         say(&reply.unwrap_or_else(|error| Reply::Fatal(format!("{error:#}"))))?;
     }
@@ -63,6 +73,7 @@ fn say(reply: &Reply) -> Result<()> {
 
 struct Worker<'a> {
     plan: &'a Plan,
+    known: Vec<Known>,
     last_pulse: Mutex<Instant>,
 }
 
@@ -79,16 +90,23 @@ impl Worker<'_> {
         Pulsing { worker: self, subject: &self.plan.subject }
     }
 
-    fn check(&self, checker: &mut Checker, shard: Shard, positions: Range<u64>) -> Result<Reply> {
+    fn check(&self, checker: &mut Checker, shard: Shard, positions: Range<u64>, avoided: &[usize]) -> Result<Reply> {
         let Plan { recipe, seed, .. } = self.plan;
         let numbers: Vec<u64> = positions.map(|position| shard.number(position, self.plan.block())).collect();
         let (mut results, mut outage) = (Results::default(), Ok(()));
         let baseline = self.plan.baseline.as_ref().map(|subject| Pulsing { worker: self, subject });
         let compilers = (&self.compiler() as &dyn Compiler, baseline.as_ref().map(|it| it as &dyn Compiler));
+        let avoided: Vec<&Trigger> = avoided.iter().filter_map(|&index| self.known[index].avoided.as_ref()).collect();
+        let is_wanted = |number: u64, module: &Module, entry, options: &Options| {
+            avoided.is_empty() || number.is_multiple_of(UNAVOIDED_EVERY) || {
+                let traits = Traits::of(module, entry, options);
+                !avoided.iter().any(|trigger| trigger.is_in(&traits))
+            }
+        };
         // Gives the cases on which the compilers differ, unless one of them is a finding already.
         let mut check = |numbers: Range<u64>| {
             let (mut differing, mut has_found) = (Vec::new(), false);
-            recipe.compare_each(*seed, numbers, checker, compilers, &mut |checked| {
+            let passed_over = recipe.compare_each((*seed, numbers), &is_wanted, checker, compilers, &mut |checked| {
                 if outage.is_ok() {
                     outage = [&checked.report].into_iter().chain(&checked.baseline).try_for_each(require_llc);
                 }
@@ -99,6 +117,7 @@ impl Worker<'_> {
                 self.record(&mut results, &checked);
                 self.pulse();
             });
+            results.avoided += passed_over;
             (!has_found).then_some(differing)
         };
         for run in numbers.chunk_by(|a, b| a + 1 == *b) {
@@ -153,64 +172,6 @@ impl Worker<'_> {
             let coverage = build.and_then(|build| sample(module, entry, options, build, &self.plan.subject));
             results.coverage.add(coverage.unwrap_or_default());
         }
-    }
-
-    fn triage(&self, number: u64) -> Result<Reply> {
-        let Plan { recipe, seed, subject, .. } = self.plan;
-        let given_up = |trouble: String| {
-            let triaged = Triaged { trouble: Some(format!("Not reduced: {trouble}.")), ..Triaged::default() };
-            Ok(Reply::Triaged { triaged, files: Vec::new() })
-        };
-        let case = recipe.numbered(*seed, number);
-        let ruling = match Specimen::print(&case.module, case.entry, &case.options, subject.dialect()) {
-            Ok(specimen) => Ruling::new(specimen, subject),
-            Err(failure) => return given_up(failure.reason),
-        };
-        require_llc(&ruling.report)?;
-        let others: &[Subject] = if subject.time_limit().is_some() { &[Subject::Builtin] } else { &[] };
-        let mut triage = Triage::new(subject);
-        (triage.budget, triage.others, triage.watcher) = (Some(TRIAGE_BUDGET), others, self);
-        triage.good = self.plan.baseline.as_ref();
-        let mut diagnosis = triage.classify(ruling);
-        let Some(mut cause) = diagnosis.cause() else {
-            return given_up(format!("checked again and alone, the case gives {}", diagnosis.report.verdict));
-        };
-        // What a bug of ours reduces to varies more than it tells, since such bugs are few and soon mended.
-        if let Subject::Builtin = subject {
-            cause.operations.clear();
-        }
-        triage.explain(&mut diagnosis);
-        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
-        diagnosis.write(folder.path()).context("cannot write a report in a temporary folder")?;
-        let instructions = Some(diagnosis.reduced.instructions());
-        let triaged = Triaged { cause: cause.to_string(), pass: cause.pass, instructions, trouble: None };
-        Ok(Reply::Triaged { triaged, files: read_files(folder.path())? })
-    }
-
-    /// Checks a known case under its own options. A planted fault is part of the compiler, so that is the campaign's.
-    fn replay(&self, text: String) -> Result<Reply> {
-        let read = |text: String| {
-            let carried = Options::from_case_line(&text).map_err(|error| error.to_string())?.unwrap_or_default();
-            let options = carried.with(|it| it.fault = self.plan.recipe.fixed.fault);
-            let name = options.functions.first().ok_or("its case line names no function")?;
-            Specimen::read(text, name, &options).map_err(|failure| failure.reason)
-        };
-        let report = match read(text) {
-            Ok(specimen) => specimen.check(&self.compiler()),
-            Err(reason) => {
-                return Ok(Reply::Replayed {
-                    verdict: Verdict::Unsupported,
-                    reason: Some(shorten(&reason)),
-                    agrees: false,
-                });
-            }
-        };
-        require_llc(&report)?;
-        Ok(Reply::Replayed {
-            verdict: report.verdict,
-            reason: report.reason.as_deref().map(shorten),
-            agrees: report.agrees(),
-        })
     }
 }
 

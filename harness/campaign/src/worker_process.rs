@@ -12,9 +12,10 @@ use std::thread::{self, JoinHandle};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
+use crate::failures::Example;
+use crate::known::{KnownFinding, Replayed};
 use crate::plan::{Identity, Shard};
-use crate::results::{Results, Triaged, shorten};
-use wavediff_check::Verdict;
+use crate::results::{Results, shorten};
 use wavediff_check::process::Group;
 
 /// The lines of a worker's standard error that are kept.
@@ -22,14 +23,18 @@ const LAST_WORDS: usize = 8;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Task {
-    /// Check the cases at these positions.
-    Check { shard: Shard, positions: Range<u64> },
+    /// Take these for the known findings, which the other tasks name by index. There is no reply.
+    Learn(Vec<KnownFinding>),
+    /// Check the cases at these positions, but few of those that some known findings say to avoid.
+    Check { shard: Shard, positions: Range<u64>, avoided: Vec<usize> },
     /// Check one case of a task that a worker did not survive. It is described first.
     Retry { shard: Shard, position: u64 },
-    /// Reduce and explain a failing case.
+    /// Reduce a failing case, compare it with the known findings, and write a brief report.
     Triage { case: u64 },
-    /// Check the case of the known finding with this index.
-    Replay { index: usize, text: String },
+    /// Write the full report of a case that reduces to this text.
+    Explain { case: u64, reduced: String },
+    /// Check the case of a known finding.
+    Replay { index: usize },
 }
 
 impl Task {
@@ -38,8 +43,13 @@ impl Task {
         match self {
             Self::Check { positions, .. } => Some(positions.start),
             Self::Retry { position, .. } => Some(*position),
-            Self::Triage { .. } | Self::Replay { .. } => None,
+            Self::Learn(_) | Self::Triage { .. } | Self::Explain { .. } | Self::Replay { .. } => None,
         }
+    }
+
+    /// The case that it is a part of the triage of.
+    pub(crate) fn triaged_case(&self) -> Option<u64> {
+        if let Self::Triage { case } | Self::Explain { case, .. } = self { Some(*case) } else { None }
     }
 }
 
@@ -56,16 +66,15 @@ pub(crate) enum Reply {
         results: Results,
         texts: BTreeMap<u64, String>,
     },
-    /// With the name and text of each file of the report.
+    /// With the cause of the known finding that it is, and the name and text of each file of its folder.
     Triaged {
-        triaged: Triaged,
+        example: Box<Example>,
+        known: Option<String>,
         files: Vec<(String, String)>,
     },
-    Replayed {
-        verdict: Verdict,
-        reason: Option<String>,
-        agrees: bool,
-    },
+    /// With the files of the report.
+    Explained(Vec<(String, String)>),
+    Replayed(Replayed),
     /// The machine is at fault, not a case, so the campaign cannot go on.
     Fatal(String),
 }

@@ -86,7 +86,7 @@ fn operations(specimen: &Specimen) -> Vec<String> {
 }
 
 /// Whether an instruction only brings values to the code that fails, or takes its results away.
-fn is_plumbing(inst: &Inst) -> bool {
+pub(crate) fn is_plumbing(inst: &Inst) -> bool {
     match inst.op {
         Op::Load(access) | Op::Store(access) => access.atomic.is_none(),
         Op::Cast(cast) => matches!(cast, CastOp::Trunc | CastOp::ZExt | CastOp::SExt | CastOp::Bitcast),

@@ -57,6 +57,15 @@ impl Specimen {
         atomic_file::write(&folder.join(REDUCED), &self.stamped())
     }
 
+    /// Reads a case that carries its options and names its function, as `reduced.ll` does.
+    #[doc(hidden)]
+    pub fn from_saved(text: &str) -> Result<Self, String> {
+        let options = Options::from_case_line(text).map_err(|error| error.to_string())?.unwrap_or_default();
+        let name = options.functions.first().ok_or("its case line names no function")?;
+        let lines = text.lines().filter(|line| *line != STAMP && !line.starts_with(REDUCED_WITH));
+        Self::read(lines.map(|line| format!("{line}\n")).collect(), name, &options).map_err(|failure| failure.reason)
+    }
+
     /// The contents of `reduced.ll`.
     pub(crate) fn stamped(&self) -> String {
         let text = self.to_string();

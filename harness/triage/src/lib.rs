@@ -25,6 +25,7 @@ mod culprit;
 mod files;
 mod graph;
 mod history;
+mod known;
 mod llvm_test;
 mod locate;
 #[doc(hidden)]
@@ -33,6 +34,7 @@ mod memo;
 mod needs;
 mod page;
 mod probe;
+mod profile;
 mod race;
 mod reduce;
 mod render;
@@ -41,6 +43,8 @@ mod slice;
 mod specimen;
 mod subject;
 mod trace;
+mod traits;
+mod trigger;
 mod values;
 mod witness;
 
@@ -55,10 +59,18 @@ pub use cause::{signature, signature_of_wrong_ir};
 pub use culprit::Suspect;
 #[doc(hidden)]
 pub use files::{REDUCED, REDUCED_WITH, REPORT_FILES, require_report_file, require_room};
+#[doc(hidden)]
+pub use known::{KnownBug, outcome};
 pub use locate::{IrValue, Location, SliceLine};
+#[doc(hidden)]
+pub use profile::Profile;
 pub use specimen::Specimen;
 pub use subject::Subject;
 pub use trace::{Lane, TraceLine, trace};
+#[doc(hidden)]
+pub use traits::{OpcodeWatch, Traits};
+#[doc(hidden)]
+pub use trigger::{PatternError, Trigger};
 
 use memo::Memo;
 use reduce::Reducer;
@@ -146,17 +158,7 @@ impl<'a> Triage<'a> {
 
     /// Reduces a finding and looks for its pass, which gives its [`Cause`]. Any other ruling is passed on as it is.
     pub fn classify(&self, ruling: Ruling) -> Diagnosis {
-        let mut diagnosis = Diagnosis {
-            subject: self.subject.clone(),
-            reduced: ruling.specimen.clone(),
-            report: ruling.report.clone(),
-            notes: ruling.report.notes.clone(),
-            suspect: None,
-            location: None,
-            original_location: None,
-            variants: Vec::new(),
-            ruling,
-        };
+        let mut diagnosis = Diagnosis::new(self.subject, ruling);
         let Some(symptom) = Symptom::of(&diagnosis.report) else { return diagnosis };
         if let Subject::Object(..) = self.subject {
             return diagnosis;
@@ -172,6 +174,18 @@ impl<'a> Triage<'a> {
             self.watcher.stage("finding the pass");
             diagnosis.suspect = culprit::find_pass(&diagnosis.reduced, &symptom, compiler, self.watcher);
         }
+        diagnosis
+    }
+
+    /// What [`classify`](Self::classify) gave, from the reduced case that was kept of it.
+    #[doc(hidden)]
+    pub fn resume(&self, ruling: Ruling, reduced: Specimen) -> Diagnosis {
+        let mut diagnosis = Diagnosis::new(self.subject, ruling);
+        let hasty = self.hasty(&diagnosis);
+        let compiler = &Memo::new(&hasty);
+        (diagnosis.report, diagnosis.reduced) = (reduced.check(compiler), reduced);
+        let find = |symptom| culprit::find_pass(&diagnosis.reduced, &symptom, compiler, self.watcher);
+        diagnosis.suspect = Symptom::of(&diagnosis.report).and_then(find);
         diagnosis
     }
 
@@ -255,6 +269,20 @@ impl<'a> Triage<'a> {
 }
 
 impl Diagnosis {
+    fn new(subject: &Subject, ruling: Ruling) -> Self {
+        Self {
+            subject: subject.clone(),
+            reduced: ruling.specimen.clone(),
+            report: ruling.report.clone(),
+            notes: ruling.report.notes.clone(),
+            suspect: None,
+            location: None,
+            original_location: None,
+            variants: Vec::new(),
+            ruling,
+        }
+    }
+
     fn is_reduced(&self) -> bool {
         self.reduced.text != self.ruling.specimen.text
     }

@@ -18,6 +18,7 @@ use crate::memo::Memo;
 use crate::specimen::instruction_count;
 use crate::values::{earliest_wrong, merge};
 use crate::{Specimen, Subject, Symptom, Watcher};
+pub(crate) use edits::without;
 use edits::{Edit, EditKind};
 use wavediff_check::{Checker, Compiler, Failure, Job, Options, Report, Source, Verdict, check_all, interpret};
 

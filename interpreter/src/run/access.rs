@@ -155,8 +155,8 @@ impl<'m> Run<'_, 'm> {
             return Err(Stop::Unsupported("a plain access through a buffer resource".into()));
         } else if writes && is_constant_space {
             return undefined(UndefinedKind::StoreToConstant);
-        } else if promises.is_some_and(|(_, promises)| if writes { promises.read_only } else { promises.write_only }) {
-            return undefined(UndefinedKind::AccessAttribute);
+        } else if let Some((_, it)) = promises.filter(|(_, it)| if writes { it.read_only } else { it.write_only }) {
+            return undefined(if it.read_only { UndefinedKind::AccessAttribute } else { UndefinedKind::WriteOnlyRead });
         } else if space != AddressSpace::Private {
             self.check_present(frame.active)?;
         }

@@ -308,7 +308,9 @@ impl<'m> Run<'_, 'm> {
         let forbids = |it: &ValueAttributes| if access.writes { it.read_only } else { it.write_only };
         match base {
             Base::Param(index) if frame.states(index, forbids) => {
-                return Err(Stop::Undefined(UndefinedKind::AccessAttribute, frame.active.trailing_zeros() as usize));
+                let is_read_only = frame.states(index, |it| it.read_only);
+                let kind = if is_read_only { UndefinedKind::AccessAttribute } else { UndefinedKind::WriteOnlyRead };
+                return Err(Stop::Undefined(kind, frame.active.trailing_zeros() as usize));
             }
             Base::Unknown if !frame.is_entry && frame.states_of_any(forbids) => {
                 _ = self.doubts.insert(Promise::ReadOnly)

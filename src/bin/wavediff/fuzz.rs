@@ -61,7 +61,7 @@ pub(crate) struct Arguments {
     #[arg(long)]
     json: bool,
 
-    /// Keep the findings in this file quiet, and report those that are fixed; `wavediff accept` writes it
+    /// Keep quiet about the cases that triage shows to be findings of this file, and report those that are fixed; `wavediff accept` writes it
     #[arg(long, value_name = "FILE", help_heading = "Findings")]
     known: Option<PathBuf>,
     /// Save and triage this many failing cases of each signature

@@ -56,7 +56,8 @@ pub(crate) struct AcceptArguments {
 
 pub(crate) fn accept(arguments: &AcceptArguments) -> Result<Status> {
     for finding in campaign::accept(&arguments.known, &arguments.folders, &arguments.note)? {
-        writeln!(io::stdout(), "{:12} {}", "accepted", printable(&finding.cause))?;
+        let caveat = if finding.instructions.is_none() { " (not reduced, so it can make no case known)" } else { "" };
+        writeln!(io::stdout(), "{:12} {}{caveat}", "accepted", printable(&finding.cause))?;
     }
     Ok(Status::Success)
 }

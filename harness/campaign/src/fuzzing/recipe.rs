@@ -67,15 +67,18 @@ struct Setting<'a> {
     cu_mode: bool,
 }
 
+/// Says whether to check the case with this number, program and options.
+type Filter<'a> = &'a dyn Fn(u64, &Module, FunctionId, &Options) -> bool;
+
 /// Cases that share a module, and one run of the compiler.
-struct Batch<'a> {
-    numbers: &'a [u64],
+struct Batch {
+    numbers: Vec<u64>,
     module: Module,
     members: Vec<(FunctionId, Options)>,
     is_mutant: bool,
 }
 
-impl Batch<'_> {
+impl Batch {
     fn build(&self, compiler: &dyn Compiler) -> Vec<Part> {
         let roots: Vec<FunctionId> = self.members.iter().map(|member| member.0).collect();
         build(&self.module, &roots, &self.members[0].1, compiler)
@@ -175,23 +178,26 @@ impl Recipe {
         compiler: &dyn Compiler,
         each: &mut dyn FnMut(Checked<'_>),
     ) {
-        self.compare_each(seed, numbers, checker, (compiler, None), each);
+        self.compare_each((seed, numbers), &|_, _, _, _| true, checker, (compiler, None), each);
     }
 
-    /// The same, against a baseline if there is one.
+    /// The same for the cases that are wanted, against a baseline if there is one. It counts the others.
     pub(crate) fn compare_each(
         &self,
-        seed: u64,
-        numbers: Range<u64>,
+        (seed, numbers): (u64, Range<u64>),
+        is_wanted: Filter<'_>,
         checker: &mut Checker,
         (compiler, baseline): (&dyn Compiler, Option<&dyn Compiler>),
         each: &mut dyn FnMut(Checked<'_>),
-    ) {
+    ) -> u64 {
         let (numbers, length) = (Vec::from_iter(numbers), self.batch_len());
+        let mut passed_over = numbers.len();
         for round in numbers.chunk_by(|a, b| a / ROUND == b / ROUND) {
             let batches =
                 round.chunk_by(|a, b| a / length == b / length).flat_map(|all| all.chunks(compiler.batch_size()));
-            let batches: Vec<Batch<'_>> = batches.map(|numbers| self.batch(seed, numbers)).collect();
+            let batches = batches.map(|numbers| self.batch(seed, numbers, is_wanted));
+            let batches: Vec<Batch> = batches.filter(|batch| !batch.numbers.is_empty()).collect();
+            passed_over -= batches.iter().map(|batch| batch.numbers.len()).sum::<usize>();
             let builds: Vec<_> =
                 batches.iter().map(|it| (it.build(compiler), baseline.map(|old| it.build(old)))).collect();
             for (Batch { numbers, module, members, is_mutant }, (new, old)) in batches.into_iter().zip(builds) {
@@ -210,6 +216,7 @@ impl Recipe {
                 }
             }
         }
+        passed_over as u64
     }
 
     /// The release whose operations the compiler has. The built-in one has more than the default text form names.
@@ -218,10 +225,13 @@ impl Recipe {
         if is_unrestricted { NEWEST } else { self.programs.dialect }
     }
 
-    fn batch<'a>(&self, seed: u64, numbers: &'a [u64]) -> Batch<'a> {
+    fn batch(&self, seed: u64, numbers: &[u64], is_wanted: Filter<'_>) -> Batch {
         let (mut module, setting) = (Module::default(), self.setting_of(seed, numbers[0]));
-        let add = |&number: &u64| self.add(&mut module, &setting, rng_of(seed, number));
-        let members = numbers.iter().map(add).map(|(entry, options, _)| (entry, options)).collect();
+        let add = |&number: &u64| {
+            let (entry, options, _) = self.add(&mut module, &setting, rng_of(seed, number));
+            is_wanted(number, &module, entry, &options).then_some((number, (entry, options)))
+        };
+        let (numbers, members) = numbers.iter().filter_map(add).unzip();
         Batch { numbers, module, members, is_mutant: setting.original.is_some() }
     }
 

@@ -59,8 +59,7 @@ impl Build {
     }
 
     /// Whether a function of `module`, and all that it reaches, has the same code and data in both builds, and the
-    /// same IR after opt. Code that
-    /// only lies elsewhere in its object may count as different.
+    /// same IR after opt. Code that only lies elsewhere in its object may count as different.
     pub fn has_same_code(&self, other: &Self, module: &Module, root: FunctionId) -> bool {
         let name = &module.functions[root].name;
         let facts = |build: &Self| {

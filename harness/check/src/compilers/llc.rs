@@ -28,11 +28,29 @@ const TRANSCRIPT_BYTES: usize = 32 << 20;
 /// The first release that reads triples such as `amdgpu9.42-amd-amdhsa`.
 const FIRST_WITH_CHIP_IN_TRIPLE: u32 = 23;
 
+/// How opt fails if a pass leaves IR that does not verify.
+const BROKEN_MODULE: &str = "opt leaves a broken module";
+
+/// Which of LLVM's programs an [`Llc`] runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Tool {
+    Llc,
+    Opt,
+}
+
+impl Tool {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Llc => "llc",
+            Self::Opt => "opt",
+        }
+    }
+}
+
 /// An llc program.
 #[derive(Clone, Debug)]
 pub struct Llc {
-    /// What messages call it.
-    name: &'static str,
+    tool: Tool,
     path: PathBuf,
     version: u32,
     release: String,
@@ -44,7 +62,7 @@ impl Llc {
     /// Finds an llc by path or name, and asks it for its version. A run of it is stopped after `time_limit`.
     pub fn find(path: impl Into<PathBuf>, time_limit: Duration) -> io::Result<Self> {
         let (release, wants_module_flags) = Default::default();
-        let mut llc = Self { name: "llc", path: path.into(), version: 0, release, time_limit, wants_module_flags };
+        let mut llc = Self { tool: Tool::Llc, path: path.into(), version: 0, release, time_limit, wants_module_flags };
         let output = llc.run(Command::new(&llc.path).arg("--version"), "")?.output;
         let text = String::from_utf8_lossy(&output);
         llc.release.extend(text.split_once("LLVM version ").and_then(|(_, rest)| rest.split_whitespace().next()));
@@ -109,7 +127,7 @@ impl Llc {
 
     /// Runs it on a job's text, and gives any end but success its verdict.
     fn run_for(&self, job: &Job<'_>, command: &mut Command, input: &str) -> Result<Finished, Failure> {
-        let name = self.name;
+        let name = self.tool.name();
         let output = self.run(command, input);
         let unstarted = |error| Failure::new(Verdict::Inconclusive, format!("cannot run {name}: {error}"));
         let output = output.map_err(|error| unstarted(error).because(FailureKind::Outage))?;
@@ -126,7 +144,7 @@ impl Llc {
             return Err(Failure::new(Verdict::Refused, format!("{name} {} does not know {}", self.version, job.cpu)));
         }
         if !status.success() {
-            return Err(diagnose(name, job, status, &output.messages));
+            return Err(diagnose(self.tool, job, status, &output.messages));
         }
         Ok(output)
     }
@@ -330,23 +348,31 @@ fn fallbacks(job: &Job<'_>, errors: &str) -> Vec<(FunctionId, String)> {
 }
 
 /// Tells a diagnostic from a crash, and finds the functions that the message names.
-fn diagnose(name: &str, job: &Job<'_>, status: ExitStatus, errors: &str) -> Failure {
+fn diagnose(tool: Tool, job: &Job<'_>, status: ExitStatus, errors: &str) -> Failure {
+    let name = tool.name();
     let line_with = |mark: &str| errors.lines().find(|line| line.contains(mark));
     let diagnostic = line_with("LLVM ERROR").or(line_with("error:").filter(|_| status.code().is_some()));
     let refusal = diagnostic.or(errors.lines().next().filter(|_| status.code() == Some(1)));
     let mut failure = match refusal {
+        // opt has verified its input, so one of its own passes has broken the module.
+        Some(line) if tool == Tool::Opt && line.contains("Broken module found") => Failure::showing(
+            Symptom::Crash(BROKEN_MODULE.into()),
+            format!("{BROKEN_MODULE}: {}", clipped(errors.lines().next().unwrap_or(line))),
+        ),
         Some(line) => Failure::new(Verdict::Refused, explain(name, clipped(line))),
         None => {
             let pass = errors.lines().rev().find_map(|line| Some(&line[line.find("Running pass")?..]));
             let clue = line_with("Assertion").or(line_with("UNREACHABLE")).or(pass).unwrap_or("no message");
             let (clue, general) = (clipped(clue), symptom::clue(clipped(clue)));
-            let (how, symptom) = match status.signal() {
-                Some(signal) => (format!("by signal {signal}"), Symptom::Killed(general)),
-                None => (format!("with exit status {}", status.code().unwrap_or_default()), Symptom::Exited(general)),
+            let how = match status.signal() {
+                Some(signal) => format!("by signal {signal}"),
+                None => format!("with exit status {}", status.code().unwrap_or_default()),
             };
-            // The ids of those two symptoms name llc.
-            let symptom =
-                if name == "llc" { symptom } else { Symptom::Crash(format!("{name} died: {}", symptom::clue(clue))) };
+            let symptom = match tool {
+                Tool::Llc if status.signal().is_some() => Symptom::Killed(general),
+                Tool::Llc => Symptom::Exited(general),
+                Tool::Opt => Symptom::Crash(format!("{name} died: {}", symptom::clue(clue))),
+            };
             Failure::showing(symptom, format!("{name} died {how}: {clue}"))
         }
     };

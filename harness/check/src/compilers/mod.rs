@@ -5,6 +5,7 @@ mod builtin;
 mod fingerprint;
 mod llc;
 mod target;
+mod variables;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use wavediff_isa::{Chip, ChipError, Target, WaveSize};
 pub use build::Build;
 pub use builtin::Builtin;
 pub use llc::{Llc, Opt, Optimized, exported, triple_of};
+pub(crate) use variables::is_repurposed;
 
 use crate::{Options, Symptom, Verdict};
 

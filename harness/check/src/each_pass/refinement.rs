@@ -1,8 +1,8 @@
 //! Whether a transformed program's results are among those that the source allows.
 
-use wavediff_interpreter::UndefinedKind::{OutOfBounds, Race};
+use wavediff_interpreter::UndefinedKind::{OutOfBounds, Race, WriteOnlyRead};
 use wavediff_interpreter::{End, Expected, Interpreter, Observer, Options, PAGE_BYTES, Place, Written};
-use wavediff_ir::{AddressSpace, Function, FunctionId, GlobalId, Module, Op};
+use wavediff_ir::{AddressSpace, Function, FunctionId, GlobalId, Linkage, Module, Op};
 
 use crate::Stage;
 use crate::compare::{ResultByte, ResultLocation};
@@ -89,7 +89,7 @@ impl<'a> StageRunner<'a> {
             End::Undefined(it) if self.has_narrow_atomics && matches!(it.kind, OutOfBounds | Race) => {
                 return Refinement::Unknown(format!("{it}, which a widened atomic may explain"));
             }
-            End::Undefined(it) if self.stage.may_speculate && it.kind == Race => {
+            End::Undefined(it) if self.stage.may_speculate && matches!(it.kind, Race | WriteOnlyRead) => {
                 return Refinement::Unknown(format!("{it}, which a speculated load may explain"));
             }
             end @ (End::Undefined(_) | End::Trap(_)) if !self.stage.is_lowered => {
@@ -97,9 +97,16 @@ impl<'a> StageRunner<'a> {
             }
             end => return Refinement::Unknown(end.to_string()),
         }
+        // opt may drop the stores to an internal variable that nothing reads, or that only repeat its initializer.
+        let is_left_alone = |id: GlobalId, written: &[Written]| {
+            module.globals[id].linkage == Linkage::Internal
+                && written.iter().all(|run| run.place != Place::Variable(id))
+        };
         // Variables go by their number, and a stage such as the lowering of LDS renumbers them.
         let is_renumbered = |run: &Written| match run.place {
-            Place::Variable(id) => !is_kept(self.source, module, id),
+            Place::Variable(id) => {
+                !is_kept(self.source, module, id) || self.stage.may_speculate && is_left_alone(id, &after.written)
+            }
             _ => false,
         };
         let mut before = std::borrow::Cow::Borrowed(&case.reference);

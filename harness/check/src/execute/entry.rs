@@ -98,10 +98,8 @@ impl<'a> Entry<'a> {
         constant_windows.dedup();
         let in_memory = reachable.globals.into_iter().filter(|&id| module.globals[id].space != AddressSpace::Local);
         let variable = |id: GlobalId| {
-            // opt may keep an internal variable's name for one of another type, such as a flag for its two values.
-            let (name, ty) = (&module.globals[id].name, module.globals[id].ty);
-            let mut rewritten = build.optimized.iter().flat_map(|optimized| optimized.globals.values());
-            if rewritten.any(|it| it.name == *name && it.ty != ty) {
+            let name = &module.globals[id].name;
+            if build.optimized.as_ref().is_some_and(|it| crate::compilers::is_repurposed(&module.globals[id], it)) {
                 return None;
             }
             let symbol = build.code.symbol(name)?;

@@ -248,7 +248,8 @@ impl Options {
     }
 
     /// Whether a flag of llc that is either on or off is on.
-    pub(crate) fn llc_switch(&self, name: &str) -> bool {
+    #[doc(hidden)]
+    pub fn llc_switch(&self, name: &str) -> bool {
         self.llc_flag(name).is_some_and(|value| !matches!(value, "0" | "false"))
     }
 

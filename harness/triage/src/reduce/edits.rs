@@ -231,6 +231,20 @@ pub(super) fn apply(module: &Module, edits: &[Edit]) -> Option<Module> {
     edited
 }
 
+/// The module with these instructions bypassed, or else replaced by zero; `None` if that leaves no valid program.
+pub(crate) fn without(module: &Module, sites: &[(FunctionId, Value)]) -> Option<Module> {
+    let edit = |&(id, value): &(FunctionId, Value)| {
+        let function = &module.functions[id];
+        // A constant would let the compiler fold away what follows, and any other fault with it.
+        let bypass = bypasses(function, value).find(
+            |change| matches!(change, Change::Replace(_, Substitute::Value(it)) if function.as_constant(*it).is_none()),
+        );
+        let bypass = bypass.filter(|_| !matches!(function[value].op, Op::Phi(_)));
+        Edit(id, bypass.unwrap_or(Change::Replace(value, Substitute::Constant(Constant::Zero))))
+    };
+    apply(module, &sites.iter().map(edit).collect::<Vec<_>>()).filter(|it| wavediff_ir::verify(it).is_ok())
+}
+
 impl Change {
     fn applies(&self, function: &Function, live: &FxHashSet<Value>) -> bool {
         let exists = |value: &Value| live.contains(value) || function.as_constant(*value).is_some();

@@ -121,33 +121,31 @@ impl Reduction<'_> {
         if self.module.reachable([self.entry]).functions.into_iter().any(is_recursive) {
             return;
         }
-        for position in (0..function.params.len()).rev() {
-            if !used.contains(&self.function().params[position].value) {
-                let (mut module, options) = (self.module.clone(), self.options_without(position));
-                let function = &mut module.functions[self.entry];
-                function.params.remove(position);
-                for index in position..function.params.len() {
-                    let value = function.params[index].value;
-                    function[value].op = Op::Param(index as u32);
-                }
-                self.adopt(module, &options);
-            }
+        let is_unused = |position: &usize| !used.contains(&function.params[*position].value);
+        let unused: Vec<usize> = (0..function.params.len()).rev().filter(is_unused).collect();
+        // Most often none of them matters, and one run shows it.
+        if unused.len() < 2 || !self.adopt_without(&unused) {
+            unused.into_iter().for_each(|position| _ = self.adopt_without(&[position]));
         }
+    }
+
+    /// Tries the function without some parameters, whose positions fall.
+    fn adopt_without(&mut self, positions: &[usize]) -> bool {
+        let (mut module, mut options) = (self.module.clone(), self.best.options.clone());
+        let function = &mut module.functions[self.entry];
+        for &position in positions {
+            drop_options(&mut options, function, position);
+            function.params.remove(position);
+        }
+        for index in 0..function.params.len() {
+            let value = function.params[index].value;
+            function[value].op = Op::Param(index as u32);
+        }
+        self.adopt(module, &options)
     }
 
     fn calls_entry(&self, caller: wavediff_ir::FunctionId, value: wavediff_ir::Value) -> bool {
         self.module.functions[caller][value].op == Op::Call(self.entry)
-    }
-
-    fn options_without(&self, dropped: usize) -> Options {
-        let renumber = |key: &mut Key| {
-            let position = key.position(self.function()).filter(|&position| position != dropped);
-            position.inspect(|&it| *key = Key((it - usize::from(it > dropped)).to_string())).is_some()
-        };
-        let mut options = self.best.options.clone();
-        options.arguments.retain_mut(|argument| renumber(&mut argument.key));
-        options.lengths.retain_mut(|length| renumber(&mut length.key));
-        options
     }
 
     pub(super) fn shrink_arguments(&mut self) {
@@ -182,6 +180,16 @@ impl Reduction<'_> {
             self.adopt_input(&build, [self.best.options.clone().with(|it| it.seed = None)]);
         }
     }
+}
+
+/// Removes what the options say of one parameter, and renumbers the later ones.
+fn drop_options(options: &mut Options, function: &Function, dropped: usize) {
+    let renumber = |key: &mut Key| {
+        let position = key.position(function).filter(|&position| position != dropped);
+        position.inspect(|&it| *key = Key((it - usize::from(it > dropped)).to_string())).is_some()
+    };
+    options.arguments.retain_mut(|argument| renumber(&mut argument.key));
+    options.lengths.retain_mut(|length| renumber(&mut length.key));
 }
 
 /// Grids and groups to try in place of a launch, the smallest first. A fault may need a second wave, a second row, a

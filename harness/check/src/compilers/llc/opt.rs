@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use wavediff_ir::{Dialect, FunctionId, Module};
 
 use super::modes::Modes;
-use super::{Llc, TRANSCRIPT_BYTES, run_within, triple_of};
+use super::{Llc, TRANSCRIPT_BYTES, Tool, run_within, triple_of};
 use crate::process::Limits;
 use crate::{Binary, Builtin, Compiler, Failure, Job, Source, Verdict};
 
@@ -31,7 +31,7 @@ pub struct Opt {
 impl Opt {
     /// Finds an opt by path or name, and asks it for its version. A run of it is stopped after `time_limit`.
     pub fn find(path: impl Into<PathBuf>, time_limit: Duration) -> io::Result<Self> {
-        Ok(Self { tool: Llc { name: "opt", ..Llc::find(path, time_limit)? }, legacy_passes: Arc::default() })
+        Ok(Self { tool: Llc { tool: Tool::Opt, ..Llc::find(path, time_limit)? }, legacy_passes: Arc::default() })
     }
 
     /// The path or name that it was found by.
@@ -160,8 +160,8 @@ impl Compiler for Optimized {
             roots.ok_or_else(|| Failure::new(Verdict::Refused, "opt has removed or renamed the function"))?;
         roots.sort_unstable();
         // An llc reads the text itself.
-        if let (None, Some(gap)) = (&self.llc, module.reachable(roots.iter().copied()).unsupported) {
-            return Err(Failure::new(Verdict::Unsupported, format!("opt's output, {gap}")));
+        if self.llc.is_none() {
+            require_no_new_gap(source, &module, &roots)?;
         }
         let mut built = self.back_end().compile(&Job { source: Source::new(&module, &text), roots: &roots, ..*job });
         match &mut built {
@@ -181,5 +181,17 @@ impl Compiler for Optimized {
 
     fn batch_size(&self) -> usize {
         self.opt.tool.batch_size()
+    }
+}
+
+/// The built-in compiler puts a trap where it meets a gap. That is right only for the source's own gaps, which no
+/// judged run reaches.
+fn require_no_new_gap(source: &Module, optimized: &Module, roots: &[FunctionId]) -> Result<(), Failure> {
+    let reached = optimized.reachable(roots.iter().copied());
+    let is_new = |gap: &String| source.functions.values().all(|it| it.gap().as_ref() != Some(gap));
+    let new_gap = || reached.functions.iter().filter_map(|&id| optimized.functions[id].gap()).find(is_new);
+    match reached.unsupported.as_ref().map(ToString::to_string).or_else(new_gap) {
+        Some(gap) => Err(Failure::new(Verdict::Unsupported, format!("opt's output, {gap}"))),
+        None => Ok(()),
     }
 }
