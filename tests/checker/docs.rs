@@ -16,7 +16,7 @@ use self::page::{Example, Mark, Page};
 use crate::command::{ROOT, WAVEDIFF, find, is_installed};
 
 /// What a page's folder takes from the checkout.
-const COPIED: [&str; 5] = ["corpus", "examples", "reports", "scripts", "compiler/tests"];
+const COPIED: [&str; 6] = [".github/known", "corpus", "examples", "reports", "scripts", "compiler/tests"];
 /// What `bug.ll` stands for.
 const BUG: &str = "corpus/miscompiles/sdwa-ashr-i16-zext.ll";
 /// The most cases of a campaign.

@@ -10,7 +10,7 @@ use wavediff_triage::Symptom;
 pub(crate) struct Waiting {
     /// Whether it must keep to triage's share of the time. What decides if the campaign passes need not.
     pub(crate) can_wait: bool,
-    /// The first cases of all signatures go before the second ones.
+    /// The first cases of all signatures go before the full reports, and those before the second cases.
     rank: usize,
     pub(crate) case: u64,
     /// Whether the case is reduced, and its report is to be completed.
@@ -25,7 +25,8 @@ pub(crate) fn waiting(state: &State, findings: &[Finding]) -> Vec<Waiting> {
     let (mut all, hang) = (Vec::new(), Symptom::Hang.id());
     for (signature, repeats) in &state.results.failures {
         let first_rank = if *signature == hang { RANK_OF_HANGS } else { 0 };
-        let entry = |can_wait, rank, case| Waiting { can_wait, rank: first_rank + rank, case, is_reduced: false };
+        let entry =
+            |can_wait, rank: usize, case| Waiting { can_wait, rank: first_rank + 2 * rank, case, is_reduced: false };
         if state.known.is_empty() {
             let untriaged = repeats.examples.iter().enumerate().filter(|(_, example)| example.triaged.is_none());
             all.extend(untriaged.map(|(rank, example)| entry(true, rank, example.case)));
@@ -38,6 +39,6 @@ pub(crate) fn waiting(state: &State, findings: &[Finding]) -> Vec<Waiting> {
     }
     let brief = state.results.examples().filter(|it| it.triaged.as_ref().is_some_and(|triaged| triaged.is_brief));
     let firsts = brief.filter(|example| findings.iter().any(|it| it.case == example.case && it.known.is_none()));
-    all.extend(firsts.map(|it| Waiting { can_wait: true, rank: 0, case: it.case, is_reduced: true }));
+    all.extend(firsts.map(|it| Waiting { can_wait: true, rank: 1, case: it.case, is_reduced: true }));
     all
 }

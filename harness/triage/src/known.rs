@@ -137,6 +137,7 @@ impl Triage<'_> {
         let reduced = Some(&diagnosis.reduced).filter(|_| !bugs.is_empty())?;
         let mut traits = Traits::of(&reduced.module, reduced.function, &reduced.options);
         traits.add(format!("{FAILS}{}", manner(&diagnosis.report)?));
+        traits.add(format!("says {}", diagnosis.report.reason.as_deref()?));
         diagnosis.suspect.iter().for_each(|suspect| traits.add(format!("pass {}", suspect.pass)));
         if !Symptom::of(&diagnosis.report)?.is_crash() {
             traits.add_opcodes(reduced, self.subject.compiler());

@@ -75,15 +75,21 @@ impl Profile {
             return same_manner && !own.rare.is_empty() && own.rare == others.rare && self.is_subtle();
         }
         if own.rare.is_empty() {
+            // Straight-line code with other operations meets other rules of the compiler. Addresses take arithmetic.
+            let is_incidental =
+                |it: &String| own.common.contains("branch") || ["arithmetic", "elements"].contains(&&**it);
             let is_contained = match own.common.is_empty() {
                 true => own.patterns == others.patterns,
-                false => own.common.is_subset(&others.common),
+                false => {
+                    own.common.is_subset(&others.common) && others.common.difference(&own.common).all(is_incidental)
+                }
             };
             return same_manner && same_pass && others.rare.is_empty() && is_contained;
         }
         // One bug in a rare operation can give a wrong value in one program and break a rule in the next.
         let is_alike = same_manner || !self.is_subtle() && !other.is_subtle();
-        is_alike && own.rare.is_subset(&others.rare) && (same_pass || own.rare == others.rare)
+        let are_passes_apart = !same_pass && !same_manner && self.pass.is_some() && other.pass.is_some();
+        is_alike && !are_passes_apart && own.rare.is_subset(&others.rare) && (same_pass || own.rare == others.rare)
     }
 
     /// Whether a known finding with this one's case would know the other's too.
