@@ -199,21 +199,4 @@ impl FunctionAttributes {
     pub fn string(&self, key: &str) -> Option<&str> {
         self.strings.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }
-
-    /// The wave size that `target-features` asks for, if it does: 32 or 64.
-    pub fn wave_size(&self) -> Option<u32> {
-        let sizes = [("wavefrontsize32", 32), ("wavefrontsize64", 64)];
-        sizes.into_iter().find(|(name, _)| self.target_feature(name) == Some(true)).map(|(_, lanes)| lanes)
-    }
-
-    /// Whether `target-features` turns `cumode` on or off, if it names it. With it, a group keeps to one compute unit.
-    pub fn cu_mode(&self) -> Option<bool> {
-        self.target_feature("cumode")
-    }
-
-    /// The last word on a feature counts.
-    fn target_feature(&self, name: &str) -> Option<bool> {
-        let mut signs = self.string("target-features")?.rsplit(',').filter_map(|it| it.trim().strip_suffix(name));
-        signs.find(|sign| matches!(*sign, "+" | "-")).map(|sign| sign == "+")
-    }
 }

@@ -140,15 +140,3 @@ fn llvm_knows_every_call_that_we_accept_by_the_name_that_we_print() {
         assert_eq!(renamed, [""; 0], "LLVM {major}");
     }
 }
-
-#[test]
-fn target_features_give_the_wave_size_and_the_mode() {
-    let asked = |features: &str| {
-        let module = module(&format!("define void @f() \"target-features\"=\"{features}\" {{\nret void\n}}"));
-        let attributes = &function(&module, "f").attributes;
-        (attributes.wave_size(), attributes.cu_mode())
-    };
-    assert_eq!(asked("+dpp,+wavefrontsize32"), (Some(32), None));
-    assert_eq!(asked("+wavefrontsize32,+cumode,-wavefrontsize32,+wavefrontsize64"), (Some(64), Some(true)));
-    assert_eq!(asked("-wavefrontsize64,-cumode"), (None, Some(false)));
-}
