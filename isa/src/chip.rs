@@ -288,6 +288,10 @@ const GFX1030: ChipInfo = ChipInfo {
         &[
             Features::WAVE32,
             Features::WGP_MODE,
+            Features::DISTINCT_TARGETS,
+            Features::COMPARE_SWAP_FOLLOWS_MODE,
+            Features::READABLE_SCRATCH_BASE,
+            Features::WAVE_NUMBER_IN_GROUP_INFO,
             Features::VOP3_LITERAL,
             Features::TWO_SCALAR_SOURCES,
             Features::NULL_OPERAND,

@@ -246,5 +246,13 @@ bitflags! {
         const WMMA_HAZARD = 1 << 100;
         /// A store of system scope needs the wave's earlier memory operations to be done.
         const WAITS_BEFORE_SYSTEM_STORES = 1 << 101;
+        /// A float compare-and-swap flushes denormals as the wave's mode flushes inputs.
+        const COMPARE_SWAP_FOLLOWS_MODE = 1 << 103;
+        /// Its targets differ in more than XNACK when code runs: in wave size, WGP mode or a processor's errata.
+        const DISTINCT_TARGETS = 1 << 104;
+        /// `s_getreg` reads the base of the wave's scratch.
+        const READABLE_SCRATCH_BASE = 1 << 105;
+        /// The SGPR that describes a wave's group has the wave's number too, from bit 20.
+        const WAVE_NUMBER_IN_GROUP_INFO = 1 << 106;
     }
 }

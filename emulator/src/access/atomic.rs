@@ -30,7 +30,7 @@ impl FloatRules {
             },
             (AtomicOp::Add, Type::F32) if space == Space::Lds => by_mode,
             (AtomicOp::Add, Type::F32) if !keeps_sums => Denormals::FLUSH,
-            (AtomicOp::CompareSwap, _) if chip.has_feature(Features::WAVE32) => by_inputs,
+            (AtomicOp::CompareSwap, _) if chip.has_feature(Features::COMPARE_SWAP_FOLLOWS_MODE) => by_inputs,
             _ => Denormals::KEEP,
         };
         let denormals = if ty == Type::V2Bf16 { Denormals::KEEP } else { denormals };

@@ -46,7 +46,7 @@ pub(crate) fn read_clock(wave: &mut Wave) -> u64 {
 
 fn read(wave: &mut Wave, register: u16, chip: Chip) -> Run<u32> {
     let has = |feature| chip.has_feature(feature);
-    let (is_renumbered, keeps_scratch) = (has(Features::RENUMBERED_HWREGS), has(Features::WAVE32));
+    let (is_renumbered, keeps_scratch) = (has(Features::RENUMBERED_HWREGS), has(Features::READABLE_SCRATCH_BASE));
     Ok(match register {
         MODE if is_renumbered => wave.mode.bits() & !LEGACY_MODE_BITS | wave.hardware.mode_hints,
         MODE => wave.mode.bits(),

@@ -88,7 +88,8 @@ impl<'a> Inputs<'a> {
         if has(Features::GROUP_IDS_IN_TTMPS) {
             asked[..3].fill(false);
         } else {
-            group_info |= u32::from(wave == 0) << 31 | if has(Features::WAVE32) { wave << 20 } else { 0 };
+            group_info |=
+                u32::from(wave == 0) << 31 | if has(Features::WAVE_NUMBER_IN_GROUP_INFO) { wave << 20 } else { 0 };
         }
         let has_offset = self.descriptor.enables_scratch() && !has(Features::ARCHITECTED_SCRATCH);
         enabled(asked, [x, y, z, group_info]).chain(has_offset.then_some(WAVE_OFFSET))

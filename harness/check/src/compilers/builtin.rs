@@ -46,7 +46,7 @@ impl Builtin {
 impl Compiler for Builtin {
     fn compile(&self, job: &Job<'_>) -> Result<Binary, Failure> {
         // This object is only emulated, where the processors of a GCN chip are alike unless XNACK is on.
-        let is_particular = job.target.xnack == Setting::On || job.chip.has_feature(Features::WAVE32);
+        let is_particular = job.target.xnack == Setting::On || job.chip.has_feature(Features::DISTINCT_TARGETS);
         let target = if is_particular { job.target } else { job.chip.into() };
         // No run that is judged reaches a gap.
         let program = Self::program_for(job, target, true)?;
