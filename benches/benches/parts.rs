@@ -6,7 +6,7 @@ use criterion::{Criterion, Throughput};
 use wavediff::fuzzing::Recipe;
 use wavediff::ir::{Dialect, FunctionId};
 use wavediff::{Builtin, Checker, Job, Options, Source};
-use wavediff_benches::loops::{Body, Loop};
+use wavediff_benches::loops::{Body, Compiled, Loop};
 use wavediff_benches::programs::{self, BATCH, SEED};
 use wavediff_emulator::{Emulator, LANES};
 
@@ -14,17 +14,15 @@ const ROUNDS: u32 = 10_000;
 const CASES: u64 = 100;
 
 fn loops(criterion: &mut Criterion, name: &str, body: Body) {
-    let (program, mut emulator) = (Loop::new(body, ROUNDS).expect("the loop compiles"), Emulator::new());
+    let (program, mut emulator) = (Loop::new(body, ROUNDS).expect("the loop is valid"), Emulator::new());
     let mut group = criterion.benchmark_group(name);
     group.throughput(Throughput::Elements(u64::from(ROUNDS) * LANES as u64));
     group.bench_function("native", |bencher| bencher.iter(|| body.native(ROUNDS)));
-    group.bench_function("emulator", |bencher| bencher.iter(|| program.emulate(&mut emulator).expect("it ends")));
     group.bench_function("interpreter", |bencher| bencher.iter(|| program.interpret().expect("it ends")));
-    let small = Loop::on("gfx1100".parse().expect("it is a chip"), body, ROUNDS).expect("the loop compiles");
-    group.throughput(Throughput::Elements(u64::from(ROUNDS) * 32));
-    group.bench_function("emulator in wave32", |bencher| {
-        bencher.iter(|| small.emulate(&mut emulator).expect("it ends"))
-    });
+    for (side, chip) in [("emulator", "gfx900"), ("emulator in wave32", "gfx1100")] {
+        let code = Compiled::new(body, "llc-22".as_ref(), chip).expect("llc compiles the loop");
+        group.bench_function(side, |bencher| bencher.iter(|| code.emulate(ROUNDS, &mut emulator).expect("it ends")));
+    }
 }
 
 fn kernels(criterion: &mut Criterion) {
@@ -53,8 +51,9 @@ fn cases(criterion: &mut Criterion) {
 
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
-    loops(&mut criterion, "integer loop", Body::Integer);
-    loops(&mut criterion, "float loop", Body::Float);
+    for (body, name) in Body::ALL {
+        loops(&mut criterion, &format!("{name} loop"), body);
+    }
     kernels(&mut criterion);
     cases(&mut criterion);
     criterion.final_summary();

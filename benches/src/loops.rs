@@ -1,19 +1,23 @@
-//! Two loops over a wave, each as LLVM IR, as machine code and as native SIMD code, which all compute the same.
+//! Three loops over 64 lanes, each as LLVM IR, as llc's code for it and as native SIMD code, which all compute the same.
+
+use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use multiversion::multiversion;
 use wavediff::ir::{FunctionId, Module};
 use wavediff_emulator::{CodeObject, Emulator, LANES, Lanes};
 use wavediff_interpreter::Interpreter;
-use wavediff_isa::{Chip, Encoding, Inst, Opcode, Operand, Reg, encode};
 
-/// What a loop computes in each round. Both have nine operations on each lane's `x` and `y`.
+/// What a loop computes in each round, from each lane's `x` and `y`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Body {
     /// A multiplication, additions, shifts and bitwise operations.
     Integer,
     /// Fused multiply-adds.
     Float,
+    /// A 64-bit multiply-add, whose halves are mixed.
+    Wide,
 }
 
 const INTEGER: &str = "
@@ -38,15 +42,40 @@ const FLOAT: &str = "
   %g = call float @llvm.fma.f32(float %f, float %x, float %b)
   %y.next = call float @llvm.fma.f32(float %y, float 0.5, float %g)";
 
+const WIDE: &str = "
+  %a = zext i32 %x to i64
+  %b = zext i32 %y to i64
+  %c = mul i64 %a, 4294957665
+  %d = add i64 %c, %b
+  %e = lshr i64 %d, 32
+  %y.next = trunc i64 %e to i32
+  %f = trunc i64 %d to i32
+  %g = lshr i32 %f, 15
+  %h = xor i32 %f, %g
+  %x.next = add i32 %h, %round";
+
+/// A lane's first float is its number, counted from 1, times this.
+const FLOAT_STEP: f32 = 0.007_812_5;
+
 impl Body {
-    /// The function `@spin`, which starts `x` and `y` at its argument and returns the last `y`.
-    pub fn text(self, rounds: u32) -> String {
-        let (ty, body) = if self == Self::Integer { ("i32", INTEGER) } else { ("float", FLOAT) };
+    /// All of them, each with its name.
+    pub const ALL: [(Self, &str); 3] =
+        [(Self::Integer, "integer"), (Self::Float, "float fma"), (Self::Wide, "64-bit multiply-add")];
+
+    fn element(self) -> &'static str {
+        if self == Self::Float { "float" } else { "i32" }
+    }
+
+    /// The blocks from the end of `entry` to the start of `exit`. They start `x` and `y` at `%first`.
+    fn blocks(self, rounds: &str) -> String {
+        let body = match self {
+            Self::Integer => INTEGER,
+            Self::Float => FLOAT,
+            Self::Wide => WIDE,
+        };
+        let ty = self.element();
         format!(
-            "declare float @llvm.fma.f32(float, float, float)
-define {ty} @spin({ty} %first) {{
-entry:
-  br label %loop
+            "br label %loop
 loop:
   %round = phi i32 [ 0, %entry ], [ %round.next, %loop ]
   %x = phi {ty} [ %first, %entry ], [ %x.next, %loop ]
@@ -54,78 +83,53 @@ loop:
   %round.next = add i32 %round, 1
   %again = icmp ult i32 %round.next, {rounds}
   br i1 %again, label %loop, label %exit
-exit:
+exit:"
+        )
+    }
+
+    /// The function `@spin`, which starts `x` and `y` at its argument and returns the last `y`.
+    pub fn text(self, rounds: u32) -> String {
+        let (ty, blocks) = (self.element(), self.blocks(&rounds.to_string()));
+        format!(
+            "declare float @llvm.fma.f32(float, float, float)
+define {ty} @spin({ty} %first) {{
+entry:
+  {blocks}
   ret {ty} %y.next
 }}
 "
         )
     }
 
-    /// The constants that the machine code keeps in SGPRs from `s6` on, and its nine instructions on `x` in `v0`
-    /// and `y` in `v1`. The round is in `s4`.
-    fn instructions(self) -> (Vec<u32>, Vec<Inst>) {
-        use Opcode::*;
-        let ([x, y, a, b, c], s) = ([0, 1, 2, 3, 4].map(|index| Reg::vgpr(index, 1).into()), sgpr);
-        let inst = |op, result, sources: &[Operand]| Inst::new(op, &[result], sources);
-        let inline = |bits: u32| Operand::dword(Chip::default(), bits);
-        let float = |value: f32| inline(value.to_bits());
-        match self {
-            Self::Integer => (
-                vec![1_664_525, 0xffff],
-                vec![
-                    inst(VMulLoU32, a, &[x, s(6)]),
-                    inst(VAddU32, a, &[s(4), a]),
-                    inst(VLshrrevB32, b, &[inline(13), a]),
-                    inst(VXorB32, a, &[a, b]),
-                    inst(VSubU32, y, &[y, a]),
-                    inst(VLshlrevB32, b, &[inline(5), y]),
-                    inst(VXorB32, y, &[y, b]),
-                    inst(VAndB32, b, &[s(7), y]),
-                    inst(VSubU32, x, &[a, b]),
-                ],
-            ),
-            Self::Float => (
-                [0.007_812_5, -0.625, 0.875, -1.25, 1.5, 3.625].map(f32::to_bits).into(),
-                vec![
-                    inst(VFmaF32, a, &[x, float(-1.0), float(1.0)]),
-                    inst(VFmaF32, b, &[x, a, s(6)]),
-                    inst(VFmaF32, c, &[x, float(0.5), s(7)]),
-                    inst(VFmaF32, c, &[c, x, s(8)]),
-                    inst(VFmaF32, c, &[c, x, s(9)]),
-                    inst(VFmaF32, c, &[c, x, s(10)]),
-                    inst(VFmaF32, c, &[c, x, b]),
-                    inst(VFmaF32, y, &[y, float(0.5), c]),
-                    inst(VFmaF32, x, &[b, s(11), float(0.0)]),
-                ],
-            ),
-        }
+    /// The kernel `@spin`, which stores the last `y`. llc puts the wait for `%rounds` inside the loop.
+    fn kernel_text(self) -> String {
+        let (ty, blocks) = (self.element(), self.blocks("%rounds"));
+        let first = match self {
+            Self::Float => format!("%real = uitofp i32 %number to float\n  %first = fmul float %real, {FLOAT_STEP}"),
+            Self::Integer | Self::Wide => "%first = bitcast i32 %number to i32".into(),
+        };
+        format!(
+            "declare float @llvm.fma.f32(float, float, float)
+declare i32 @llvm.amdgcn.workitem.id.x()
+define amdgpu_kernel void @spin(ptr addrspace(1) %out, i32 %rounds) {{
+entry:
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %number = add i32 %lane, 1
+  {first}
+  {blocks}
+  %own = getelementptr {ty}, ptr addrspace(1) %out, i32 %lane
+  store {ty} %y.next, ptr addrspace(1) %own
+  ret void
+}}
+"
+        )
     }
 
-    /// The function `spin`, with its loop of nine vector and three scalar instructions. It leaves `y` in `v1`.
-    fn assemble(self, rounds: u32, chip: Chip) -> Result<CodeObject> {
-        let (mut code, (constants, body)) = (Vec::new(), self.instructions());
-        for (index, value) in (4..).zip([0, rounds].into_iter().chain(constants)) {
-            encode(chip, &Inst::new(Opcode::SMovB32, &[sgpr(index)], &[Operand::Literal(value)]), &mut code)?;
-        }
-        let copy = Inst::new(Opcode::VMovB32, &[Reg::vgpr(1, 1).into()], &[Reg::vgpr(0, 1).into()]);
-        encode(chip, &copy.with_encoding(Encoding::E32), &mut code)?;
-        let start = code.len();
-        let count = Inst::new(Opcode::SAddU32, &[sgpr(4)], &[sgpr(4), Operand::dword(chip, 1)]);
-        for inst in body.iter().chain([&count, &Inst::new(Opcode::SCmpLtU32, &[], &[sgpr(4), sgpr(5)])]) {
-            encode(chip, inst, &mut code)?;
-        }
-        let mut branch = Inst::new(Opcode::SCbranchScc1, &[], &[]);
-        branch.mods.simm16 = !((code.len() - start) as u16 / 4);
-        encode(chip, &branch, &mut code)?;
-        encode(chip, &Inst::new(Opcode::SSetpcB64, &[], &[Reg::sgpr(30, 2).into()]), &mut code)?;
-        Ok(CodeObject::from_code("spin", &code, chip))
-    }
-
-    /// Each lane's argument.
+    /// Each lane's first `x` and `y`.
     pub fn inputs(self) -> Lanes {
         std::array::from_fn(|lane| match self {
-            Self::Integer => lane as u32 + 1,
-            Self::Float => ((lane + 1) as f32 / 80.0).to_bits(),
+            Self::Integer | Self::Wide => lane as u32 + 1,
+            Self::Float => ((lane + 1) as f32 * FLOAT_STEP).to_bits(),
         })
     }
 
@@ -135,12 +139,9 @@ exit:
         match self {
             Self::Integer => native_integer(inputs, rounds),
             Self::Float => native_float(inputs.map(f32::from_bits), rounds).map(f32::to_bits),
+            Self::Wide => native_wide(inputs, rounds),
         }
     }
-}
-
-fn sgpr(index: u16) -> Operand {
-    Reg::sgpr(index, 1).into()
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512vl", "x86_64+avx2+fma"))]
@@ -172,35 +173,63 @@ fn native_float(first: [f32; LANES], rounds: u32) -> [f32; LANES] {
     ys
 }
 
-/// A loop that is ready for the interpreter and the emulator.
+#[multiversion(targets("x86_64+avx512f+avx512vl", "x86_64+avx2+fma"))]
+fn native_wide(first: Lanes, rounds: u32) -> Lanes {
+    let (mut xs, mut ys) = (first, first);
+    for round in 0..rounds {
+        for (x, y) in xs.iter_mut().zip(&mut ys) {
+            let d = u64::from(*x) * 4_294_957_665 + u64::from(*y);
+            (*x, *y) = ((d as u32 ^ d as u32 >> 15).wrapping_add(round), (d >> 32) as u32);
+        }
+    }
+    ys
+}
+
+/// A loop as llc compiles it, ready for the emulator.
+pub struct Compiled(CodeObject);
+
+impl Compiled {
+    /// Runs `llc -O2` for `chip`, in its default wave size.
+    pub fn new(body: Body, llc: &Path, chip: &str) -> Result<Self> {
+        let folder = tempfile::tempdir()?;
+        let source = folder.path().join("spin.ll");
+        std::fs::write(&source, body.kernel_text())?;
+        let mut command = Command::new(llc);
+        command.args(["-mtriple=amdgcn-amd-amdhsa", &format!("-mcpu={chip}"), "-O2", "-filetype=obj", "-o", "-"]);
+        let output = command.arg(source).output().with_context(|| format!("cannot run {}", llc.display()))?;
+        ensure!(output.status.success(), "llc failed: {}", String::from_utf8_lossy(&output.stderr));
+        Ok(Self(CodeObject::load(&output.stdout)?))
+    }
+
+    /// What 64 work-items store after so many rounds. They are one wave or two.
+    pub fn emulate(&self, rounds: u32, emulator: &mut Emulator) -> Result<Lanes> {
+        use wavediff_emulator::{End, Launch, Memory, Region};
+        const OUT: u64 = 0x1_0000;
+        let (mut memory, mut stored) = (Memory::new(&self.0, |_, _| {}), [[0; 4]; LANES]);
+        memory.map(Region { start: OUT, bytes: size_of::<Lanes>() as u64, writable: true });
+        let (size, arguments) = ([LANES as u32, 1, 1], [OUT, rounds.into()].map(u64::to_le_bytes));
+        let mut launch = Launch::new(size, size, arguments.as_flattened());
+        launch.options.steps = u64::MAX;
+        let outcome = emulator.launch(&self.0.kernel("spin")?, &launch, &mut memory);
+        ensure!(outcome.end == End::Finished, "{}", outcome.end);
+        memory.read(OUT, stored.as_flattened_mut());
+        Ok(stored.map(u32::from_le_bytes))
+    }
+}
+
+/// A loop that is ready for the interpreter.
 pub struct Loop {
     body: Body,
     module: Module,
     function: FunctionId,
-    code: CodeObject,
 }
 
 impl Loop {
-    /// Reads and assembles a loop of so many rounds.
+    /// Reads a loop of so many rounds.
     pub fn new(body: Body, rounds: u32) -> Result<Self> {
-        Self::on(Chip::default(), body, rounds)
-    }
-
-    /// The same, with machine code for `chip` in its default wave size.
-    pub fn on(chip: Chip, body: Body, rounds: u32) -> Result<Self> {
         let module = wavediff::ir::read(&body.text(rounds))?;
         let function = module.function_named("spin").context("the loop has no function")?;
-        Ok(Self { body, module, function, code: body.assemble(rounds, chip)? })
-    }
-
-    /// What the machine code returns, in the lanes that its wave has.
-    pub fn emulate(&self, emulator: &mut Emulator) -> Result<Lanes> {
-        use wavediff_emulator::{Call, End, Memory};
-        let (mut call, vgprs) = (Call::default(), [(0, self.body.inputs())]);
-        (call.vgprs, call.options.steps) = (&vgprs, u64::MAX);
-        let outcome = emulator.call(&self.code.function("spin")?, &call, &mut Memory::new(&self.code, |_, _| {}));
-        ensure!(outcome.end == End::Finished, "{}", outcome.end);
-        Ok(emulator.vgpr(1))
+        Ok(Self { body, module, function })
     }
 
     /// What the IR returns.

@@ -142,11 +142,12 @@ impl<'a> Machine<'a> {
 
     fn run_routine(&mut self, wave: &mut Wave, until: u64) -> Run {
         let routine = self.program.routine(wave.position);
-        let steps = routine.steps();
+        let (steps, ops) = routine.decoded();
         let watched = self.observer.is_some() || self.options.garbage.is_probing();
         while wave.executed < until {
             if self.options.fast_paths && !watched {
-                self.approximate |= run_stretches(wave, steps, until, self.target.chip, self.options.approximation);
+                self.approximate |=
+                    run_stretches(wave, steps, ops, until, self.target.chip, self.options.approximation);
                 if wave.executed == until {
                     break;
                 }

@@ -10,7 +10,7 @@ use wavediff_isa::{
     Conversion, File, Flags, Format, Inst, Kind, Matrix, Opcode, Reg, Setting, Target, Wmma, decode, validate,
 };
 
-use crate::fast_path::{Stretch, mark_stretches};
+use crate::fast_path::{Op, Stretch, mark_stretches};
 use crate::register_filter::RegisterFilter;
 use crate::scalar::{Arithmetic, Control};
 use crate::segment::{Segment, Symbol};
@@ -53,22 +53,25 @@ impl Action {
         }
         match (op.format(), op.kind()) {
             _ if crate::scalar::indexing::is_relative(op) => Some(Self::Relative),
-            _ if matches!(op, Opcode::SDelayAlu | Opcode::SClause | Opcode::SWaitcntDepctr | Opcode::VPipeflush) => {
-                Some(Self::Hint)
-            }
+            _ if is_hint(op) => Some(Self::Hint),
             _ if Uniform::has(op) => Uniform::of(inst, target).map(|uniform| Self::Uniform(uniform.into())),
             (Format::Vopd, _) => Dual::of(inst, target).map(|dual| Self::Dual(dual.into())),
             (_, Kind::Wmma(shape)) => Some(Self::Wmma(shape)),
             (_, Kind::Matrix(matrix)) => Some(Self::Matrix(matrix)),
             (Format::Vop3, Kind::Convert(conversion)) => Some(Self::Convert(conversion)),
             (Format::Smem, _) => Some(Self::ScalarMemory),
-            (format, _) if format.is_vector_alu() && op != Opcode::VNop => Vector::of(inst, target).map(Self::Vector),
-            (format, _) if format.is_scalar() || op == Opcode::VNop => {
-                Control::of(op).map(Self::Control).or_else(|| Arithmetic::of(inst).map(Self::Scalar))
+            (format, _) if format.is_vector_alu() => Vector::of(inst, target).map(Self::Vector),
+            (format, _) if format.is_scalar() => {
+                Control::of(inst, target.chip).map(Self::Control).or_else(|| Arithmetic::of(inst).map(Self::Scalar))
             }
             _ => access::is_supported(op).then_some(Self::VectorMemory),
         }
     }
+}
+
+fn is_hint(op: Opcode) -> bool {
+    use Opcode::*;
+    matches!(op, SNop | VNop | SDelayAlu | SClause | SWaitcntDepctr | VPipeflush | SInstPrefetch | SSetprio)
 }
 
 pub(crate) struct Step {
@@ -168,13 +171,18 @@ pub(crate) struct Routine {
     start: u64,
     code: Vec<u8>,
     target: Target,
-    steps: OnceLock<Vec<Step>>,
+    decoded: OnceLock<(Vec<Step>, Vec<Op>)>,
 }
 
 impl Routine {
     /// The instructions, then [`Action::End`].
     pub(crate) fn steps(&self) -> &[Step] {
-        self.steps.get_or_init(|| {
+        &self.decoded().0
+    }
+
+    /// The steps, and the operations by which the fast path runs them.
+    pub(crate) fn decoded(&self) -> &(Vec<Step>, Vec<Op>) {
+        self.decoded.get_or_init(|| {
             let (mut steps, mut offset) = (Vec::with_capacity(self.code.len() / 4 + 1), 0);
             while offset < self.code.len() {
                 offset += Step::decode(self.start + offset as u64, &self.code[offset..], self.target, &mut steps);
@@ -189,8 +197,8 @@ impl Routine {
                 rules::mark_unreplayable(&mut steps, self.target.chip);
             }
             rules::mark_hazards(&mut steps, self.target);
-            mark_stretches(&mut steps);
-            steps
+            let ops = mark_stretches(&mut steps);
+            (steps, ops)
         })
     }
 
@@ -228,8 +236,8 @@ impl Program {
                 let at = at.min(end);
                 if at > done {
                     let code = segment.data[(done - base) as usize..(at - base) as usize].to_vec();
-                    let (name, steps) = (name.to_owned(), OnceLock::new());
-                    routines.push(Routine { name, start: done, code, target, steps });
+                    let (name, decoded) = (name.to_owned(), OnceLock::new());
+                    routines.push(Routine { name, start: done, code, target, decoded });
                     done = at;
                 }
             };

@@ -22,8 +22,11 @@ const INTEGERS: usize = 2 * FILE_ROWS;
 const FLOATS: usize = INTEGERS + (*SMALL_INTEGERS.end() - *SMALL_INTEGERS.start() + 1) as usize;
 /// Rows for other scalars. Those of their lanes that the wave has are always all equal.
 pub(crate) const BROADCAST: usize = FLOATS + SMALL_FLOATS.len();
+/// Rows for the scalars of the fast path's inline operations, which fill them before each use.
+pub(crate) const INLINE_BROADCAST: usize = BROADCAST + 2 * SOURCES * BROADCASTS;
+pub(crate) const INLINE_BROADCASTS: usize = 24;
 /// A pair of rows for each source, once it has been modified.
-pub(crate) const STAGED: usize = BROADCAST + 2 * SOURCES * BROADCASTS;
+pub(crate) const STAGED: usize = INLINE_BROADCAST + INLINE_BROADCASTS;
 /// The old value of a register that both parts of a VOPD instruction need.
 pub(crate) const SAVED: usize = STAGED + 2 * SOURCES;
 /// A pair of rows for a result that cannot go straight to its register.
@@ -84,7 +87,7 @@ impl Rows {
     /// Readies the rows for a wave of another size.
     #[cold]
     pub(crate) fn clear_broadcasts(&mut self) {
-        self[BROADCAST..STAGED].fill([0; LANES]);
+        self[BROADCAST..INLINE_BROADCAST].fill([0; LANES]);
     }
 
     /// Copies the lanes of `mask` from one row to another.

@@ -224,6 +224,10 @@ impl Outstanding {
     }
 
     pub(crate) fn wait(&mut self, WaitCounts { vm, vs, exp, lgkm, km, .. }: WaitCounts) {
+        if self.queues.iter().all(VecDeque::is_empty) && !self.has_lds_targets() && self.oldest_flat.is_none() {
+            self.held = RegisterFilter::default();
+            return;
+        }
         // A store that is done has read its data.
         let (store_data, [all_lgkm, all_km]) =
             (exp.into_iter().chain(vm).min(), [lgkm, km].map(|count| count.filter(|&count| count == 0)));
@@ -242,9 +246,15 @@ impl Outstanding {
         self.held != RegisterFilter::default()
     }
 
+    /// If not, the step uses no register that an operation holds.
+    #[inline]
+    pub(crate) fn may_block(&self, step: &Step) -> bool {
+        self.held.may_overlap(step.touched)
+    }
+
     #[inline]
     pub(crate) fn check(&self, step: &Step, chip: Chip) -> Run {
-        if self.held.may_overlap(step.touched) { self.check_closely(step, chip) } else { Ok(()) }
+        if self.may_block(step) { self.check_closely(step, chip) } else { Ok(()) }
     }
 
     fn check_closely(&self, step: &Step, chip: Chip) -> Run {

@@ -1,6 +1,6 @@
 //! Program control: branches, calls, waits and hints.
 
-use wavediff_isa::{Branch, Chip, Kind, Opcode, Type, WaitCounts};
+use wavediff_isa::{Branch, Chip, Inst, Kind, Opcode, Type, WaitCounts};
 
 use super::{barrier, hardware};
 use crate::Rule;
@@ -26,20 +26,20 @@ const DEBUG_TRAP: u16 = 3;
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Control {
     Branch(Branch),
+    Wait(WaitCounts),
     Other(fn(&mut Wave, &Step, Chip) -> Run<Flow>),
 }
 
 impl Control {
-    pub(crate) fn of(op: Opcode) -> Option<Self> {
+    pub(crate) fn of(inst: &Inst, chip: Chip) -> Option<Self> {
         use Opcode::*;
+        let op = inst.op;
         if let Kind::Branch(when) = op.kind() {
             return Some(Self::Branch(when));
         }
         Some(Self::Other(match op {
-            SNop | VNop | SSleep | SWakeup | SSetprio | SIcacheInv | SIncperflevel | SDecperflevel | STtracedata => {
-                |_, _, _| Ok(Flow::Next)
-            }
-            SInstPrefetch | SSleepVar | STtracedataImm | SVersion => |_, _, _| Ok(Flow::Next),
+            SSleep | SWakeup | SIcacheInv | SIncperflevel | SDecperflevel | STtracedata => |_, _, _| Ok(Flow::Next),
+            SSleepVar | STtracedataImm | SVersion => |_, _, _| Ok(Flow::Next),
             SCodeEnd => |_, _, _| fault(Rule::IllegalInstruction, "it only pads the end of the code".into()),
             SEndpgm => |_, _, _| Ok(Flow::Finish),
             SBarrier => barrier::signal_and_wait,
@@ -50,7 +50,10 @@ impl Control {
             },
             SWaitcnt | SWaitcntVmcnt | SWaitcntVscnt | SWaitcntExpcnt | SWaitcntLgkmcnt | SWaitIdle | SWaitLoadcnt
             | SWaitStorecnt | SWaitSamplecnt | SWaitBvhcnt | SWaitExpcnt | SWaitDscnt | SWaitKmcnt
-            | SWaitLoadcntDscnt | SWaitStorecntDscnt => wait,
+            | SWaitLoadcntDscnt | SWaitStorecntDscnt => match WaitCounts::of(chip, inst) {
+                Some(counts) => return Some(Self::Wait(counts)),
+                None => |_, _, _| unsupported("a wait for a count in an SGPR"),
+            },
             SGetpcB64 => |wave, step, _| link(wave, step, Flow::Next),
             SSetpcB64 => |wave, step, _| Ok(Flow::Jump(source(wave, step))),
             SSwappcB64 => |wave, step, _| link(wave, step, Flow::Jump(source(wave, step))),
@@ -79,6 +82,10 @@ impl Control {
     pub(crate) fn run(self, wave: &mut Wave, step: &Step, chip: Chip) -> Run<Flow> {
         Ok(match (self, step.target) {
             (Self::Other(handler), _) => return handler(wave, step, chip),
+            (Self::Wait(counts), _) => {
+                complete_wait(wave, counts);
+                Flow::Next
+            }
             (Self::Branch(when), _) if reads_wrong_vccz(when, wave) => {
                 return fault(Rule::StaleVccz, wave.vccz.doubt(wave.vcc()).unwrap_or_default().into());
             }
@@ -108,13 +115,12 @@ pub(crate) fn is_taken(when: Branch, wave: &Wave) -> bool {
     }
 }
 
-fn wait(wave: &mut Wave, step: &Step, chip: Chip) -> Run<Flow> {
-    let Some(counts) = WaitCounts::of(chip, &step.inst) else { return unsupported("a wait for a count in an SGPR") };
+#[inline(never)]
+pub(crate) fn complete_wait(wave: &mut Wave, counts: WaitCounts) {
     wave.outstanding.wait(counts);
     if counts.lgkm == Some(0) {
         wave.vccz.note_scalar_loads_done();
     }
-    Ok(Flow::Next)
 }
 
 fn source(wave: &Wave, step: &Step) -> u64 {

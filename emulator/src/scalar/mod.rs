@@ -10,6 +10,6 @@ mod vccz;
 
 pub(crate) use arithmetic::Arithmetic;
 pub(crate) use calls::CallStack;
-pub(crate) use control::{Control, Flow, is_taken, reads_wrong_vccz};
+pub(crate) use control::{Control, Flow, complete_wait, is_taken, reads_wrong_vccz};
 pub(crate) use hardware::{HardwareRegisters, read_clock};
 pub(crate) use vccz::Vccz;

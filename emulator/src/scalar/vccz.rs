@@ -29,7 +29,7 @@ impl Vccz {
     }
 
     /// `vcc` is the value before the write.
-    #[cold]
+    #[inline(always)]
     pub(crate) fn note_half_write(&mut self, vcc: LaneMask) {
         self.state = match self.state {
             Freshness::Unwritten => Freshness::Stale(None),

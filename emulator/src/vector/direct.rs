@@ -1,14 +1,13 @@
 //! The short way through an instruction that needs few stages: its lane loop goes from register to register.
 
 use arrayvec::ArrayVec;
-use wavediff_isa::{LaneMask, Omod, Reg};
+use wavediff_isa::{Omod, Opcode};
 
 use super::Vector;
 use super::lanewise::{Flush, Ports, Shape};
 use super::source::{Adjustment, Origin};
 use crate::Approximation;
-use crate::register_filter::RegisterFilter;
-use crate::rows::{ALL_LANES, BROADCAST, BROADCASTS, RESULT, SOURCES, STAGED, constant_row, first_lanes};
+use crate::rows::{BROADCAST, BROADCASTS, RESULT, SOURCES, STAGED, constant_row, first_lanes};
 use crate::wave::{SCALARS, Scalar, Wave};
 
 pub(super) struct Direct {
@@ -20,10 +19,6 @@ pub(super) struct Direct {
     target: usize,
     /// It has floats, so it needs all stages unless the mode is neutral.
     minds_mode: bool,
-    /// It adjusts nothing, broadcasts one dword at most and writes no mask.
-    is_bare: bool,
-    /// It is in a loop of one stretch, and after the first round its broadcasts are still in their rows.
-    is_steady: bool,
 }
 
 impl Direct {
@@ -64,56 +59,31 @@ impl Direct {
         }
         let minds_mode = gives_float || vector.sources.iter().any(|source| source.shape.format().is_some());
         let target = vector.result.map_or(RESULT, |(first, _)| first);
-        let is_bare = adjusted.is_empty() && broadcasts.len() <= 1 && vector.mask.is_none();
-        Some(Self { ports, broadcasts, adjusted: adjusted.into(), target, minds_mode, is_bare, is_steady: false })
+        Some(Self { ports, broadcasts, adjusted: adjusted.into(), target, minds_mode })
     }
 }
 
+/// An instruction that modifies no more than its sources.
+pub(crate) struct Plain {
+    pub(crate) op: Opcode,
+    /// Each with its adjustment and its number of dwords.
+    pub(crate) sources: ArrayVec<(Origin, Option<Adjustment>, usize), SOURCES>,
+    /// The first row of the result.
+    pub(crate) result: Option<usize>,
+    /// The first scalar register that gets a bit from each lane.
+    pub(crate) mask: Option<usize>,
+}
+
 impl Vector {
-    /// Marks those of a loop whose broadcasts neither follow a `written` register nor share a row with another.
-    pub(crate) fn mark_steady<'a>(body: impl Iterator<Item = &'a mut Self>, written: RegisterFilter) {
-        let directs: Vec<&mut Direct> = body.filter_map(|vector| vector.direct.as_mut()).collect();
-        let all: Vec<Broadcast> = directs.iter().flat_map(|direct| direct.broadcasts.iter().copied()).collect();
-        let is_steady = |own: &Broadcast| {
-            (own.taken == 0 || !written.may_overlap(RegisterFilter::of([Reg::sgpr(own.sgpr, 1)])))
-                && all.iter().all(|other| other.row != own.row || other == own)
-        };
-        for direct in directs {
-            direct.is_steady = direct.broadcasts.iter().all(is_steady);
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn is_bare(&self) -> bool {
-        matches!(self.direct, Some(Direct { is_bare: true, .. }))
-    }
-
-    /// Runs the instruction if it is of the commonest kind. All lanes must be active, and the mode neutral.
-    /// `is_repeat` says that the wave has just run the whole loop of one stretch that this is in.
-    #[inline(always)]
-    pub(crate) fn try_run_bare<const N: usize>(
-        &self,
-        wave: &mut Wave,
-        is_repeat: bool,
-        approximation: Approximation,
-    ) -> bool {
-        let Some(direct @ Direct { is_bare: true, .. }) = &self.direct else { return false };
-        if !(is_repeat && direct.is_steady)
-            && let Some(broadcast) = direct.broadcasts.first()
-        {
-            broadcast.refresh::<N>(wave);
-        }
-        if (self.lane_loop)(wave, &direct.ports, direct.target, approximation).has_nan {
-            self.finish_with_nans::<N>(wave, &direct.ports);
-        }
-        true
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn finish_with_nans<const N: usize>(&self, wave: &mut Wave, ports: &Ports) {
-        self.pick_nans(wave, ports);
-        self.write_results::<N>(wave, ALL_LANES, LaneMask::NONE);
+    /// Its operands, if it needs nothing after its opcode's function.
+    pub(crate) fn plain(&self) -> Option<Plain> {
+        self.direct.as_ref().filter(|_| !self.clamp && !self.writes_exec)?;
+        let sources = self
+            .sources
+            .iter()
+            .map(|source| source.simple().map(|(origin, adjustment)| (origin, adjustment, source.dwords())));
+        let result = self.result.map(|(first, _)| first);
+        Some(Plain { op: self.op, sources: sources.collect::<Option<_>>()?, result, mask: self.mask })
     }
 
     /// Runs the instruction with the stages that it needs, or changes no register and gives false if [`Self::run`] would fail.
@@ -151,7 +121,7 @@ impl Vector {
 }
 
 /// One dword of a scalar source, and the row that holds it in all lanes. A loop mostly finds it still there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 struct Broadcast {
     row: u16,
     sgpr: u16,

@@ -15,7 +15,6 @@ pub(crate) struct Dual {
     parts: [Vector; 2],
     /// If each part reads the other's result, that of the first. The second finds its old value at [`SAVED`].
     saved: Option<usize>,
-    is_bare: bool,
 }
 
 impl Dual {
@@ -35,56 +34,34 @@ impl Dual {
             parts[1].sources.iter_mut().for_each(|source| source.redirect(row, SAVED));
             parts[1].direct = Direct::of(&parts[1]);
         }
-        Some(Self { is_bare: saved.is_none() && parts.iter().all(Vector::is_bare), parts, saved })
+        Some(Self { parts, saved })
     }
 
-    pub(crate) fn parts_mut(&mut self) -> &mut [Vector] {
-        &mut self.parts
+    /// The part that runs first, or that which runs `second`.
+    #[inline(always)]
+    pub(crate) fn part(&self, second: bool) -> &Vector {
+        &self.parts[usize::from(second)]
+    }
+
+    /// Whether its parts may run as two instructions: none needs a saved value, and none can fail.
+    pub(crate) fn is_separable(&self) -> bool {
+        self.saved.is_none() && !self.parts.iter().any(|part| matches!(part.properties.rounds, Rounds::NearestOnly))
     }
 
     pub(crate) fn is_approximate(&self) -> bool {
         self.parts.iter().any(Vector::is_approximate)
     }
 
-    #[inline(always)]
-    pub(crate) fn is_bare(&self) -> bool {
-        self.is_bare
-    }
-
-    #[inline(always)]
-    fn save(&self, wave: &mut Wave) {
+    pub(crate) fn run(&self, wave: &mut Wave, approximation: Approximation) -> Run {
         if let Some(row) = self.saved {
             wave.rows.copy_lanes::<WAVE32>(SAVED, row, ALL_LANES);
         }
-    }
-
-    pub(crate) fn run(&self, wave: &mut Wave, approximation: Approximation) -> Run {
-        self.save(wave);
         self.parts.iter().try_for_each(|part| part.run(wave, approximation))
     }
 
-    /// See [`Vector::try_run_bare`]. The instruction must be bare.
-    #[inline(always)]
-    pub(crate) fn run_bare(&self, wave: &mut Wave, is_repeat: bool, approximation: Approximation) {
-        self.parts[0].try_run_bare::<WAVE32>(wave, is_repeat, approximation);
-        self.parts[1].try_run_bare::<WAVE32>(wave, is_repeat, approximation);
-    }
-
-    /// See [`Vector::try_run`].
-    #[inline(always)]
-    pub(crate) fn try_run(&self, wave: &mut Wave, is_neutral: bool, approximation: Approximation) -> bool {
-        // The second part must not fail once the first has written.
-        if wave.mode.rounding_f32 != Rounding::NearestEven
-            && matches!(self.parts[1].properties.rounds, Rounds::NearestOnly)
-        {
-            return false;
-        }
-        self.save(wave);
-        for part in &self.parts {
-            if !part.try_run::<WAVE32>(wave, is_neutral, approximation) {
-                return false;
-            }
-        }
-        true
+    /// Runs the instruction, or changes no register and gives false if it might fail.
+    #[inline(never)]
+    pub(crate) fn run_if_sure(&self, wave: &mut Wave, approximation: Approximation) -> bool {
+        wave.mode.rounding_f32 == Rounding::NearestEven && self.run(wave, approximation).is_ok()
     }
 }

@@ -29,10 +29,12 @@ use wavediff_isa::{
 };
 
 use self::direct::Direct;
+pub(crate) use self::direct::Plain;
 pub(crate) use self::dual::Dual;
 use self::lanewise::{LaneLoop, Operation, Ports, Properties, Shape, each};
 use self::simd::Path;
-use self::source::{Origin, Source};
+use self::source::Source;
+pub(crate) use self::source::{Adjustment, Origin};
 pub(crate) use self::uniform::Uniform;
 use crate::rows::{RESULT, SOURCES, WAVE32};
 use crate::stop::Run;
@@ -43,6 +45,7 @@ type Sources = ArrayVec<Source, SOURCES>;
 
 /// A decoded instruction that works lane by lane.
 pub(crate) struct Vector {
+    op: Opcode,
     lane_loop: LaneLoop,
     direct: Option<Direct>,
     properties: Properties,
@@ -175,6 +178,7 @@ impl Vector {
         let Operation { lane_loop, properties } = operation(inst.op, &inst.mods, target.chip)?;
         let defs = || inst.defs.iter().filter_map(|def| def.reg());
         let mut vector = Self {
+            op: inst.op,
             lane_loop: lane_loop(path, target.wave_size)?,
             direct: None,
             properties,

@@ -10,7 +10,7 @@ use crate::rows::{ALL_LANES, first_lanes};
 use crate::wave::{Scalar, Wave, row_of};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Origin {
+pub(crate) enum Origin {
     /// A vector register, and the next one for 64 bits.
     Row(usize),
     /// The same value in every lane.
@@ -52,12 +52,12 @@ enum Part {
 
 /// A selection of a field, then `abs` and `neg`, in the value's highest dword.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Adjustment {
+pub(crate) struct Adjustment {
     /// A shift to the left, and then one to the right that extends the sign.
-    left: u8,
-    right: u8,
-    clear: u32,
-    flip: u32,
+    pub(crate) left: u8,
+    pub(crate) right: u8,
+    pub(crate) clear: u32,
+    pub(crate) flip: u32,
 }
 
 impl Adjustment {

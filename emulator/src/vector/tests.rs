@@ -128,13 +128,7 @@ fn compare_ways<const N: usize>(target: Target, is_wanted: impl Fn(Opcode) -> bo
                     let actual = after(wave, target, seed, |wave| {
                         vector.try_run::<N>(wave, wave.mode.is_neutral(), Approximation::Nearest)
                     });
-                    let bare = after(wave, target, seed, |wave| {
-                        wave.mode.is_neutral()
-                            && wave.is_all_active::<N>()
-                            && vector.try_run_bare::<N>(wave, false, Approximation::Nearest)
-                            || vector.run(wave, Approximation::Nearest).is_ok()
-                    });
-                    assert!(actual == expected && bare == expected, "{inst:?} differs on {path:?} with seed {seed}");
+                    assert!(actual == expected, "{inst:?} differs on {path:?} with seed {seed}");
                 }
             }
         }

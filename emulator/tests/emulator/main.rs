@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod control;
+mod fast_path;
 mod floats;
 mod hazards;
 mod kernels;

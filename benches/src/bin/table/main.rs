@@ -120,7 +120,7 @@ fn main() -> Result<ExitCode> {
             }
             Group::Campaign => campaign::rows(&bench)?,
             Group::Scaling => scaling::rows(&bench)?,
-            Group::Emulator => speed::emulator()?,
+            Group::Emulator => speed::emulator(&bench)?,
             Group::Interpreter => vec![speed::interpreter(&bench)?],
             Group::Compiler => vec![speed::compiler(&bench)?],
             Group::Case => vec![speed::case(&bench)?],

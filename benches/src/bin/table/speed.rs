@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use wavediff::fuzzing::Recipe;
 use wavediff::ir::Dialect;
 use wavediff::{Binary, Builtin, Checker, Compiler, Failure, Job, Llc, Verdict};
-use wavediff_benches::loops::{Body, Loop};
+use wavediff_benches::loops::{Body, Compiled, Loop};
 use wavediff_benches::programs::{self, BATCH, SEED};
 use wavediff_emulator::{Emulator, LANES};
 
@@ -33,52 +33,53 @@ fn each(seconds: f64, count: usize, what: &str) -> String {
     format!("{} ms a {what}", rounded(seconds * 1e3 / count as f64))
 }
 
-pub(crate) fn emulator() -> Result<Vec<Row>> {
+/// For each loop, gfx900 beside native code, and the slowest chip in wave32 beside gfx900.
+pub(crate) fn emulator(bench: &Bench) -> Result<Vec<Row>> {
     const ROUNDS: u32 = 30_000;
-    let row = |(body, name): (Body, &str)| {
-        let (program, mut emulator) = (Loop::new(body, ROUNDS)?, Emulator::new());
-        ensure!(program.emulate(&mut emulator)? == body.native(ROUNDS), "the two {name} loops disagree");
-        // The sides take turns of about the same length, so that both meet the machine in the same state.
-        let (mut ours, mut theirs) = (f64::MAX, f64::MAX);
-        for _ in 0..100 {
-            ours = ours.min(measure::work(1, || program.emulate(&mut emulator))?.0);
-            theirs = theirs.min(measure::work(1, || Ok(body.native(10 * ROUNDS)))?.0 / 10.0);
+    const COPIES: u32 = 4;
+    const CHIPS: [&str; 4] = ["gfx900", "gfx1030", "gfx1100", "gfx1201"];
+    let rate = |seconds| millions(f64::from(ROUNDS) * LANES as f64, seconds, "lane-rounds");
+    let mut rows = Vec::new();
+    for (body, name) in Body::ALL {
+        let (mut times, mut native) = ([f64::MAX; CHIPS.len()], f64::MAX);
+        // About one copy in twelve is up to 60% slower for as long as it lives, so each side gets several.
+        let mut copies = Vec::new();
+        for _ in 0..COPIES {
+            for (side, chip) in CHIPS.iter().enumerate() {
+                let (code, mut emulator) = (Compiled::new(body, &bench.llc, chip)?, Emulator::new());
+                ensure!(
+                    code.emulate(ROUNDS, &mut emulator)? == body.native(ROUNDS),
+                    "{chip} gets the {name} loop wrong"
+                );
+                copies.push((side, code, emulator));
+            }
         }
-        let rate = |seconds| millions(f64::from(ROUNDS) * LANES as f64, seconds, "lane-rounds");
-        Ok(Row {
+        // The sides take turns of about the same length, so that all meet the machine in the same state.
+        for _ in 0..25 {
+            for (side, code, emulator) in &mut copies {
+                times[*side] = times[*side].min(measure::work(1, || code.emulate(ROUNDS, emulator))?.0);
+            }
+            native = native.min(measure::work(COPIES, || Ok(body.native(5 * ROUNDS)))?.0 / 5.0);
+        }
+        let slowest = (2..CHIPS.len()).fold(1, |worst, next| if times[next] > times[worst] { next } else { worst });
+        rows.push(Row {
             what: format!("emulator, {name} loop"),
-            measured: rate(ours),
-            beside: format!("native SIMD: {}", rate(theirs)),
-            figure: ours / theirs,
+            measured: rate(times[0]),
+            beside: format!("native SIMD: {}", rate(native)),
+            figure: times[0] / native,
             unit: "× the time",
             bound: Bound::AtMost(12.0),
-        })
-    };
-    let small_wave_row = |(body, name): (Body, &str)| {
-        const SMALL: usize = 32;
-        let (small, large) = (Loop::on("gfx1100".parse()?, body, ROUNDS)?, Loop::new(body, ROUNDS)?);
-        let mut emulator = Emulator::new();
-        ensure!(
-            small.emulate(&mut emulator)?[..SMALL] == body.native(ROUNDS)[..SMALL],
-            "the two {name} loops disagree"
-        );
-        let (mut ours, mut theirs) = (f64::MAX, f64::MAX);
-        for _ in 0..100 {
-            ours = ours.min(measure::work(1, || small.emulate(&mut emulator))?.0 / SMALL as f64);
-            theirs = theirs.min(measure::work(1, || large.emulate(&mut emulator))?.0 / LANES as f64);
-        }
-        let rate = |seconds| millions(ROUNDS.into(), seconds, "lane-rounds");
-        Ok(Row {
-            what: format!("emulator in wave32, {name} loop"),
-            measured: rate(ours),
-            beside: format!("gfx900: {}", rate(theirs)),
-            figure: theirs / ours,
+        });
+        rows.push(Row {
+            what: "the same in wave32, on the slowest chip".into(),
+            measured: format!("{}: {}", CHIPS[slowest], rate(times[slowest])),
+            beside: format!("{}: {}", CHIPS[0], rate(times[0])),
+            figure: times[0] / times[slowest],
             unit: "× as fast",
             bound: Bound::AtLeast(0.6),
-        })
-    };
-    let bodies = [(Body::Integer, "integer"), (Body::Float, "float fma")];
-    bodies.into_iter().map(row).chain(bodies.into_iter().map(small_wave_row)).collect()
+        });
+    }
+    Ok(rows)
 }
 
 pub(crate) fn interpreter(bench: &Bench) -> Result<Row> {
