@@ -1,4 +1,4 @@
-//! Three loops over 64 lanes, each as LLVM IR, as llc's code for it and as native SIMD code, which all compute the same.
+//! Three loops over 64 lanes, each as IR, as llc's code for it and as native SIMD code. All compute the same.
 
 use std::path::Path;
 use std::process::Command;

@@ -22,6 +22,8 @@ const EDGES: [u32; 12] =
 /// Few registers, so that most instructions depend on the one before.
 const REGISTERS: u16 = 6;
 const COUNTER: u16 = 16;
+/// Each chip, and whether its waves have 64 lanes.
+const TARGETS: &[(&str, bool)] = &[("gfx900", true), ("gfx1030", true), ("gfx1030", false), ("gfx1151", false)];
 
 fn instruction(target: Target, [choice, picks @ ..]: [u16; 7]) -> Inst {
     let is_compare = |op: &&Opcode| matches!(op.kind(), Kind::Compare { ty: Type::B32 | Type::I32, .. });
@@ -96,7 +98,7 @@ proptest! {
 
     #[test]
     fn a_loop_gives_the_same_with_and_without_it(
-        (name, is_wide) in prop::sample::select(&[("gfx900", true), ("gfx1030", true), ("gfx1030", false), ("gfx1151", false)]),
+        (name, is_wide) in prop::sample::select(TARGETS),
         picks in prop::collection::vec(any::<[u16; 7]>(), 1..24),
         exec in prop_oneof![Just(u64::MAX), any::<u64>()],
         mode in 0..5,
@@ -109,7 +111,8 @@ proptest! {
             (target, bench) = (target.with_wave_size(WaveSize::Wave64).unwrap(), bench.wave64());
         }
         // Odd seeds have only small floats, since one NaN sends all lanes the long way.
-        let value = |place: u32| match (seed ^ place).wrapping_mul(0x9e37_79b9).rotate_left(11).wrapping_mul(0x85eb_ca6b) {
+        let hash = |place: u32| (seed ^ place).wrapping_mul(0x9e37_79b9).rotate_left(11).wrapping_mul(0x85eb_ca6b);
+        let value = |place: u32| match hash(place) {
             word if word >> 30 == 0 => EDGES[(word >> 8) as usize % if seed % 2 == 0 { EDGES.len() } else { 4 }],
             word => word & if seed % 2 == 0 { u32::MAX } else { 0xbfff_ffff },
         };
@@ -130,7 +133,8 @@ proptest! {
             let ran = bench.run_bytes(&assemble(target, &code));
             let lanes = target.wave_size.lanes() as usize;
             let vgprs: Vec<_> = (0..=REGISTERS as u8).map(|index| ran.wave.vgpr(index)[..lanes].to_vec()).collect();
-            (ran.outcome.end, ran.outcome.executed, (0..128).map(|index| ran.wave.sgpr(index)).collect::<Vec<_>>(), vgprs)
+            let sgprs: Vec<_> = (0..128).map(|index| ran.wave.sgpr(index)).collect();
+            (ran.outcome.end, ran.outcome.executed, sgprs, vgprs)
         });
         let text: Vec<_> = code.iter().map(|inst| inst.display(target).to_string()).collect();
         prop_assert!(matches!(plain.0, End::Finished | End::StepLimit), "{} in {text:#?}", plain.0);
