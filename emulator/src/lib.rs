@@ -22,6 +22,8 @@ mod fault;
 mod fidelity;
 mod float;
 mod garbage;
+#[doc(hidden)]
+pub mod hosted;
 mod loader;
 mod machine;
 mod memory;

@@ -52,7 +52,7 @@ pub(crate) struct Machine<'a> {
     pub(crate) garbage_reads: Reads,
     pub(crate) program: &'a Program,
     observer: Option<&'a mut dyn Observer>,
-    executed: u64,
+    pub(crate) executed: u64,
     approximate: bool,
 }
 
@@ -94,6 +94,9 @@ impl<'a> Machine<'a> {
 
     /// Runs a wave until it ends, reaches a barrier, waits for another or has run `slice` instructions.
     pub(crate) fn run(&mut self, wave: &mut Wave, slice: u64) -> Result<(), Box<End>> {
+        if self.memory.code().guest.is_some() {
+            return self.run_guest(wave);
+        }
         let before = wave.executed;
         let until = before.saturating_add(slice).min(self.options.steps);
         let mut result = Ok(());
@@ -198,7 +201,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn execute(&mut self, wave: &mut Wave, step: &Step) -> Run<Flow> {
+    pub(crate) fn execute(&mut self, wave: &mut Wave, step: &Step) -> Run<Flow> {
         match &step.action {
             Action::Scalar(arithmetic) => arithmetic.run(wave),
             Action::Vector(_) if wave.indexing => self.execute_indexed(wave, step)?,

@@ -92,7 +92,7 @@ pub(crate) struct Step {
 
 impl Step {
     #[inline(always)]
-    fn new(address: u64, inst: Inst, action: Action, target: Target) -> Self {
+    pub(crate) fn new(address: u64, inst: Inst, action: Action, target: Target) -> Self {
         let flags = inst.op.flags_on(target.chip);
         let (mut reads, mut writes) = (ArrayVec::new(), ArrayVec::new());
         match inst.dual_parts() {

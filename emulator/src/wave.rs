@@ -137,6 +137,7 @@ pub(crate) struct Wave {
     /// Each lane's private memory.
     pub(crate) scratch: Vec<Local>,
     pub(crate) garbage: Garbage,
+    pub(crate) thread: Option<Box<dyn crate::hosted::Thread>>,
 }
 
 // Recursive callers, such as a thread pool's, may have room for a wave in every frame.
@@ -169,6 +170,7 @@ impl Default for Wave {
             order: WaveOrder::default(),
             scratch: (0..LANES).map(|_| Local::default()).collect(),
             garbage: Garbage::seeded(0),
+            thread: None,
         }
     }
 }

@@ -101,6 +101,8 @@ fn target_in_header(os_abi: u8, abi_version: u8, flags: u32) -> Option<Target> {
 pub struct CodeObject {
     image: Arc<Image>,
     pub(crate) program: Arc<Program>,
+    /// What runs in place of the code.
+    pub(crate) guest: Option<Arc<dyn crate::hosted::Guest>>,
 }
 
 impl std::fmt::Debug for CodeObject {
@@ -165,7 +167,7 @@ impl CodeObject {
 
     fn new(mut image: Image, target: Target) -> Self {
         let program = Program::new(target, &image.segments, std::mem::take(&mut image.functions));
-        Self { image: Arc::new(image), program: Arc::new(program) }
+        Self { image: Arc::new(image), program: Arc::new(program), guest: None }
     }
 
     /// The chip that runs the code.

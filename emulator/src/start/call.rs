@@ -111,7 +111,7 @@ fn give_inputs(wave: &mut Wave, call: &Call<'_>, target: Target, stack_pointer: 
 }
 
 /// What a kernel's prologue would have set up.
-fn give_scratch(wave: &mut Wave, target: Target) {
+pub(crate) fn give_scratch(wave: &mut Wave, target: Target) {
     if target.has_feature(Features::ARCHITECTED_SCRATCH) {
         return;
     }

@@ -8,6 +8,6 @@ mod runtime;
 mod schedule;
 
 pub use call::FLAT_SCRATCH_BASE;
-pub(crate) use call::call;
+pub(crate) use call::{call, give_scratch};
 pub(crate) use launch::launch;
 pub(crate) use schedule::Groups;

@@ -9,6 +9,7 @@ mod middle_end;
 mod order;
 mod promises;
 mod scratch;
+mod stages;
 mod trial;
 
 use wavediff_emulator::{Emulator, Rule};
@@ -22,6 +23,8 @@ use self::evidence::Evidence;
 use self::middle_end::MiddleEnd;
 use self::order::Reordering;
 pub(crate) use self::promises::Doubts;
+pub(crate) use self::stages::Examiner;
+pub use self::stages::shows_in_stages;
 use self::trial::{Cause, Trial};
 use crate::compare::Judgement;
 use crate::compilers::catch_panic;
@@ -95,7 +98,8 @@ impl Checker {
         let own = module.functions[function].attributes.target_cpu.as_deref();
         report.notes.extend(own.and_then(|own| chip_conflict(own, build.ok().map(|build| build.chip()), options)));
         let result = catch_panic(Verdict::Unsupported, "wavediff itself", || {
-            if options.each_pass {
+            let llc = request.compiler.as_llc().filter(|_| options.each_pass);
+            if options.each_pass && llc.is_none() {
                 judge_passes(request, &mut report)?;
             }
             let entry = Entry::find(module, function, build.map_err(Failure::clone)?)?;
@@ -106,7 +110,9 @@ impl Checker {
                 report.note(&format!("the code is for waves of {lanes}, and not for --wave-size {chosen}"));
             }
             report.notes.extend(entry.doubt().map(str::to_owned));
-            self.run_all(request, &entry, &mut report)
+            let verdict = self.run_all(request, &entry, &mut report);
+            let Some(llc) = llc else { return verdict };
+            stages::judge_stages(request, (llc, &entry), verdict, &mut report)
         });
         report.executed = report.executed.map(|total| total / u64::from(report.runs));
         if let Err(failure) = result {

@@ -1,17 +1,16 @@
 //! Finds the pass that makes a program go wrong.
 
+mod bisection;
 mod builtin;
-mod heading;
 mod llc;
 mod opt;
 mod stages;
-mod transcript;
 
 use serde::Serialize;
 
 use crate::memo::Memo;
 use crate::{Specimen, Subject, Symptom, Watcher};
-pub(crate) use transcript::with_flags;
+pub(crate) use wavediff_check::each_pass::llc::transcript::with_flags;
 
 /// The pass that a failure is traced to. Findings with the same pass and [`Symptom`] are likely one bug.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -21,8 +20,10 @@ pub struct Suspect {
     pub pass: String,
     /// Whether the compiler can run without it.
     pub can_be_skipped: bool,
-    /// Whether it is only the likeliest of several passes that cannot be skipped.
+    /// Whether it is only the likeliest of several passes.
     pub is_guess: bool,
+    /// For a guess, the passes that change the code and that no run has cleared, in order.
+    pub candidates: Vec<String>,
     /// Whether it is a pass of opt, and not of the back end.
     pub is_in_opt: bool,
     /// How it was found, a sentence for each step.
@@ -35,11 +36,12 @@ pub struct Suspect {
 
 impl Suspect {
     /// What follows the pass's name wherever that is given.
-    pub(crate) fn caveat(&self) -> &'static str {
-        match (self.is_guess, self.can_be_skipped) {
-            (true, _) => ", which cannot be skipped, or a later pass that cannot be either",
-            (false, false) => ", which cannot be skipped",
-            (false, true) => "",
+    pub(crate) fn caveat(&self) -> String {
+        match &self.candidates[..] {
+            [first, .., last] => format!(", a guess among the {} passes from {first} to {last}", self.candidates.len()),
+            _ if self.is_guess => ", a guess".into(),
+            _ if self.can_be_skipped => String::new(),
+            _ => ", which cannot be skipped".into(),
         }
     }
 

@@ -236,7 +236,7 @@ impl Session<'_> {
         };
         let mut foreign = options.clone();
         foreign.each_pass = false;
-        let own = if builder.choice.is_builtin() { &options } else { &foreign };
+        let own = if builder.choice.object.is_none() && builder.choice.opt.is_none() { &options } else { &foreign };
         let reports: Vec<_> = match &self.baseline {
             None => check(builder.compiler, own).into_iter().map(|report| (report, None, None)).collect(),
             Some(baseline) => {

@@ -14,7 +14,7 @@ use crate::{DEFAULT_TIMEOUT, files, triton};
 #[command(next_help_heading = "Compilation")]
 pub(crate) struct CompilerChoice {
     /// Use this llc, by path or name, in place of the built-in compiler
-    #[arg(long, value_name = "PATH", conflicts_with_all = ["object", "each_pass"])]
+    #[arg(long, value_name = "PATH", conflicts_with = "object")]
     pub(crate) llc: Option<PathBuf>,
     /// Run this opt first, and hold its output to the IR too
     #[arg(long, value_name = "OPT", conflicts_with_all = ["object", "each_pass"])]

@@ -126,6 +126,13 @@ pub(crate) fn main(arguments: &Arguments) -> Result<Status> {
     let (program, subject) = (arguments.read(&arguments.file)?, arguments.choice().open()?);
     let good = arguments.against.as_ref().map(|path| arguments.llc(path)).transpose()?;
     usage::warn_of_unused(&arguments.options, &arguments.choice());
+    if subject.llc().is_some() {
+        usage::warn_of(
+            &arguments.options,
+            &["--each-pass"],
+            "is for a check: triage takes up only llc's finished code",
+        );
+    }
     let mut options = program.options(&arguments.options);
     // Other compilers are to build for the same chip, which only the object may name.
     if let (Subject::Object(code, _), Ok(ids)) = (&subject, functions(&program, &options)) {

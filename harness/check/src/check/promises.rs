@@ -33,6 +33,14 @@ impl Doubts {
         }
         Self { raised, all }
     }
+
+    /// The same, where any of several runs may be the one.
+    pub(super) fn among(module: &Module, entry: FunctionId, cases: &[DefinedInput], symptom: &Symptom) -> Self {
+        cases
+            .iter()
+            .map(|case| Self::of(module, entry, case, symptom))
+            .fold(Self::default(), |sum, own| Self { raised: &sum.raised | &own.raised, all: &sum.all | &own.all })
+    }
 }
 
 /// Whether the buffer of a `noalias readonly` parameter was written, which takes a pointer that was not traced.
@@ -85,7 +93,9 @@ impl Checker {
         let (names, mut waived) = (names(&report.doubts.all), options.clone());
         waived.waive.extend(&report.doubts.all);
         let build = Job::new(source, &[function], &waived).and_then(|job| job.build(compiler));
-        let second = self.judge_build(request, build.as_ref());
+        // llc's stages are printed anew, and must lack the promises too.
+        let options = if options.each_pass && compiler.as_llc().is_some() { &waived } else { options };
+        let second = self.judge_build(Request { options, ..request }, build.as_ref());
         let second = match second.verdict {
             Verdict::Mismatch => return report,
             _ if second.agrees() => "is right".into(),

@@ -98,9 +98,14 @@ impl Llc {
     /// What it writes to standard error for a job, until it ends or is stopped.
     #[doc(hidden)]
     pub fn messages(&self, job: &Job<'_>) -> Option<String> {
+        Some(self.transcribe(job)?.messages)
+    }
+
+    /// The same, with what it builds.
+    pub(crate) fn transcribe(&self, job: &Job<'_>) -> Option<Finished> {
         let (mut command, text) = self.prepare(job);
         let limits = Limits { time: self.time_limit, message_bytes: TRANSCRIPT_BYTES };
-        Some(run_within(&mut command, &text, limits).ok()?.messages)
+        run_within(&mut command, &text, limits).ok()
     }
 
     fn run(&self, command: &mut Command, input: &str) -> io::Result<Finished> {
@@ -267,6 +272,10 @@ impl Compiler for Llc {
         };
         let refusals = if goes_on { fallbacks(job, &output.messages) } else { Vec::new() };
         Ok(Binary { abi, refusals, ..Binary::new(output.output) })
+    }
+
+    fn as_llc(&self) -> Option<&Llc> {
+        Some(self)
     }
 
     fn name(&self) -> String {

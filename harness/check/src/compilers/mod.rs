@@ -29,6 +29,12 @@ pub trait Compiler: Sync {
         Ok(())
     }
 
+    /// Itself, if it is an llc, whose machine IR can be run.
+    #[doc(hidden)]
+    fn as_llc(&self) -> Option<&Llc> {
+        None
+    }
+
     /// What reports call it.
     fn name(&self) -> String {
         "the compiler under test".into()

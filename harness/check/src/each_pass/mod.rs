@@ -4,6 +4,7 @@
 //! the analyses that a pass claims to preserve must equal fresh ones, and every value must be what the analyses say.
 
 mod analyses;
+pub mod llc;
 pub mod refinement;
 
 use wavediff_interpreter::Observer;

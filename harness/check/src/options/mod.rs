@@ -84,8 +84,8 @@ setting::options! {
         /// Verify the IR, and each analysis that a pass claims to preserve, after every pass
         #[arg(long, help_heading = "Built-in compiler")]
         pub verify: bool,
-        /// Interpret the IR after every pass, and name the first that breaks it or an analysis
-        #[arg(long, help_heading = "Built-in compiler")]
+        /// Run the program after every pass of the built-in compiler or of llc, and name the one that breaks it
+        #[arg(long, help_heading = "Compilation")]
         pub each_pass: bool,
         /// Have break-large-phis split only PHIs of more than this many bits
         #[arg(long, value_name = "BITS", help_heading = "Built-in compiler")]

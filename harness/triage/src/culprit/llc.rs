@@ -1,33 +1,17 @@
-//! llc's pass. No level and no bisection limit is taken to be right: each is checked like any other build.
-//!
-//! The interpreter speaks first, since it sees a fault where it is made. Bisection only shows which pass is needed,
-//! and an IR pass may be needed merely to give a later one the code that it gets wrong.
+//! llc's pass: the one after which the program is wrong, and stays so. [Bisection](super::bisection) has a say only
+//! among passes whose output cannot be run.
 
-use wavediff_emulator::Rule;
-use wavediff_ir::Module;
-use wavediff_isa::{Chip, Features};
+use wavediff_check::each_pass::llc::{Onset, Pass, Position, Stages, shows_in_stages};
+use wavediff_check::search::DefinedInput;
+use wavediff_check::{Compiler, Llc};
 
 use super::Suspect;
-use super::transcript::{Transcript, essence, messages, read_lowered, with_flags};
+use super::bisection::PassSearch;
 use crate::{Specimen, Symptom, Watcher};
-use wavediff_check::each_pass::refinement::{Refinement, StageRunner};
-use wavediff_check::search::DefinedInput;
-use wavediff_check::{Compiler, Llc, Stage, Verdict};
 
-/// How often the search starts again from the output of a pass that only exposes the fault.
-const MAX_RESTARTS: usize = 4;
-/// The passes that end instruction selection: SelectionDAG's, and GlobalISel's.
-const SELECTORS: [&str; 2] = ["amdgpu-isel", "instruction-select"];
-
-/// The passes that answer for a rule of the hardware, whichever earlier pass made the code that needs them.
-const KEEPERS: [(Rule, &str); 6] = [
-    (Rule::MissingWait, "si-insert-waitcnts"),
-    (Rule::UnawaitedAccess, "si-insert-waitcnts"),
-    (Rule::MissingWaitState, "post-RA-hazard-rec"),
-    (Rule::Hazard, "post-RA-hazard-rec"),
-    (Rule::MissingWriteBack, "si-memory-legalizer"),
-    (Rule::StaleCacheLine, "si-memory-legalizer"),
-];
+const SELECTION_DAG: &str = "amdgpu-isel";
+/// What turns the last machine IR into an object.
+const EMISSION: &str = "amdgpu-asm-printer";
 
 pub(super) fn find(
     specimen: &Specimen,
@@ -36,232 +20,74 @@ pub(super) fn find(
     symptom: &Symptom,
     watcher: &dyn Watcher,
 ) -> Option<Suspect> {
-    let chip = Chip::from_name(specimen.options.cpu_of(&specimen.module.functions[specimen.function]));
-    let guards_sgprs = chip.is_ok_and(|chip| chip.has_feature(Features::SGPR_READ_HAZARD));
-    let mut search = PassSearch { llc, compiler, symptom, guards_sgprs, watcher, evidence: Vec::new() };
-    let suspect = search.find(specimen).filter(|_| !watcher.is_cancelled())?;
+    let mut search = PassSearch::new(llc, compiler, symptom, watcher);
+    let failing = (!symptom.is_crash()).then(|| specimen.failing_run(compiler)).flatten();
+    let (meaning, job) = (specimen.meaning(), specimen.job(&specimen.options).ok()?);
+    let case = failing.as_ref().map(|(_, case)| case);
+    let stages = failing.as_ref().filter(|_| shows_in_stages(symptom));
+    let suspect =
+        match stages.map(|(build, case)| Stages::record(llc, job, (&meaning, build), std::slice::from_ref(case))) {
+            Some(Ok(mut stages)) => {
+                stages.expect(symptom);
+                from_stages(specimen, &stages, case, &mut search)
+            }
+            unrun => {
+                let suspect = search.find(specimen, case);
+                let is_guess = suspect.as_ref().is_some_and(|it| it.is_guess);
+                let obstacle = unrun.and_then(Result::err).filter(|_| is_guess);
+                search.evidence.extend(obstacle.map(|why| format!("No machine pass could be judged: {why}.")));
+                suspect
+            }
+        };
+    let suspect = suspect.filter(|_| !watcher.is_cancelled())?;
+    if suspect.is_guess {
+        search.evidence.push(format!("These passes remain: {}.", suspect.candidates.join(", ")));
+    }
     Some(Suspect { evidence: search.evidence, ..suspect })
 }
 
-struct PassSearch<'a> {
-    llc: &'a Llc,
-    /// The same llc, with a memory of its builds.
-    compiler: &'a dyn Compiler,
-    symptom: &'a Symptom,
-    /// Whether nearly all of the chip's hazards are about SGPRs, which have a pass of their own.
-    guards_sgprs: bool,
-    watcher: &'a dyn Watcher,
-    evidence: Vec<String>,
-}
-
-/// What the interpreter makes of the IR after a stage: `None` if it cannot tell, or why it is wrong.
-type Reading = Option<Result<(), String>>;
-
-/// The readings of the IR after each of llc's IR passes, in order.
-fn interpret(specimen: &Specimen, transcript: &Transcript, case: Option<&DefinedInput>) -> Vec<Reading> {
-    let mut known = rustc_hash::FxHashMap::default();
-    let stages = transcript.stages.iter().take_while(|stage| !stage.is_machine_code);
-    let read = |code: &str| judge(specimen, &read_lowered(code, false)?, case?);
-    stages.map(|stage| known.entry(&stage.code).or_insert_with(|| read(&stage.code)).clone()).collect()
-}
-
-impl PassSearch<'_> {
-    fn find(&mut self, specimen: &Specimen) -> Option<Suspect> {
-        let mut transcript = Transcript::record(specimen, self.llc, self.symptom.is_crash())?;
-        if self.symptom.is_crash() {
-            return self.crashed(specimen, &transcript);
+fn from_stages(
+    specimen: &Specimen,
+    stages: &Stages<'_>,
+    case: Option<&DefinedInput>,
+    search: &mut PassSearch<'_>,
+) -> Option<Suspect> {
+    let (passes, obstacle, emission) = match stages.onset() {
+        Onset::Emission => {
+            search.evidence.push("The machine IR is right after llc's last pass, and the object is wrong.".into());
+            let before = stages.machine_passes().next_back().map(|last| stages.pass(last).after);
+            return Some(Suspect { pass: EMISSION.into(), before, ..Suspect::default() });
         }
-        let case = specimen.failing_run(self.compiler).map(|(_, case)| case);
-        let mut start = specimen.clone();
-        for restart in 0..MAX_RESTARTS {
-            let readings = interpret(specimen, &transcript, case.as_ref());
-            if let Some(index) = self.first_wrong(&readings, &transcript, restart == 0) {
-                return Some(suspect(&transcript, index));
+        Onset::Among { passes, reason, obstacle: None } => {
+            search.evidence.push(format!("The program is right before this pass, and wrong from it on: {reason}."));
+            if stages.id(passes[0]) == SELECTION_DAG {
+                search.name_combine(specimen);
             }
-            let Some(index) = self.bisect_passes(&start, &transcript) else { break };
-            let stage = &transcript.stages[index];
-            if is_selection(&transcript, index) {
-                break;
-            }
-            if self.keeper(&transcript).is_some_and(|keeper| keeper > index) {
-                break;
-            }
-            let with_flags = |code: &str| judge(specimen, &read_lowered(code, true)?, case.as_ref()?);
-            if readings.get(index) != Some(&Some(Ok(()))) {
-                return Some(suspect(&transcript, index));
-            }
-            if let (Some(Ok(())), Some(Err(reason))) =
-                (transcript.before(index).and_then(with_flags), with_flags(&stage.code))
-            {
-                self.evidence.push(format!("A flag that this pass leaves is false: {reason}."));
-                return Some(suspect(&transcript, index));
-            }
-            self.evidence.push(format!("{} leaves right IR, so it only exposes the fault.", stage.id));
-            let later = Specimen::read(stage.code.clone(), specimen.name(), &specimen.options).ok();
-            let Some(later) = later.filter(|it| self.symptom.shows_in(&it.check(self.compiler))) else { break };
-            self.evidence.push("The search goes on from its output.".into());
-            (transcript, start) = (Transcript::record(&later, self.llc, false)?, later);
+            return Some(suspect(stages, passes[0]));
         }
-        let Some(keeper) = self.keeper(&transcript) else { return self.selection(&start, &transcript) };
-        self.evidence.push("This pass must keep the broken rule, whatever code it is given.".into());
-        Some(suspect(&transcript, keeper))
-    }
-
-    fn keeper(&self, transcript: &Transcript) -> Option<usize> {
-        let (rule, id) = KEEPERS.into_iter().find(|(rule, _)| *self.symptom == Symptom::Broken(*rule))?;
-        let id = if rule == Rule::Hazard && self.guards_sgprs { "amdgpu-wait-sgpr-hazards" } else { id };
-        transcript.stages.iter().rposition(|stage| stage.id == id)
-    }
-
-    /// The stage that turns right IR into wrong. If there is none and this `is_news`, the evidence says how far all is well.
-    fn first_wrong(&mut self, readings: &[Reading], transcript: &Transcript, is_news: bool) -> Option<usize> {
-        let is_right = |index: &usize| readings[*index] == Some(Ok(()));
-        for (index, reading) in readings.iter().enumerate() {
-            if let Some(Err(reason)) = reading.as_ref().filter(|_| index.checked_sub(1).is_none_or(|it| is_right(&it)))
-            {
-                self.evidence.push(format!("The IR is right before this pass and wrong after it: {reason}."));
-                return Some(index);
-            }
+        Onset::Among { passes, obstacle: Some(obstacle), .. } => (passes, obstacle, None),
+        Onset::Beyond { passes, obstacle } => (passes, obstacle, Some(EMISSION)),
+    };
+    let Some(&first) = passes.first() else { return search.find(specimen, case) };
+    search
+        .evidence
+        .push(format!("The program is right before {}, and cannot be run after it: {obstacle}.", stages.id(first)));
+    let candidates: Vec<String> = passes.iter().map(|&it| stages.id(it)).chain(emission).map(str::to_owned).collect();
+    let bisected = search.find(specimen, case).filter(|it| candidates.contains(&it.pass));
+    match bisected {
+        Some(bisected) if !bisected.is_guess => Some(bisected),
+        _ => {
+            // Bisection has found no fault in a pass that can be skipped.
+            let likeliest =
+                passes.iter().find(|it| matches!(it, Position::Machine(_)) && !suspect(stages, **it).can_be_skipped);
+            Some(Suspect { is_guess: true, candidates, ..suspect(stages, *likeliest.unwrap_or(&first)) })
         }
-        self.evidence.extend(is_news.then(|| match (0..readings.len()).rfind(is_right) {
-            Some(last) if last + 1 == readings.len() => {
-                "The interpreter finds the IR right after llc's last IR pass.".into()
-            }
-            Some(last) => format!("The interpreter can follow the IR only up to {}.", transcript.stages[last].id),
-            None => "The interpreter cannot follow the IR between llc's passes.".into(),
-        }));
-        None
-    }
-
-    fn crashed(&mut self, specimen: &Specimen, transcript: &Transcript) -> Option<Suspect> {
-        let reason = specimen.check(self.compiler).reason.unwrap_or_default();
-        let named = reason.split_once("Running pass ").and_then(|(_, rest)| rest.split(['\'', '"']).nth(1));
-        let needed = self.bisect_passes(specimen, transcript);
-        let (pass, number, before) = match (&transcript.unfinished, named) {
-            (Some(stage), _) => (&*stage.id, stage.number, Some(stage)),
-            // llc prints nothing around an analysis or the assembly printer, and names them only in prose.
-            (None, Some(name)) => (name, None, transcript.stages.last()),
-            (None, None) => return Some(suspect(transcript, needed?)),
-        };
-        self.evidence.insert(0, "llc starts this pass and never ends it.".into());
-        let can_be_skipped = number.is_some() && !SELECTORS.contains(&pass);
-        let before = before.map(|stage| essence(&stage.code));
-        Some(Suspect { pass: pass.to_owned(), can_be_skipped, before, ..Suspect::default() })
-    }
-
-    /// Two neighbours among rising `counts`: the flag of the first gives right code, and that of the second does not.
-    /// The last count is known to fail.
-    fn bisect(&self, specimen: &Specimen, counts: &[u32], flag: fn(u32) -> String) -> Option<(u32, u32)> {
-        let passes = |index: usize| {
-            let options = with_flags(&specimen.options, &[&flag(counts[index])]);
-            let is_good = || {
-                let report = specimen.check_with(self.compiler, &options);
-                if self.symptom.is_crash() { report.verdict != Verdict::Crash } else { report.agrees() }
-            };
-            !self.watcher.is_cancelled() && is_good()
-        };
-        // Leaving passes out can expose the fault in another way, so a build in the middle may pass although none does.
-        let mut bad = counts.len() - 1;
-        let mut good = [0, bad / 4, bad / 2].into_iter().find(|&index| index < bad && passes(index))?;
-        while good + 1 < bad {
-            let middle = good.midpoint(bad);
-            *if passes(middle) { &mut good } else { &mut bad } = middle;
-        }
-        Some((counts[good], counts[bad]))
-    }
-
-    /// The stage with which `-opt-bisect-limit` makes the build fail.
-    fn bisect_passes(&mut self, specimen: &Specimen, transcript: &Transcript) -> Option<usize> {
-        let Some((good, bad)) = self.bisect(specimen, &transcript.limits(), limit_flag) else {
-            self.evidence.push("It fails at each bisection limit that was tried, even 0.".into());
-            return None;
-        };
-        let index = transcript.stages.iter().position(|stage| stage.number == Some(bad))?;
-        let (good, bad, id) = (limit_flag(good), limit_flag(bad), &transcript.stages[index].id);
-        let effect = if is_selection(transcript, index) { "lets instruction selection optimize in" } else { "adds" };
-        self.evidence.push(format!("It works with {good} and fails with {bad}, which {effect} {id}."));
-        Some(index)
-    }
-
-    fn selection(&mut self, specimen: &Specimen, transcript: &Transcript) -> Option<Suspect> {
-        let index = transcript.stages.iter().position(|stage| SELECTORS.contains(&&*stage.id))?;
-        let first = transcript.stages.iter().position(|stage| stage.is_machine_code)?;
-        let combine = self.combine(specimen);
-        match combine {
-            Some((good, bad)) => self.evidence.push(format!(
-                "The code is wrong from DAG combine {good} on: compare {} with {}.",
-                combine_flag(good),
-                combine_flag(bad)
-            )),
-            None => {
-                let mut later: Vec<&str> = Vec::new();
-                for stage in transcript.changing(index + 1).filter(|stage| stage.number.is_none()) {
-                    later.extend((!later.contains(&&*stage.id)).then_some(&*stage.id));
-                }
-                self.evidence.push(format!(
-                    "That leaves the passes that cannot be skipped. Instruction selection is the likeliest, but no run \
-                     can clear the later ones that change this code: {}.",
-                    later.join(", ")
-                ));
-            }
-        }
-        Some(Suspect {
-            can_be_skipped: false,
-            is_guess: combine.is_none(),
-            before: transcript.before(first).map(essence),
-            ..suspect(transcript, index)
-        })
-    }
-
-    /// How many DAG combines it takes to go wrong, where llc counts them.
-    fn combine(&self, specimen: &Specimen) -> Option<(u32, u32)> {
-        let counters = messages(specimen, self.llc, &[&combine_flag(1 << 30), "-print-debug-counter"])?;
-        let line = counters.lines().find(|line| line.starts_with("dagcombine "))?;
-        let total: u32 = line.split(['{', ',']).nth(1)?.parse().ok().filter(|&total| total > 0)?;
-        self.bisect(specimen, &(0..=total).collect::<Vec<_>>(), combine_flag)
     }
 }
 
-fn limit_flag(count: u32) -> String {
-    format!("-opt-bisect-limit={count}")
-}
-
-/// The flag that allows the first `count` combines. No range is empty, so none is allowed by one that is never reached.
-fn combine_flag(count: u32) -> String {
-    match count {
-        0 => format!("-debug-counter=dagcombine={}", i32::MAX),
-        1 => "-debug-counter=dagcombine=0".into(),
-        _ => format!("-debug-counter=dagcombine=0-{}", count - 1),
-    }
-}
-
-/// Whether a stage is SelectionDAG or a step of GlobalISel, whose combiners may only expose a later step's fault.
-fn is_selection(transcript: &Transcript, index: usize) -> bool {
-    let mut earlier = transcript.stages[..index].iter().rev().take_while(|stage| stage.is_machine_code);
-    transcript.stages[index].is_machine_code && !earlier.any(|stage| SELECTORS.contains(&&*stage.id))
-}
-
-fn suspect(transcript: &Transcript, index: usize) -> Suspect {
-    let stage = &transcript.stages[index];
-    Suspect {
-        pass: stage.id.clone(),
-        can_be_skipped: stage.number.is_some(),
-        is_guess: false,
-        is_in_opt: false,
-        evidence: Vec::new(),
-        before: transcript.before(index).map(essence),
-        after: Some(essence(&stage.code)),
-    }
-}
-
-/// Whether a module's results refine the specimen's. llc's late passes rely on the target, and it does not say which.
-fn judge(specimen: &Specimen, module: &Module, case: &DefinedInput) -> Reading {
-    let mut stage = Stage::new("", module);
-    stage.is_lowered = true;
-    let settings = specimen.options.interpreter_options();
-    match StageRunner::new(&specimen.module, specimen.function, stage, settings).judge(case, None) {
-        Refinement::Holds { compared_bytes: 0 } | Refinement::Unknown(_) => None,
-        Refinement::Holds { .. } => Some(Ok(())),
-        Refinement::Fails(reason) => Some(Err(reason)),
-    }
+fn suspect(stages: &Stages<'_>, position: Position) -> Suspect {
+    let Pass { id, can_be_skipped, before, after } = stages.pass(position);
+    // Selection has a number for bisection, which only turns its optimizations off.
+    let can_be_skipped = can_be_skipped && id != SELECTION_DAG && id != "instruction-select";
+    Suspect { pass: id, can_be_skipped, before, after: Some(after), ..Suspect::default() }
 }

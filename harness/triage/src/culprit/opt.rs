@@ -1,10 +1,10 @@
 //! opt's pass, or else the back end's on opt's output.
 
+use wavediff_check::each_pass::llc::transcript::{Dump, Transcript, essence};
 use wavediff_check::each_pass::refinement::{Refinement, StageRunner};
 use wavediff_check::search::DefinedInput;
 use wavediff_check::{Compiler, Opt, Optimized, Options, Stage};
 
-use super::transcript::{Dump, Transcript, essence};
 use super::{Suspect, find_pass};
 use crate::memo::Memo;
 use crate::{Specimen, Subject, Symptom, Watcher};

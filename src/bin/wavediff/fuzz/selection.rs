@@ -112,6 +112,7 @@ impl Selection {
         if let Some(name) = PARTICULAR.iter().find(is_given).or(self.compiler.object.as_ref().map(|_| &"object")) {
             bail!("--{name} suits one given program, and a campaign makes its own");
         }
+        ensure!(!self.options.each_pass || self.compiler.llc.is_none(), "only `check` takes --each-pass with --llc");
         match usage::builtin_words(&self.options).first() {
             Some(word) if self.compiler.llc.is_some() => bail!("{word} is for the built-in compiler, not for --llc"),
             _ => ensure!(self.compiler.llc.is_some() || self.options.llc_args.is_empty(), "--llc-arg needs --llc"),

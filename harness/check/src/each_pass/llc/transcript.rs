@@ -1,36 +1,32 @@
 //! What llc prints about its passes: the number of each that can be skipped, and the code after each.
 
-use wavediff_ir::{Flags, Module};
-
 use super::heading::Heading;
-use crate::Specimen;
-use wavediff_check::{Llc, Options};
+use crate::{Job, Llc, Options};
 
-const LOWERED: &str = include_str!("lowered.ll");
-const MACHINE_CODE: &str = "# Machine code for function ";
+pub(super) const MACHINE_CODE: &str = "# Machine code for function ";
 /// What llc's last words start with.
 const DEATH: [&str; 2] = ["PLEASE submit a bug report", "Stack dump:"];
 
 /// One run of a pass.
-pub(super) struct Dump {
-    pub(super) id: String,
+pub struct Dump {
+    pub id: String,
     /// Its number for `-opt-bisect-limit`, if it can be skipped.
-    pub(super) number: Option<u32>,
-    pub(super) is_machine_code: bool,
+    pub number: Option<u32>,
+    pub is_machine_code: bool,
     /// The whole module, or the machine code of one function.
-    pub(super) code: String,
+    pub code: String,
 }
 
-pub(super) struct Transcript {
+pub struct Transcript {
     /// The passes that ended.
-    pub(super) stages: Vec<Dump>,
+    pub stages: Vec<Dump>,
     /// The pass that started and never ended, with the code that it was given.
-    pub(super) unfinished: Option<Dump>,
+    pub unfinished: Option<Dump>,
     has_new_pass_manager: bool,
 }
 
 /// The options with more flags for llc, which replace earlier ones of the same name.
-pub(crate) fn with_flags(options: &Options, flags: &[&str]) -> Options {
+pub fn with_flags(options: &Options, flags: &[&str]) -> Options {
     let name = |flag: &str| flag.trim_start_matches('-').split('=').next().map(str::to_owned);
     let mut options = options.clone();
     options.llc_args.retain(|own| flags.iter().all(|flag| name(flag) != name(own)));
@@ -39,24 +35,29 @@ pub(crate) fn with_flags(options: &Options, flags: &[&str]) -> Options {
 }
 
 /// What llc writes to standard error under some more flags.
-pub(super) fn messages(specimen: &Specimen, llc: &Llc, flags: &[&str]) -> Option<String> {
-    llc.messages(&specimen.job(&with_flags(&specimen.options, flags)).ok()?)
+pub fn messages(job: &Job<'_>, llc: &Llc, flags: &[&str]) -> Option<String> {
+    llc.messages(&Job { options: &with_flags(job.options, flags), ..*job })
+}
+
+/// The flag with which llc says which passes can be skipped, unless the options have one that skips some.
+pub(super) fn numbering(options: &Options) -> Option<&'static str> {
+    options.llc_flag("opt-bisect-limit").is_none().then_some("-opt-bisect-limit=-1")
 }
 
 impl Transcript {
     /// Only where llc `may_die` is the start of each pass asked for too, which doubles the text.
-    pub(super) fn record(specimen: &Specimen, llc: &Llc, may_die: bool) -> Option<Self> {
+    pub fn record(job: &Job<'_>, llc: &Llc, may_die: bool) -> Option<Self> {
         let flags = ["-print-module-scope", "-opt-bisect-limit=-1", "-print-after-all", "-print-before-all"];
         let flags = &flags[..flags.len() - usize::from(!may_die)];
-        let mut transcript = Self::parse(&messages(specimen, llc, flags)?);
+        let mut transcript = Self::parse(&messages(job, llc, flags)?);
         // Asked for the whole module, the new pass manager prints its IR in place of machine code.
         if transcript.has_new_pass_manager && !transcript.stages.iter().any(|stage| stage.is_machine_code) {
-            transcript.take_machine_code(Self::parse(&messages(specimen, llc, &flags[1..])?));
+            transcript.take_machine_code(Self::parse(&messages(job, llc, &flags[1..])?));
         }
         Some(transcript)
     }
 
-    pub(super) fn parse(text: &str) -> Self {
+    pub fn parse(text: &str) -> Self {
         let (mut stages, mut unfinished) = (Vec::<Dump>::new(), None::<Dump>);
         let (mut bisected, mut has_new_pass_manager, mut is_pass) = (None, false, true);
         for line in text.lines().take_while(|line| !DEATH.iter().any(|words| line.starts_with(words))) {
@@ -92,13 +93,13 @@ impl Transcript {
     }
 
     /// The stages from `first` on that changed the code.
-    pub(super) fn changing(&self, first: usize) -> impl Iterator<Item = &Dump> {
+    pub fn changing(&self, first: usize) -> impl Iterator<Item = &Dump> {
         let changes = |&(index, stage): &(usize, &Dump)| self.before(index) != Some(&stage.code);
         self.stages.iter().enumerate().skip(first).filter(changes).map(|(_, stage)| stage)
     }
 
     /// The limits at which bisection can give other code: 0, and the number of each pass that changed something.
-    pub(super) fn limits(&self) -> Vec<u32> {
+    pub fn limits(&self) -> Vec<u32> {
         // The last limit runs everything, so it is known to fail.
         let last = self.stages.iter().chain(&self.unfinished).rfind(|stage| stage.number.is_some());
         let mut limits: Vec<u32> = self.changing(0).chain(last).filter_map(|stage| stage.number).collect();
@@ -108,7 +109,7 @@ impl Transcript {
     }
 
     /// The code that a stage was given: that of the same function, where it is machine code.
-    pub(super) fn before(&self, index: usize) -> Option<&str> {
+    pub fn before(&self, index: usize) -> Option<&str> {
         let title = |stage: &Dump| stage.code.split(':').next().map(str::to_owned);
         let (stage, mut earlier) = (&self.stages[index], self.stages[..index].iter().rev());
         let same = earlier.clone().find(|it| stage.is_machine_code && it.is_machine_code && title(it) == title(stage));
@@ -116,30 +117,8 @@ impl Transcript {
     }
 }
 
-/// A module from between llc's passes, in a form that the interpreter runs.
-///
-/// Dropping the flags picks one of the behaviours that they allow, so a wrong result is still the pass's fault.
-pub(super) fn read_lowered(code: &str, keeps_flags: bool) -> Option<Module> {
-    let names = LOWERED.lines().filter(|line| line.starts_with("define"));
-    // llc marks every kernel as having no use for its first work-item id, which the reader takes for a false promise.
-    // Its marks on uniform values, which the reader refuses from users, change nothing about what the IR means.
-    let mut text = code.replace("\"amdgpu-no-", "\"was-amdgpu-no-").replace(", !amdgpu.", ", !was.amdgpu.");
-    for name in names.filter_map(|line| line.split_once("@wavediff.")?.1.split('(').next()) {
-        let intrinsic = format!("@llvm.amdgcn.{name}(");
-        let kept = text.lines().filter(|line| !(line.starts_with("declare") && line.contains(&intrinsic)));
-        text = kept.collect::<Vec<_>>().join("\n").replace(&intrinsic, &format!("@wavediff.{name}("));
-    }
-    let mut module = wavediff_ir::read(&(text + LOWERED)).ok()?;
-    for function in module.functions.values_mut().filter(|_| !keeps_flags) {
-        for value in function.insts().map(|(_, value)| value).collect::<Vec<_>>() {
-            function[value].flags = Flags::empty();
-        }
-    }
-    Some(module)
-}
-
 /// Code without the lines that say nothing about what it does.
-pub(super) fn essence(code: &str) -> String {
+pub fn essence(code: &str) -> String {
     const NOISE: [&str; 7] = ["; ", "source_filename", "target ", "attributes ", "declare ", "!", "# End"];
     let lines = code.lines().filter(|line| !line.is_empty() && !NOISE.iter().any(|noise| line.starts_with(noise)));
     lines.flat_map(|line| [line, "\n"]).collect()
@@ -158,9 +137,11 @@ mod tests {
             return eprintln!("skipped: llc-22 is not installed");
         };
         let options = Options::from_words(["--llc-arg=-enable-new-pm"]).unwrap();
-        let specimen = Specimen::read("define i32 @k(i32 %x) {\n ret i32 %x\n}".into(), "k", &options).unwrap();
+        let module = wavediff_ir::read("define i32 @k(i32 %x) {\n ret i32 %x\n}").unwrap();
+        let roots = [module.function_named("k").unwrap()];
+        let job = Job::new(crate::Source::generated(&module), &roots, &options).unwrap();
         for may_die in [false, true] {
-            let transcript = Transcript::record(&specimen, &llc, may_die).unwrap();
+            let transcript = Transcript::record(&job, &llc, may_die).unwrap();
             let facts = |id: &str| {
                 let stage = transcript.stages.iter().find(|stage| stage.id == id).unwrap();
                 (stage.number.is_some(), stage.is_machine_code, stage.code.contains("define i32 @k"))

@@ -37,6 +37,11 @@ define void @wavediff.unreachable() {
   unreachable
 }
 
+; No lane is a helper.
+define i1 @wavediff.ps.live() {
+  ret i1 true
+}
+
 ; A product and a sum, each rounded, with denormals flushed to zero.
 define float @wavediff.fmad.ftz.f32(float %a, float %b, float %c) {
   %x = call float @wavediff.flush(float %a)

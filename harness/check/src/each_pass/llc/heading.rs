@@ -26,16 +26,23 @@ pub(super) struct Heading<'a> {
     pub(super) is_new: bool,
     /// The pass's class if so, and otherwise its id.
     name: &'a str,
+    /// What it ran on, if the line says.
+    pub(super) function: Option<&'a str>,
 }
 
 impl<'a> Heading<'a> {
     pub(super) fn read(line: &'a str) -> Option<Self> {
         let rest = line.trim_start_matches(['#', ';', ' ']).strip_prefix("*** IR Dump ")?;
         let (time, title) = rest.split(" ***").next()?.split_once(' ')?;
+        // `-print-changed` names the function under the old pass manager too.
+        let title = title.trim_end_matches(" omitted because no change");
+        let function = title.split_once(") on ").or(title.split_once(" on ")).map(|it| it.1);
+        let title = title.find(") on ").map_or(title, |end| &title[..=end]);
         let class = title.split_once(" on ").and_then(|(pass, _)| pass.split('<').next());
         let class = class.filter(|class| !class.contains(' '));
+        let title = if title.ends_with(')') { title } else { title.split(" on ").next()? };
         let name = class.unwrap_or(title.rsplit_once('(').map_or(title, |(_, id)| id.trim_end_matches(')')));
-        Some(Self { is_before: time == "Before", is_new: class.is_some(), name })
+        Some(Self { is_before: time == "Before", is_new: class.is_some(), name, function })
     }
 
     /// Whether it only asks for an analysis or drops one.
@@ -78,6 +85,7 @@ mod tests {
         for (title, bisected, id) in [
             ("SI Peephole SDWA (si-peephole-sdwa) ***:", None, "si-peephole-sdwa"),
             ("Some work on loops (loop-work) ***", None, "loop-work"),
+            ("Some work on loops (loop-work) on k omitted because no change ***", None, "loop-work"),
             ("SIPeepholeSDWAPass on k ***", None, "si-peephole-sdwa"),
             ("SIInsertWaitcntsPass on f(int) ***", None, "si-insert-waitcnts"),
             ("MachineSinkingPass on k ***", Some("machine-sink on k"), "machine-sink"),
