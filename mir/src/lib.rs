@@ -12,9 +12,11 @@ mod op;
 mod program;
 mod run;
 mod staging;
+mod survey;
 mod syntax;
 mod varying;
 mod whole_wave;
 
-pub use program::{Program, Setting};
+pub use program::{Program, Setting, result_at};
+pub use survey::Survey;
 pub use syntax::{Function, ReadError};

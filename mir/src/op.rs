@@ -210,7 +210,9 @@ pub(crate) enum Op {
         address: Place,
         live: Vec<Reg>,
     },
-    /// The end of a shader that gives results.
+    /// Stores the active lanes of some registers where [`result_at`](crate::result_at) finds them.
+    Show(Vec<Place>),
+    /// The end of a kernel or a shader.
     End,
     Trap,
     Unknown(Unknown),

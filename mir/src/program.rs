@@ -20,8 +20,19 @@ pub struct Setting {
     pub has_frames: bool,
     /// Whether `scratch_*` instructions were asked for, on a chip where they are a choice.
     pub flat_scratch: bool,
+    /// Whether the registers that the function's end uses are stored to memory, as [`result_at`] describes.
+    pub shows_results: bool,
     /// The most steps that a wave may take.
     pub steps: u64,
+}
+
+/// Where results are shown: 256 bytes for each dword, and 256 dwords for each register.
+pub(crate) const RESULTS: u64 = GUEST_DATA + 0x1000_0000;
+
+/// If a result is shown at an address: which of the registers that the end uses, which dword of it, and which lane.
+pub fn result_at(address: u64) -> Option<[u64; 3]> {
+    let offset = address.checked_sub(RESULTS).filter(|&it| it < 1 << 28)?;
+    Some([offset >> 16, offset >> 8 & 0xff, offset >> 2 & 0x3f])
 }
 
 /// Machine functions that are ready to run.

@@ -22,6 +22,8 @@ mod known_answers;
 mod limits;
 mod lint;
 mod litmus;
+#[cfg(unix)]
+mod machine_ir;
 mod middle_end;
 mod new_llc;
 mod order;

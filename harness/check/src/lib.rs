@@ -27,6 +27,8 @@ pub mod execute;
 #[doc(hidden)]
 pub mod invent;
 #[doc(hidden)]
+pub mod machine_file;
+#[doc(hidden)]
 pub mod options;
 #[doc(hidden)]
 pub mod overwrite;

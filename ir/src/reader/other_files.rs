@@ -41,7 +41,7 @@ const WRAPPERS: &[Sign] = &[
     (&["```", "~~~"], "this is a Markdown fence; remove it and the prose around it, and keep only the IR"),
     (
         &["--- |", "tracksRegLiveness:", "machineFunctionInfo:", "body: ", "# Machine code for function"],
-        "this is MIR, not LLVM IR; give the .ll file from before instruction selection",
+        "this is MIR, not LLVM IR; give the .ll file from before instruction selection, or `check` it as a .mir file",
     ),
     (&["*** IR Dump"], "this is the heading of a pass's dump; remove it, and keep the IR of one dump"),
 ];

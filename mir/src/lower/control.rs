@@ -184,6 +184,12 @@ impl<'a> Lowering<'a, '_> {
 
     /// Lowers an instruction that changes the flow of control, and tells whether it is one.
     pub(super) fn control(&mut self, it: &'a Instruction) -> Lowered<bool> {
+        const ENDS: [&str; 4] = ["SI_RETURN", "S_SETPC_B64_return", "SI_RETURN_TO_EPILOG", "S_ENDPGM"];
+        if self.linker.setting.shows_results && ENDS.contains(&&*it.opcode) {
+            let used = it.registers().skip(usize::from(it.opcode == "S_SETPC_B64_return"));
+            let results = used.filter(|it| !it.is_def && it.name != "$mode").map(|it| self.register(it));
+            results.collect::<Lowered<_>>().map(|results| self.push(Op::Show(results)))?;
+        }
         let exec = self.exec();
         match &*it.opcode {
             "SI_IF" => {

@@ -39,7 +39,8 @@ impl<'a> Stack<'a> {
                 None => (end, frame.align) = (start + bytes, frame.align.max(object.align)),
             }
         }
-        frame.local_bytes = end as u32;
+        // A stack pointer of 0 would be the same in either unit, and so would hide a mistake between them.
+        frame.local_bytes = end.max(4) as u32;
         let is_private = |it: &&Instruction| it.opcode.starts_with("BUFFER_") && it.memory.contains("addrspace 5");
         let resource = |it: &'a Instruction| {
             let mut physical = it.registers().filter(|it| !it.is_implicit && it.name.starts_with("$sgpr"));

@@ -16,6 +16,7 @@ use wavediff_isa::{File, Modifiers, Opcode, Reg, Target, WaveSize};
 
 use self::control::Edges;
 use self::frame::Stack;
+pub(crate) use self::registers::is_vector;
 use crate::op::{Body, Draft, Line, Op, Place, Storage, Unknown, Value, Virtuals};
 use crate::program::Linker;
 use crate::syntax::{Function, Instruction, Operand};

@@ -49,6 +49,12 @@ pub(super) fn class(name: &str, mask_bits: u32) -> Option<(Storage, u32)> {
     }
 }
 
+/// Whether a register has a dword for each lane.
+pub(crate) fn is_vector(register: &Register) -> bool {
+    let is_physical = ["$vgpr", "$agpr"].iter().any(|file| register.name.starts_with(file));
+    is_physical || matches!(class(&register.class, 0), Some((Storage::Vector, _)))
+}
+
 /// The part of a register that an index such as `sub2_sub3` or `hi16` names.
 pub(super) fn part(whole: Place, index: &str) -> Lowered<Place> {
     let (dwords, half) = without_half(index);

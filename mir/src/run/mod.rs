@@ -7,7 +7,7 @@ mod registers;
 
 use std::sync::Arc;
 
-use wavediff_emulator::hosted::{self, Core, Halt, Pause};
+use wavediff_emulator::hosted::{self, Core, Halt, Pause, Space};
 use wavediff_emulator::{LANES, Lanes};
 use wavediff_isa::{Branch, Features, LaneMask, Reg};
 
@@ -15,6 +15,7 @@ use self::calls::Activation;
 use self::registers::Registers;
 use crate::Program;
 use crate::op::{Element, Line, Op, Place};
+use crate::program::RESULTS;
 
 /// How far past its register an index may reach, and still name one that the hardware has.
 const INDEX_REACH: i64 = 256;
@@ -149,6 +150,20 @@ impl Registers<'_, '_, '_> {
             }
             &Op::Clobber(place) => self.clobber(place),
             Op::Generic(generic) => self.evaluate(generic, lanes)?,
+            Op::Show(results) => {
+                for (number, &place) in (0..).zip(results) {
+                    for (dword, lane) in (0..place.dwords).flat_map(|dword| lanes.lanes().map(move |it| (dword, it))) {
+                        let bytes = self.word(place.into(), dword, lane).to_le_bytes();
+                        let address = RESULTS + (number << 16 | u64::from(dword) << 8 | (lane as u64) << 2);
+                        self.core.store(
+                            Space::Global,
+                            lane,
+                            address,
+                            &bytes[..if place.half.is_some() { 2 } else { 4 }],
+                        )?;
+                    }
+                }
+            }
             Op::End => return Ok(Some(Pause::Done)),
             Op::Trap => return Err(Halt::trap()),
             Op::Unknown(what) => return Err(Halt::unsupported(what.clone())),

@@ -1,6 +1,7 @@
 //! `wavediff check`.
 
 mod inputs;
+mod machine_file;
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -23,6 +24,8 @@ Examples:
   wavediff check kernel.ll
   wavediff check bug.ll --llc build/bin/llc --mcpu gfx942 --llc-arg -global-isel
   wavediff check bug.ll --llc llc-22 --against llc-19
+  wavediff check bug.ll --llc llc-22 --each-pass
+  wavediff check fold.mir --llc llc-22 --llc-arg=-run-pass=si-fold-operands
   wavediff check bug.ll --opt opt-22 --llc llc-22 -O3
   wavediff check tests/ --run-lines --llc new/bin/llc --baseline old/bin/llc
   wavediff check gemm.ll --function gemm --grid 64,64 --block 16,16 --arg n=64 --arg a=f32:1,-2.5
@@ -33,7 +36,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// LLVM IR files, folders of .ll files, Triton's cache or a part of it, or - for standard input
+    /// LLVM IR files, .mir files, folders of .ll files, Triton's cache or a part of it, or - for standard input
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
     /// Print one JSON object a line for each function
@@ -168,6 +171,7 @@ impl Session<'_> {
         let chosen = Builder { compiler: self.compiler.compiler(), choice: &self.arguments.compiler };
         match input {
             Input::Unreadable(why) => bail!("{why}"),
+            Input::Ir(path) if path.extension().is_some_and(|it| it == "mir") => self.check_machine_file(path, chosen),
             Input::Ir(path) => self.check_file(path, chosen),
             Input::Triton(entry) => {
                 entry.require_files(chosen.choice.is_builtin())?;

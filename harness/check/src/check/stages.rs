@@ -8,18 +8,24 @@ use wavediff_ir::{FunctionId, Module};
 use super::contraction::{Contraction, Explanation};
 use super::trial::Trial;
 use super::{Doubts, Request};
+use crate::compare::Judgement;
 use crate::each_pass::llc::{Onset, Position, Reading, Stages};
 use crate::execute::Entry;
 use crate::search::{DefinedInput, Search};
 use crate::{Build, Failure, Job, Llc, Options, Report, Symptom, Verdict};
+
+/// A wrong bit that comes from garbage is right by chance every other time.
+const GARBAGE_KINDS: u64 = 8;
+/// The last release on whose machine IR the runner has been proved.
+const LAST_PROVED_RELEASE: u32 = 22;
 
 /// Judges builds that differ only in their code.
 pub(crate) struct Examiner<'a> {
     pub(crate) module: &'a Module,
     pub(crate) cases: &'a [DefinedInput],
     pub(crate) settings: wavediff_interpreter::Options,
-    /// Whether code that runs out of steps is wrong.
-    pub(crate) is_endless: bool,
+    /// How the finished code is wrong, if it is.
+    pub(crate) known_fault: Option<Symptom>,
     function: FunctionId,
     options: &'a Options,
     contraction: Option<Contraction<'a>>,
@@ -41,7 +47,7 @@ impl<'a> Examiner<'a> {
             module,
             cases,
             settings,
-            is_endless: false,
+            known_fault: None,
             function,
             options,
             contraction,
@@ -54,12 +60,12 @@ impl<'a> Examiner<'a> {
             Ok(entry) => entry,
             Err(failure) => return Reading::Unknown(failure.reason),
         };
-        let mut reading = Reading::Right;
+        let (mut reading, is_endless) = (Reading::Right, self.known_fault == Some(Symptom::Broken(Rule::EndlessLoop)));
         for case in self.cases {
             match self.complaint(&entry, case) {
                 Ok(None) => {}
                 Ok(Some(what)) => return Reading::Wrong(what),
-                Err(failure) if self.is_endless && failure.reason == End::StepLimit.to_string() => {
+                Err(failure) if is_endless && failure.reason == End::StepLimit.to_string() => {
                     return Reading::Wrong("it does not end".into());
                 }
                 Err(failure) if reading == Reading::Right => {
@@ -74,7 +80,14 @@ impl<'a> Examiner<'a> {
     /// What is wrong with the code on one input, if anything.
     fn complaint(&self, entry: &Entry<'_>, case: &DefinedInput) -> Result<Option<String>, Failure> {
         let emulator = &mut *self.emulator.borrow_mut();
-        let mut judge = |case: &DefinedInput| Ok(Trial::new(emulator, entry, case, self.options).judge_in_order()?.1);
+        let garbage_kinds = if self.known_fault.is_some() { GARBAGE_KINDS } else { 1 };
+        let mut judge = |case: &DefinedInput| {
+            let mut run = |kind| Trial::new(emulator, entry, case, self.options).with_garbage(kind).judge_in_order();
+            let mut judgements = (0..garbage_kinds).map(|kind| run(kind).map(|it| it.1));
+            let first = judgements.next().expect("there is some garbage")?;
+            let is_open = first.agrees();
+            judgements.take_while(|_| is_open).find(|it| !it.as_ref().is_ok_and(Judgement::agrees)).unwrap_or(Ok(first))
+        };
         let mut judgement = judge(case)?;
         if judgement.agrees() {
             return Ok(None);
@@ -140,7 +153,7 @@ pub(super) fn judge_stages(
                 return verdict.map_err(|failure| name_pass(&stages, failure, report));
             }
             (Ok(stages), None) => {
-                if let Some((pass, reason)) = hidden_fault(&stages, report) {
+                if let Some((pass, reason)) = hidden_fault(&stages, llc.version() <= LAST_PROVED_RELEASE, report) {
                     let symptom = Symptom::WrongStage(pass);
                     report.doubts = Doubts::among(meaning, function, &cases, &symptom);
                     return Err(Failure::showing(symptom, reason));
@@ -184,7 +197,7 @@ fn name_pass(stages: &Stages<'_>, failure: Failure, report: &mut Report) -> Fail
 }
 
 /// A pass that turns right code into wrong although the finished code is right, with the reason to give.
-fn hidden_fault(stages: &Stages<'_>, report: &mut Report) -> Option<(String, String)> {
+fn hidden_fault(stages: &Stages<'_>, is_proved: bool, report: &mut Report) -> Option<(String, String)> {
     let passes: Vec<Position> = stages.ir_passes().chain(stages.machine_passes()).collect();
     let readings: Vec<Reading> = passes.iter().map(|&it| stages.read(it)).collect();
     if !matches!(passes[0], Position::Ir(_)) {
@@ -197,7 +210,7 @@ fn hidden_fault(stages: &Stages<'_>, report: &mut Report) -> Option<(String, Str
         let is_enclosed = start > 0 && [start - 1, end].iter().all(|&it| readings.get(it) == Some(&Reading::Right));
         match &run[0] {
             Reading::Right => {}
-            Reading::Wrong(reason) if is_enclosed => {
+            Reading::Wrong(reason) if is_enclosed && is_proved => {
                 let (pass, mender) = (stages.id(own[0]), stages.id(passes[end]));
                 found = found.or(Some((pass.to_owned(), format!("pass {pass}: {reason}; {mender} hides that again"))));
             }

@@ -31,6 +31,8 @@ pub(super) struct Trial<'a> {
     /// Whether waves may race, and whether the judgement is that of the races reversed.
     has_raced: bool,
     reverses_races: bool,
+    /// Which garbage the machine starts with. 0 is that of the input.
+    garbage: u64,
 }
 
 impl<'a> Trial<'a> {
@@ -40,12 +42,16 @@ impl<'a> Trial<'a> {
         case: &'a DefinedInput,
         options: &'a Options,
     ) -> Self {
-        Self { emulator, entry, case, options, has_raced: false, reverses_races: false }
+        Self { emulator, entry, case, options, has_raced: false, reverses_races: false, garbage: 0 }
     }
 
     /// A trial whose races fall the other way, after one on the same input that has found them.
     pub(super) fn reversing(self, reverses_races: bool) -> Self {
         Self { reverses_races, ..self }
+    }
+
+    pub(super) fn with_garbage(self, garbage: u64) -> Self {
+        Self { garbage, ..self }
     }
 
     fn seed(&self) -> u64 {
@@ -69,7 +75,8 @@ impl<'a> Trial<'a> {
     }
 
     fn usual(&self) -> Variation {
-        Variation { reverses_races: self.reverses_races, ..Variation::seeded(self.seed()) }
+        let garbage = Garbage::seeded(self.seed() ^ self.garbage.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        Variation { garbage, reverses_races: self.reverses_races, ..Variation::seeded(self.seed()) }
     }
 
     /// The instructions run, and the judgement. Where waves race, the code must be right either way round.

@@ -108,6 +108,12 @@ impl Llc {
         run_within(&mut command, &text, limits).ok()
     }
 
+    /// Runs it with these arguments alone.
+    pub(crate) fn run_with(&self, arguments: &[String], input: &str) -> io::Result<Finished> {
+        let limits = Limits { time: self.time_limit, message_bytes: TRANSCRIPT_BYTES };
+        run_within(Command::new(&self.path).args(arguments), input, limits)
+    }
+
     fn run(&self, command: &mut Command, input: &str) -> io::Result<Finished> {
         run_within(command, input, Limits::new(self.time_limit))
     }

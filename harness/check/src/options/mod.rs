@@ -23,7 +23,7 @@ pub use float_flags::is_float_flag;
 pub(crate) use float_flags::with_fusion;
 pub(crate) use number::ItemType;
 pub(crate) use random::{Law, Random, decode, encode};
-pub use run_line::run_lines;
+pub use run_line::{machine_run_lines, run_lines};
 pub use schedule::Schedule;
 pub use value::{Argument, BufferLength, Extent, Key, Value};
 

@@ -36,11 +36,22 @@ pub(super) fn is_code_generation_flag(flag: &str) -> bool {
 
 /// The distinct chips, levels and flags with which a test runs llc for `amdgcn`, in order.
 pub fn run_lines(text: &str) -> Vec<Options> {
-    let parts = text.lines().filter_map(|line| line.trim_start_matches([';', ' ', '\t']).strip_prefix("RUN:"));
+    distinct_options(text, ';', &[])
+}
+
+/// The same for a `.mir` file. The flags also have the triple, and the passes at which llc starts and stops.
+pub fn machine_run_lines(text: &str) -> Vec<Options> {
+    const NAMES: [&str; 6] = ["mtriple", "run-pass", "start-before", "start-after", "stop-before", "stop-after"];
+    distinct_options(text, '#', &NAMES)
+}
+
+/// `kept` names the further flags that are taken.
+fn distinct_options(text: &str, comment: char, kept: &[&str]) -> Vec<Options> {
+    let parts = text.lines().filter_map(|line| line.trim_start_matches([comment, ' ', '\t']).strip_prefix("RUN:"));
     let script: String =
         parts.flat_map(|part| part.trim_end().strip_suffix('\\').map_or([part, "\n"], |start| [start, " "])).collect();
     let mut found = Vec::new();
-    for options in script.split(['\n', '|']).filter_map(llc_options) {
+    for options in script.split(['\n', '|']).filter_map(|command| llc_options(command, kept)) {
         if !found.contains(&options) {
             found.push(options);
         }
@@ -48,13 +59,19 @@ pub fn run_lines(text: &str) -> Vec<Options> {
     found
 }
 
-fn llc_options(command: &str) -> Option<Options> {
+fn llc_options(command: &str, kept: &[&str]) -> Option<Options> {
     let mut words = shlex::split(command)?.into_iter();
     words.next().filter(|program| program == "llc")?;
     let (mut options, mut triple) = (Options::default(), None);
     while let Some(word) = words.next() {
         let flag = word.trim_start_matches('-');
         let (name, value) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value.to_owned())));
+        let value = if kept.contains(&name) { value.or_else(|| words.next()) } else { value };
+        if let Some(value) = value.as_ref().filter(|_| kept.contains(&name)) {
+            // The passes that draw graphs write files.
+            let is_plain = value.chars().all(|c| c.is_ascii_alphanumeric() || "-_,.".contains(c));
+            options.llc_args.push((is_plain && !value.contains("dot-")).then(|| format!("-{name}={value}"))?);
+        }
         match name {
             "mcpu" => options.mcpu = value.or_else(|| words.next()),
             "mtriple" | "march" => {

@@ -13,7 +13,7 @@ use super::transcript::{MACHINE_CODE, essence, numbering, with_flags};
 use crate::{Build, Job, Llc};
 
 /// The first release whose machine IR is understood.
-const FIRST_RELEASE: u32 = 19;
+pub(crate) const FIRST_RELEASE: u32 = 19;
 
 /// One function after one pass.
 struct Listing {
@@ -89,6 +89,7 @@ impl Listings {
             is_entry_point: root.convention == CallingConvention::Kernel || root.convention.is_shader(),
             has_frames: stage.has_frames,
             flat_scratch: self.build.abi.flat_scratch,
+            shows_results: false,
             steps,
         };
         let mut build = self.build.clone();
@@ -145,4 +146,15 @@ fn stages(mut functions: Vec<Vec<Run>>) -> Result<Vec<MachineStage>, String> {
         }
     }
     Ok(stages)
+}
+
+/// Every function in some messages of llc's, in order, with its name.
+pub(crate) fn listings(messages: &str) -> Vec<(String, String)> {
+    let starts = messages.match_indices(MACHINE_CODE).map(|(at, _)| &messages[at..]);
+    let listing = |rest: &str| {
+        let name = rest[MACHINE_CODE.len()..].lines().next()?.rsplit_once(':')?.0;
+        let last = rest.find("\n# End machine code")? + 1;
+        Some((name.to_owned(), rest[..last].to_owned() + rest[last..].lines().next()?))
+    };
+    starts.filter_map(listing).collect()
 }

@@ -12,6 +12,7 @@ use wavediff_ir::{FunctionId, Module};
 
 pub use self::lowered::read_lowered;
 use self::machine::Listings;
+pub(crate) use self::machine::{FIRST_RELEASE, listings};
 use self::transcript::{Dump, Transcript, essence, with_flags};
 use super::refinement::{Refinement, StageRunner};
 use crate::check::Examiner;
@@ -84,9 +85,10 @@ impl<'a> Stages<'a> {
         Ok(Self { llc, job, examiner, machine, ir: OnceCell::new() })
     }
 
-    /// Takes a stage that runs out of steps to be wrong, since the finished code is known never to end.
+    /// Says how the finished code is wrong. A stage must then be right under many kinds of garbage, and is wrong if it
+    /// runs out of steps where that code never ends.
     pub fn expect(&mut self, symptom: &Symptom) {
-        self.examiner.is_endless = *symptom == Symptom::Broken(wavediff_emulator::Rule::EndlessLoop);
+        self.examiner.known_fault = Some(symptom.clone());
     }
 
     fn function(&self) -> FunctionId {
@@ -101,6 +103,12 @@ impl<'a> Stages<'a> {
             let options = with_flags(self.job.options, &flags);
             let messages = self.llc.messages(&Job { options: &options, ..self.job }).unwrap_or_default();
             let mut dumps = Transcript::parse(&messages).stages;
+            // The structurizer prints only its regions. Its work first shows after a pass that does no more than add marks.
+            for index in 1..dumps.len() {
+                if dumps[index].id == "amdgpu-annotate-uniform" && dumps[index - 1].id == "structurizecfg" {
+                    dumps[index - 1].code = dumps[index].code.clone();
+                }
+            }
             dumps.retain(|it| !it.is_machine_code && it.code.contains("\ndefine "));
             dumps.dedup_by(|later, earlier| later.code == earlier.code);
             dumps
