@@ -1,7 +1,7 @@
 //! The pseudo-instructions that move and compute values.
 
 use wavediff_isa::Opcode::{self, *};
-use wavediff_isa::{Features, Reg};
+use wavediff_isa::Reg;
 
 use super::registers::part;
 use super::symbols::PC;
@@ -192,6 +192,9 @@ impl<'a> Lowering<'a, '_> {
                 let ([to], [from]) = (self.results(it)?, uses(it)?);
                 self.copy_operand(to, from)?;
             }
+            name if name.starts_with("WAVE_REDUCE_") => {
+                self.reduce(it, name.split('_').nth(2).unwrap_or_default(), uses::<2>(it)?[0])?;
+            }
             "V_CNDMASK_B64_PSEUDO" => {
                 let ([to], [a, b, mask]) = (self.results(it)?, uses(it)?);
                 let (a, b, mask) = (self.value(a)?, self.value(b)?, self.mask(mask)?);
@@ -301,7 +304,10 @@ impl<'a> Lowering<'a, '_> {
                 let (defs, srcs) = (self.results::<1>(it)?, self.values(&[inactive, active, before])?);
                 self.emit(VCndmaskB32, &defs, &srcs);
             }
-            ("V_MOV_B64_DPP_PSEUDO", _) if self.target.has_feature(Features::DPP) => self.wide_dpp_move(it)?,
+            ("V_MOV_B64_DPP_PSEUDO", &[old, source, control, rows, banks, bound]) => {
+                let ([to], old, source) = (self.results(it)?, self.value(old)?, self.value(source)?);
+                self.dpp_move(to, [old, source], &[control, rows, banks, bound])?;
+            }
             _ => return Ok(false),
         }
         Ok(true)

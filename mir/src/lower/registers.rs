@@ -27,7 +27,7 @@ impl<'a> Lowering<'a, '_> {
         }
         let mask_bits = self.target.wave_size.lanes();
         let (storage, bits) =
-            class(&register.class, mask_bits).or_else(|| self.generic.storage(register, mask_bits))?;
+            self.generic.storage(register, mask_bits).or_else(|| class(&register.class, mask_bits))?;
         let place = self.virtuals.add(storage, u8::try_from(bits.div_ceil(32)).ok().filter(|&it| it > 0)?);
         Some(Place { half: (bits == 16 && register.class.contains("16")).then_some(Half::Low), ..place })
     }

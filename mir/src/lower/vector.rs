@@ -3,9 +3,9 @@
 use wavediff_isa::{Dpp, DppControl, Encoding, Flags, Format, Kind, Modifiers, Omod, Opcode, Select, Type, Unused};
 
 use super::names::Name;
-use super::{FORM, Lowered, Lowering, immediate, immediates, uses};
-use crate::op::{Draft, Op, Storage};
-use crate::syntax::{Instruction, Operand};
+use super::{FORM, Lowered, Lowering, immediate, immediates};
+use crate::op::{Draft, Op, Place, Storage, Value};
+use crate::syntax::Operand;
 
 /// The bits of a source's modifiers. Several have two meanings.
 const NEG: i64 = 1;
@@ -75,6 +75,7 @@ impl<'a> Lowering<'a, '_> {
         let count = if is_long { op.srcs().len() } else { plain_sources(op) };
         let modified = match plain_sources(op) {
             _ if matches!(op.kind(), Kind::Matrix(_)) => 0,
+            _ if matches!(op.kind(), Kind::Wmma(shape) if shape.sparse) => 2,
             // An immediate after a lone integer is its `clamp`, and one before it its modifiers.
             1 if draft.encoding.is_long() && !op.srcs()[0].is_float() => usize::from(name.has("t16")),
             plain if uses.len() >= count + plain => plain,
@@ -100,15 +101,13 @@ impl<'a> Lowering<'a, '_> {
         }
     }
 
-    /// `V_MOV_B64_DPP_PSEUDO`.
-    pub(super) fn wide_dpp_move(&mut self, it: &'a Instruction) -> Lowered {
-        let ([to], operands) = (self.results(it)?, uses::<6>(it)?);
+    /// A move of any width under DPP.
+    pub(super) fn dpp_move(&mut self, to: Place, [old, source]: [Value; 2], controls: &[&Operand; 4]) -> Lowered {
         let mut draft = Draft { encoding: Encoding::Dpp, ..self.draft(Opcode::VMovB32, &[])? };
-        take_dpp(&mut draft.mods, false, &operands)?;
-        let (old, source, result) =
-            (self.value(operands[0])?, self.value(operands[1])?, self.virtuals.add(Storage::Vector, 2));
+        take_dpp(&mut draft.mods, false, controls)?;
+        let result = self.virtuals.add(Storage::Vector, to.dwords);
         self.copy(result, old);
-        for dword in 0..2 {
+        for dword in 0..to.dwords {
             let (defs, srcs) = ([result.part(dword, 1).ok_or(FORM)?], [source.part(dword, 1).ok_or(FORM)?]);
             self.push(Op::Draft(Draft { defs: defs[..].into(), srcs: srcs[..].into(), ..draft.clone() }.into()));
         }

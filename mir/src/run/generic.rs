@@ -10,6 +10,8 @@ use crate::lower::generic::arithmetic::{Formula, Inputs, ones};
 use crate::lower::generic::{Generic, Operation, Ty, Typed};
 use crate::op::Storage;
 
+const MAX_FILL_BYTES: u128 = 1 << 16;
+
 /// A value of any width. It reads as zeros past its end.
 #[derive(Clone, Default)]
 struct Bits(SmallVec<[u32; 8]>);
@@ -166,6 +168,29 @@ impl Registers<'_, '_, '_> {
                 result = self.load(space, lane, address, own.bits)?;
                 let new = self.apply(formula, [&result, source(1), source(2)].map(|it| it.get(0, 128)), [own.bits; 3]);
                 self.store(space, lane, address, &new, own.bits)?;
+            }
+            Operation::Fill(to, from) => {
+                let length = source(2).get(0, 64);
+                if length > MAX_FILL_BYTES {
+                    return Err(Halt::unsupported("time for so long a copy"));
+                }
+                let mut bytes = vec![source(1).word(0) as u8; length as usize];
+                for (offset, byte) in (0..).zip(bytes.chunks_mut(1)) {
+                    let at = (source(1).get(0, 64) as u64).wrapping_add(offset);
+                    from.map_or(Ok(()), |from| self.core.load(from, lane, at, byte))?;
+                }
+                for (offset, byte) in (0..).zip(bytes.chunks(1)) {
+                    self.core.store(to, lane, address.wrapping_add(offset), byte)?;
+                }
+            }
+            Operation::Reduce { formula, starts_from_zero } => {
+                let mut sum = starts_from_zero.then_some(0);
+                for lane in self.core.exec().lanes() {
+                    let value = self.bits(&generic.srcs[0], lane).get(0, own.bits);
+                    let combine = |sum| self.apply(formula, [sum, value, 0], [own.bits; 3]).get(0, own.bits);
+                    sum = Some(sum.map_or(value, combine));
+                }
+                result = Bits::of(sum.unwrap_or(0));
             }
             Operation::WorkItemId(axis) => result = Bits::of(self.shared.ids[axis][lane].into()),
             Operation::GroupId(axis) => result = Bits::of(self.core.group()[axis].into()),

@@ -33,6 +33,7 @@ pub struct StageRunner<'a> {
     has_narrow_atomics: bool,
     /// Whether a variable that another object defines has a new number, and so other invented contents.
     has_moved_externals: bool,
+    excuses_poison: bool,
 }
 
 impl<'a> StageRunner<'a> {
@@ -65,7 +66,14 @@ impl<'a> StageRunner<'a> {
             interpreter: Interpreter::new(module),
             settings,
             has_narrow_atomics,
+            excuses_poison: false,
         }
+    }
+
+    /// Leaves a result open that only turns to poison. llc's late passes pack elements into words, and count on the
+    /// target to keep the poison of one from the others.
+    pub fn excusing_poison(self, excuses_poison: bool) -> Self {
+        Self { excuses_poison, ..self }
     }
 
     pub fn judge(&mut self, case: &DefinedInput, observer: Option<&mut dyn Observer>) -> Refinement {
@@ -111,11 +119,14 @@ impl<'a> StageRunner<'a> {
         let result = compare(module, &module.functions[entry], &case.input, &before, &after);
         match result {
             Ok(compared_bytes) => Refinement::Holds { compared_bytes },
+            Err(Departure { what, is_poison: true }) if self.excuses_poison => {
+                Refinement::Unknown(format!("{what}, which the target may not show"))
+            }
             // A stage may reorder the sides of a branch, and merge the atomics of a wave.
-            Err(what) if before.outcome.concurrency.order_matters => {
+            Err(Departure { what, .. }) if before.outcome.concurrency.order_matters => {
                 Refinement::Unknown(format!("{what}, which another order of the atomics may explain"))
             }
-            Err(what) => Refinement::Fails(what),
+            Err(Departure { what, .. }) => Refinement::Fails(what),
         }
     }
 }
@@ -126,26 +137,32 @@ fn is_kept(source: &Module, after: &Module, id: GlobalId) -> bool {
     old == new
 }
 
-/// The number of bytes compared, or a description of the first that is wrong.
+/// The first byte that is wrong.
+struct Departure {
+    what: String,
+    is_poison: bool,
+}
+
+/// The number of bytes compared.
 fn compare(
     module: &Module,
     entry: &Function,
     input: &Input,
     before: &Reference,
     after: &Reference,
-) -> Result<u64, String> {
+) -> Result<u64, Departure> {
     let judge = |spot: ResultLocation, address: u64, before: &Expected, after: &Expected| {
         let comparison = before.compare_refinement(after);
         let Some(at) = comparison.difference else { return Ok(comparison.compared_bytes) };
         let ResultByte { name, offset, lane, .. } = ResultByte::new(module, entry, input, spot, address + at as u64);
         let lane = lane.map_or(String::new(), |lane| format!(" in lane {lane}"));
         if after.undefined[at] == 0 && after.bytes[at] == before.bytes[at] {
-            return Err(format!(
-                "the value at byte {offset} of {name}{lane} becomes one that the source does not allow"
-            ));
+            let what = format!("the value at byte {offset} of {name}{lane} becomes one that the source does not allow");
+            return Err(Departure { what, is_poison: false });
         }
         let new = if after.undefined[at] == 0 { format!("{:#04x}", after.bytes[at]) } else { "poison or undef".into() };
-        Err(format!("byte {offset} of {name}{lane} was {:#04x} and becomes {new}", before.bytes[at]))
+        let what = format!("byte {offset} of {name}{lane} was {:#04x} and becomes {new}", before.bytes[at]);
+        Err(Departure { what, is_poison: after.undefined[at] != 0 })
     };
     let mut compared = 0;
     for run in &before.written {

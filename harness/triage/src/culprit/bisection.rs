@@ -47,7 +47,7 @@ type Reading = Option<Result<(), String>>;
 fn interpret(specimen: &Specimen, transcript: &Transcript, case: Option<&DefinedInput>) -> Vec<Reading> {
     let mut known = rustc_hash::FxHashMap::default();
     let stages = transcript.stages.iter().take_while(|stage| !stage.is_machine_code);
-    let read = |code: &str| judge(specimen, &read_lowered(code, false).ok()?, case?);
+    let read = |code: &str| judge(specimen, &read_lowered(code, false).ok()?, case?, false);
     stages.map(|stage| known.entry(&stage.code).or_insert_with(|| read(&stage.code)).clone()).collect()
 }
 
@@ -85,7 +85,7 @@ impl<'a> PassSearch<'a> {
             if self.keeper(specimen, &transcript).is_some_and(|keeper| keeper > index) {
                 break;
             }
-            let with_flags = |code: &str| judge(specimen, &read_lowered(code, true).ok()?, case?);
+            let with_flags = |code: &str| judge(specimen, &read_lowered(code, true).ok()?, case?, true);
             if readings.get(index) != Some(&Some(Ok(()))) {
                 return Some(suspect(&transcript, index));
             }
@@ -256,11 +256,14 @@ fn suspect(transcript: &Transcript, index: usize) -> Suspect {
 }
 
 /// Whether a module's results refine the specimen's. llc's late passes rely on the target, and it does not say which.
-fn judge(specimen: &Specimen, module: &Module, case: &DefinedInput) -> Reading {
+fn judge(specimen: &Specimen, module: &Module, case: &DefinedInput, has_flags: bool) -> Reading {
     let mut stage = Stage::new("", module);
     stage.is_lowered = true;
     let settings = specimen.options.interpreter_options();
-    match StageRunner::new(&specimen.module, specimen.function, stage, settings).judge(case, None) {
+    match StageRunner::new(&specimen.module, specimen.function, stage, settings)
+        .excusing_poison(!has_flags)
+        .judge(case, None)
+    {
         Refinement::Holds { compared_bytes: 0 } | Refinement::Unknown(_) => None,
         Refinement::Holds { .. } => Some(Ok(())),
         Refinement::Fails(reason) => Some(Err(reason)),

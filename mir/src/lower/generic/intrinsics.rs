@@ -2,10 +2,10 @@
 
 use wavediff_emulator::hosted::{DISPATCH_PACKET, KERNEL_ARGUMENTS, QUEUE};
 use wavediff_isa::Opcode::{self, *};
-use wavediff_isa::Type;
+use wavediff_isa::{Modifiers, Type};
 
 use super::{Operation, Typed};
-use crate::lower::{FORM, Lowered, Lowering};
+use crate::lower::{FORM, Lowered, Lowering, immediate};
 use crate::op::{Draft, Op, Value};
 use crate::syntax::{Instruction, Operand};
 
@@ -54,6 +54,10 @@ fn real(name: &str) -> &'static [Opcode] {
         "mbcnt.hi" => &[VMbcntHiU32B32],
         "readfirstlane" => &[VReadfirstlaneB32],
         "readlane" => &[VReadlaneB32],
+        "permlane16" => &[VPermlane16B32],
+        "permlanex16" => &[VPermlanex16B32],
+        "permlane64" => &[VPermlane64B32],
+        "ds.swizzle" => &[DsSwizzleB32],
         "ds.bpermute" => &[DsBpermuteB32],
         "ds.permute" => &[DsPermuteB32],
         "AMDGPU_RCP_IFLAG" => &[VRcpIflagF32],
@@ -111,15 +115,40 @@ impl<'a> Lowering<'a, '_> {
                 self.copy(to, old);
                 self.emit(VWritelaneB32, &[to], &srcs);
             }
+            ("update.dpp", &[old, source, control, rows, banks, bound]) => {
+                let ([to], old, source) = (self.results(it)?, self.value(old)?, self.value(source)?);
+                self.dpp_move(to, [old, source], &[control, rows, banks, bound])?;
+            }
+            ("mov.dpp", &[source, control, rows, banks, bound]) => {
+                let ([to], source) = (self.results(it)?, self.value(source)?);
+                self.dpp_move(to, [source; 2], &[control, rows, banks, bound])?;
+            }
+            ("ds.swizzle", &[source, &Operand::Immediate(pattern)]) => {
+                self.as_real(it, name, &[source], Modifiers::default().with_offset((pattern as u16).into()))?;
+            }
+            ("permlane16" | "permlanex16", &[old, source, low, high, fi, bound]) => {
+                let ([to], old) = (self.results(it)?, self.value(old)?);
+                let op_sel = u8::from(immediate(fi)? != 0) | u8::from(immediate(bound)? != 0) << 1;
+                self.copy(to, old);
+                self.as_real(it, name, &[source, low, high], Modifiers::default().with_op_sel(op_sel))?;
+            }
+            (_, &[source, _]) if name.starts_with("wave.reduce.") => {
+                self.reduce(it, &name["wave.reduce.".len()..], source)?;
+            }
             ("div.scale", &[numerator, denominator, Operand::Immediate(first)]) => {
-                self.as_real(it, name, &[if *first != 0 { numerator } else { denominator }, denominator, numerator])?;
+                self.as_real(
+                    it,
+                    name,
+                    &[if *first != 0 { numerator } else { denominator }, denominator, numerator],
+                    Modifiers::default(),
+                )?;
             }
             ("div.fmas", &[a, b, c, scales]) => {
                 let scales = self.condition(scales)?;
                 self.copy(self.target.vcc().into(), scales);
-                self.as_real(it, name, &[a, b, c])?;
+                self.as_real(it, name, &[a, b, c], Modifiers::default())?;
             }
-            _ => self.as_real(it, name, operands)?,
+            _ => self.as_real(it, name, operands, Modifiers::default())?,
         }
         Ok(())
     }
@@ -143,7 +172,13 @@ impl<'a> Lowering<'a, '_> {
         Ok(())
     }
 
-    pub(super) fn as_real(&mut self, it: &'a Instruction, name: &str, operands: &[&'a Operand]) -> Lowered {
+    pub(super) fn as_real(
+        &mut self,
+        it: &'a Instruction,
+        name: &str,
+        operands: &[&'a Operand],
+        mods: Modifiers,
+    ) -> Lowered {
         let (defs, mut srcs) = (self.all_typed(it.defs())?, self.all_typed(operands.iter().copied())?);
         let first = *srcs.first().ok_or("this opcode")?;
         let fits = |op: &&Opcode| op.srcs()[0].bits() == first.ty.bits && first.ty.count == 1 && self.target.has(**op);
@@ -151,7 +186,7 @@ impl<'a> Lowering<'a, '_> {
         srcs.extend((name == "AMDGPU_CLAMP").then_some(first));
         let encoding = op.widest_encoding(self.target.chip);
         let mut draft = Draft { encoding, srcs: srcs.iter().map(|it| it.value).collect(), ..self.draft(op, &[])? };
-        draft.mods.clamp = name == "AMDGPU_CLAMP";
+        draft.mods = mods.with_clamp(name == "AMDGPU_CLAMP");
         let mut bits = Vec::new();
         for (def, &ty) in defs.into_iter().zip(op.defs()) {
             if ty != Type::Mask && def.ty.total_bits() != ty.bits() {

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use wavediff_emulator::hosted::Space;
 use wavediff_emulator::{LDS_APERTURE, PRIVATE_APERTURE};
-use wavediff_isa::{Branch, Opcode};
+use wavediff_isa::{Branch, Modifiers, Opcode};
 
 use self::arithmetic::Formula;
 pub(super) use self::intrinsics::intrinsic;
@@ -49,6 +49,14 @@ pub(crate) enum Operation {
         space: Space,
         formula: Formula,
     },
+    /// Copies so many bytes as the third source says to where the first points. They are where the second points, if
+    /// it has a space, and otherwise all are that source.
+    Fill(Space, Option<Space>),
+    /// Combines the source's values in the active lanes.
+    Reduce {
+        formula: Formula,
+        starts_from_zero: bool,
+    },
     WorkItemId(usize),
     GroupId(usize),
 }
@@ -65,6 +73,8 @@ pub(super) struct Context<'a> {
     types: FxHashMap<&'a str, Ty>,
     /// Those without a bank that must not depend on EXEC: the masks of control flow, and what they are made of.
     scalars: FxHashSet<&'a str>,
+    /// The results of generic instructions. One that has the class of a lane mask still changes only in active lanes.
+    results: FxHashSet<&'a str>,
     /// The EXEC that the next `G_BRCOND` brings in.
     next_exec: Option<Place>,
 }
@@ -90,13 +100,18 @@ impl<'a> Context<'a> {
                 }
             }
         }
-        Self { types, scalars, next_exec: None }
+        let generic = function.instructions().filter(|it| it.opcode.starts_with("G_"));
+        let results = generic.flat_map(Instruction::registers).filter(|it| it.is_def).map(|it| &*it.name).collect();
+        Self { types, scalars, results, next_exec: None }
     }
 
-    /// How a register without a class is kept, and its bits.
+    /// How a register is kept, and its bits, where its class does not say.
     pub(super) fn storage(&self, register: &Register, mask_bits: u32) -> Option<(Storage, u32)> {
         let bits = self.types.get(&*register.name)?.total_bits();
         match &*register.class {
+            _ if self.bit(register, mask_bits) == Some(true) && self.results.contains(&*register.name) => {
+                Some((Storage::Bit, mask_bits))
+            }
             "vcc" => Some((Storage::Scalar, mask_bits)),
             "sgpr" => Some((Storage::Scalar, bits)),
             "_" if self.scalars.contains(&*register.name) => Some((Storage::Scalar, bits)),
@@ -106,18 +121,18 @@ impl<'a> Context<'a> {
     }
 
     /// Whether a register holds one bit for each lane, and if so, whether as a lane mask.
-    fn bit(&self, operand: &Operand, mask_bits: u32) -> Option<bool> {
-        let register = operand.register().filter(|it| self.types.get(&*it.name) == Some(&Ty::BIT))?;
-        Some(
+    fn bit(&self, register: &Register, mask_bits: u32) -> Option<bool> {
+        let is_mask = || {
             register.class == "vcc"
-                || registers::class(&register.class, mask_bits) == Some((Storage::Scalar, mask_bits)),
-        )
+                || registers::class(&register.class, mask_bits) == Some((Storage::Scalar, mask_bits))
+        };
+        (self.types.get(&*register.name) == Some(&Ty::BIT)).then(is_mask)
     }
 }
 
 impl<'a> Lowering<'a, '_> {
     fn bit(&self, operand: &Operand) -> Option<bool> {
-        self.generic.bit(operand, self.target.wave_size.lanes())
+        self.generic.bit(operand.register()?, self.target.wave_size.lanes())
     }
 
     /// Copies a value to where `like` is, or to a register that is kept in the same way. An `s1` may change its form.
@@ -131,12 +146,9 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn typed(&mut self, operand: &'a Operand) -> Lowered<Typed> {
-        let ty = match operand {
-            Operand::Register(register) if register.is_virtual() => self.generic.types.get(&*register.name).copied(),
-            Operand::Register(_) => Some(Ty::scalar(32 * u32::from(self.place(operand)?.dwords))),
-            _ => Some(Ty::scalar(64)),
-        };
-        let (value, ty) = (self.value(operand)?, ty.ok_or("a register without a type")?);
+        let (value, stated) =
+            (self.value(operand)?, operand.register().and_then(|it| self.generic.types.get(&*it.name)));
+        let ty = stated.copied().unwrap_or(Ty::scalar(value.place().map_or(64, |it| 32 * u32::from(it.dwords))));
         Ok(Typed { value, ty, is_mask: self.bit(operand) == Some(true) })
     }
 
@@ -211,6 +223,11 @@ impl<'a> Lowering<'a, '_> {
                 srcs.push(Typed::constant(outcomes, 8));
                 self.each(it, &[formula], srcs)?;
             }
+            ("MEMCPY" | "MEMCPY_INLINE" | "MEMMOVE" | "MEMSET", &[to, from, bytes, ..]) => {
+                let srcs = self.all_typed([to, from, bytes])?;
+                let from = (name != "MEMSET").then(|| space(&srcs[1])).transpose()?;
+                self.add(Operation::Fill(space(&srcs[0])?, from), Vec::new(), srcs);
+            }
             ("ADDRSPACE_CAST", &[pointer]) => self.cast_pointer(it, pointer)?,
             ("AMDGPU_WAVE_ADDRESS", &[address]) => {
                 let srcs =
@@ -221,8 +238,24 @@ impl<'a> Lowering<'a, '_> {
                 let srcs = self.all_typed(operands)?;
                 self.each(it, arithmetic::formulas(name), srcs)?;
             }
-            _ => self.as_real(it, name, &operands)?,
+            _ => self.as_real(it, name, &operands, Modifiers::default())?,
         }
+        Ok(())
+    }
+
+    /// A reduction over the wave, by the name of its operation in an intrinsic or a pseudo-instruction.
+    pub(super) fn reduce(&mut self, it: &'a Instruction, operation: &str, source: &'a Operand) -> Lowered {
+        let name = match &*operation.to_ascii_uppercase() {
+            own @ ("MIN" | "MAX") => format!("S{own}"),
+            own @ ("UMIN" | "UMAX" | "ADD" | "SUB" | "AND" | "OR" | "XOR") => own.into(),
+            _ => return Err("this reduction".into()),
+        };
+        let (defs, srcs) = (self.all_typed(it.defs())?, self.all_typed([source])?);
+        self.add(
+            Operation::Reduce { formula: arithmetic::formulas(&name)[0], starts_from_zero: name == "SUB" },
+            defs,
+            srcs,
+        );
         Ok(())
     }
 
@@ -291,13 +324,7 @@ impl<'a> Lowering<'a, '_> {
             uses::<2>(it)?;
             srcs.swap(0, 1);
         }
-        let space = match srcs.first().and_then(|it| it.ty.space) {
-            Some(0) => Space::Flat,
-            Some(1 | 4) => Space::Global,
-            Some(3) => Space::Lds,
-            Some(5) => Space::Private,
-            _ => return Err("this address space".into()),
-        };
+        let space = space(srcs.first().ok_or(FORM)?)?;
         let (stored, value) = (Ty::in_memory(&it.memory).ok_or(FORM)?, defs.first().or(srcs.get(1)).ok_or(FORM)?.ty);
         let bits = stored.total_bits();
         if bits != value.total_bits() && (value.count > 1 || formula.is_some() || bits > value.bits.min(128)) {
@@ -318,5 +345,15 @@ impl<'a> Lowering<'a, '_> {
             self.add(Operation::Each(|it| (it.a == it.b).into()), vec![success], vec![old, expected]);
         }
         Ok(true)
+    }
+}
+
+fn space(pointer: &Typed) -> Lowered<Space> {
+    match pointer.ty.space {
+        Some(0) => Ok(Space::Flat),
+        Some(1 | 4) => Ok(Space::Global),
+        Some(3) => Ok(Space::Lds),
+        Some(5) => Ok(Space::Private),
+        _ => Err("this address space".into()),
     }
 }

@@ -163,7 +163,8 @@ impl<'a> Stages<'a> {
         };
         let module = self.job.options.meaning_of(&module);
         let stage = Stage { is_lowered: true, ..Stage::new("", &module) };
-        let mut runner = StageRunner::new(self.examiner.module, self.function(), stage, self.examiner.settings);
+        let mut runner = StageRunner::new(self.examiner.module, self.function(), stage, self.examiner.settings)
+            .excusing_poison(!keeps_flags);
         let (mut unknown, mut compared) = (None, 0);
         for case in self.examiner.cases {
             match runner.judge(case, None) {
@@ -214,7 +215,9 @@ impl<'a> Stages<'a> {
         };
         let attribute = |index: usize| attributes::false_attribute(&self.ir()[index].code);
         let flag = |index: usize| match self.interpret(index, true) {
-            Reading::Wrong(reason) => Some(format!("a flag that it leaves is false: {reason}")),
+            Reading::Wrong(reason) if self.interpret(index, false) == Reading::Right => {
+                Some(format!("a flag that it leaves is false: {reason}"))
+            }
             _ => None,
         };
         let (index, reason) = since(&attribute).or_else(|| since(&flag))?;
