@@ -23,7 +23,7 @@ pub use float_flags::is_float_flag;
 pub(crate) use float_flags::with_fusion;
 pub(crate) use number::ItemType;
 pub(crate) use random::{Law, Random, decode, encode};
-pub use run_line::run_lines;
+pub use run_line::{machine_run_lines, run_lines};
 pub use schedule::Schedule;
 pub use value::{Argument, BufferLength, Extent, Key, Value};
 
@@ -84,8 +84,8 @@ setting::options! {
         /// Verify the IR, and each analysis that a pass claims to preserve, after every pass
         #[arg(long, help_heading = "Built-in compiler")]
         pub verify: bool,
-        /// Interpret the IR after every pass, and name the first that breaks it or an analysis
-        #[arg(long, help_heading = "Built-in compiler")]
+        /// Run the program after every pass of the built-in compiler or of llc, and name the one that breaks it
+        #[arg(long, help_heading = "Compilation")]
         pub each_pass: bool,
         /// Have break-large-phis split only PHIs of more than this many bits
         #[arg(long, value_name = "BITS", help_heading = "Built-in compiler")]
