@@ -8,7 +8,7 @@ use wavediff_check::Verdict;
 use wavediff_triage::Profile;
 
 /// The most unexamined cases of a signature whose numbers are kept. The others can never count as known.
-const MAX_UNEXAMINED: usize = 1000;
+const MAX_UNEXAMINED: usize = 20_000;
 
 /// Failing cases with one signature.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,14 +85,20 @@ impl Repeats {
         self.standings.insert(case, standing);
         match self.example_mut(case) {
             Some(saved) => saved.triaged = example.and_then(|it| it.triaged).or(saved.triaged.take()),
-            None => self.examples.extend(example),
+            // Its own check may not have shown the verdict again, which its signature implies.
+            None => {
+                let verdict = self.examples.first().map(|first| first.verdict);
+                self.examples.extend(example.map(|it| Example { verdict: verdict.unwrap_or(it.verdict), ..it }));
+            }
         }
         self.trim(keep);
     }
 
-    /// Forgets how the cases stand, for another file of known findings.
-    pub(crate) fn reopen(&mut self) {
-        self.standings.values_mut().for_each(|standing| *standing = Standing::Unexamined);
+    /// Forgets how the cases stand, for another file of known findings. Without a file nothing is examined again, so
+    /// the new ones stay apart, and keep their examples.
+    pub(crate) fn reopen(&mut self, has_known: bool) {
+        let open = self.standings.values_mut().filter(|standing| has_known || **standing != Standing::New);
+        open.for_each(|standing| *standing = Standing::Unexamined);
     }
 
     fn trim(&mut self, keep: usize) {
@@ -127,6 +133,11 @@ impl Repeats {
     /// The examples that are no known finding.
     pub(crate) fn other_examples(&self) -> impl Iterator<Item = &Example> {
         self.examples.iter().filter(|example| self.standing(example.case).known_cause().is_none())
+    }
+
+    /// The lowest case that is no known finding.
+    pub(crate) fn first_other(&self) -> Option<u64> {
+        self.standings.iter().find(|(_, standing)| standing.known_cause().is_none()).map(|(&case, _)| case)
     }
 
     /// How many of the cases are no known finding.

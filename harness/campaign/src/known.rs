@@ -21,7 +21,7 @@ struct File {
     findings: Vec<KnownFinding>,
 }
 
-#[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct KnownFinding {
     pub(crate) cause: String,
@@ -126,7 +126,8 @@ pub(crate) fn write(path: &Path, findings: Vec<KnownFinding>) -> Result<()> {
     folder::write_json(path, &File { format_version: FORMAT_VERSION, findings })
 }
 
-/// Tells one set of entries from another. It is empty if there are none.
+/// Stands for all that decides which cases some entries make known. It is empty if there are none.
 pub(crate) fn digest(entries: &[KnownFinding]) -> String {
-    if entries.is_empty() { String::new() } else { format!("{:016x}", rustc_hash::FxBuildHasher.hash_one(entries)) }
+    let decisive: Vec<_> = entries.iter().map(|it| (&it.cause, &it.trigger, &it.outcomes, &it.case)).collect();
+    if entries.is_empty() { String::new() } else { format!("{:016x}", rustc_hash::FxBuildHasher.hash_one(decisive)) }
 }

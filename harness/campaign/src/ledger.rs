@@ -43,7 +43,7 @@ impl Ledger {
         }
         ensure!(state.shards[0].shard == shard, "{name} holds shard {}, not {shard}; {advice}", state.shards[0].shard);
         if std::mem::replace(&mut state.known_digest, known::digest(known)) != state.known_digest {
-            state.results.failures.values_mut().for_each(Repeats::reopen);
+            state.results.failures.values_mut().for_each(|repeats| repeats.reopen(!known.is_empty()));
         }
         state.known = known.iter().map(KnownFinding::pending).collect();
         (state.shards[0].finished, state.shards[0].stuck_at) = (false, None);
@@ -137,8 +137,11 @@ impl Ledger {
         read_text(&case_folder(&self.folder.path, case)?.join(REDUCED)).ok()
     }
 
-    /// Whether some failing case is certain not to be a known finding.
-    pub(crate) fn has_new_finding(&self) -> bool {
+    /// Whether some failing case will not turn out to be a known finding.
+    pub(crate) fn has_new_finding(&self, has_triage: bool) -> bool {
+        if !has_triage {
+            return self.state.results.failures.values().any(|repeats| repeats.other_cases() > 0);
+        }
         let has_new = |repeats: &Repeats| repeats.with_standing(&Standing::New).next().is_some();
         self.state.results.failures.values().any(|repeats| self.state.known.is_empty() || has_new(repeats))
     }

@@ -81,9 +81,11 @@ impl Summary {
             ));
         }
         let unlisted = results.failures.values().filter(|repeats| repeats.other_examples().next().is_none());
+        let first = unlisted.clone().filter_map(Repeats::first_other).min();
         let unlisted: u64 = unlisted.map(Repeats::other_cases).sum();
         problems.extend((unlisted > 0).then(|| {
-            format!("triage has not shown {unlisted} of the failing cases to be known findings; resume with --cases 0")
+            let example = first.map_or(String::new(), |case| format!(", such as case {case},"));
+            format!("triage has not shown {unlisted} of the failing cases{example} to be known; resume with --cases 0")
         }));
         let is_compared = [Verdict::Match, Verdict::Mismatch].iter().any(|it| results.verdicts.contains_key(it));
         // If a patch changes no code, that is the answer.

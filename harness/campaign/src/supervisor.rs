@@ -168,6 +168,11 @@ impl Run<'_> {
         self.workers.values().filter_map(|worker| worker.task.as_ref()).chain(&self.urgent)
     }
 
+    /// The known findings whose case fails as it did.
+    fn live(&self) -> Vec<usize> {
+        (0..self.known.len()).filter(|&index| self.ledger.state.known[index].is_live()).collect()
+    }
+
     fn is_replaying(&self) -> bool {
         self.tasks().any(|task| matches!(task, Task::Replay { .. }))
     }
@@ -188,7 +193,9 @@ impl Run<'_> {
 
     fn next_cases(&self) -> Option<Range<u64>> {
         let Campaign { time, stops_at_first, plan, .. } = self.campaign;
-        if time.is_some_and(|time| self.start.elapsed() >= time) || *stops_at_first && self.ledger.has_new_finding() {
+        if time.is_some_and(|time| self.start.elapsed() >= time)
+            || *stops_at_first && self.ledger.has_new_finding(self.campaign.triage_share > 0)
+        {
             return None;
         }
         let (gap, size) = (self.ledger.own().done.gap(self.cursor), TASK_CASES.next_multiple_of(plan.block()));
@@ -219,15 +226,13 @@ impl Run<'_> {
         if let Some(Waiting { case, is_reduced, .. }) = triage {
             return Some(match is_reduced {
                 true => Task::Explain { case, reduced: self.ledger.reduced(case).unwrap_or_default() },
-                false => Task::Triage { case },
+                false => Task::Triage { case, live: self.live() },
             });
         }
         let positions = cases?;
         self.cursor = positions.end;
         // A baseline already keeps old bugs out of the findings, and a patch may mend one.
-        let is_avoided =
-            |&index: &usize| self.campaign.plan.baseline.is_none() && self.ledger.state.known[index].is_live();
-        let avoided = (0..self.known.len()).filter(is_avoided).collect();
+        let avoided = if self.campaign.plan.baseline.is_none() { self.live() } else { Vec::new() };
         Some(Task::Check { shard: self.campaign.shard, positions, avoided })
     }
 
@@ -353,7 +358,7 @@ impl Run<'_> {
                 self.urgent.extend(positions.map(|position| Task::Retry { shard, position }));
             }
             Some(Task::Retry { position, .. }) => self.add_death(position, reason, description)?,
-            Some(Task::Triage { case }) => self.ledger.add_lost_triage(case, format!("During triage {reason}."))?,
+            Some(Task::Triage { case, .. }) => self.ledger.add_lost_triage(case, format!("During triage {reason}."))?,
             Some(Task::Explain { case, .. }) => self.ledger.add_report(case, &[])?,
             Some(Task::Replay { index }) => {
                 let entry = &mut self.ledger.state.known[index];

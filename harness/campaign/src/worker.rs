@@ -58,7 +58,7 @@ pub fn serve(plan: &Plan) -> Result<()> {
                 say(&Reply::Described(Description { text: case.to_string(), build: build_words(&case.options) }))?;
                 worker.check(&mut checker, shard, position..position + 1, &[])
             }
-            Task::Triage { case } => worker.triage(case),
+            Task::Triage { case, live } => worker.triage(case, &live),
             Task::Explain { case, reduced } => worker.explain(case, &reduced),
             Task::Replay { index } => worker.replay(index),
         };

@@ -29,8 +29,8 @@ pub(crate) enum Task {
     Check { shard: Shard, positions: Range<u64>, avoided: Vec<usize> },
     /// Check one case of a task that a worker did not survive. It is described first.
     Retry { shard: Shard, position: u64 },
-    /// Reduce a failing case, compare it with the known findings, and write a brief report.
-    Triage { case: u64 },
+    /// Reduce a failing case, compare it with some known findings, and write a brief report.
+    Triage { case: u64, live: Vec<usize> },
     /// Write the full report of a case that reduces to this text.
     Explain { case: u64, reduced: String },
     /// Check the case of a known finding.
@@ -49,7 +49,7 @@ impl Task {
 
     /// The case that it is a part of the triage of.
     pub(crate) fn triaged_case(&self) -> Option<u64> {
-        if let Self::Triage { case } | Self::Explain { case, .. } = self { Some(*case) } else { None }
+        if let Self::Triage { case, .. } | Self::Explain { case, .. } = self { Some(*case) } else { None }
     }
 }
 

@@ -9,6 +9,7 @@ use crate::reduce::without;
 use crate::traits::{manner, uses_global_isel};
 use crate::trigger::PatternError;
 use crate::{Diagnosis, HANG_LIMIT, Ruling, Specimen, Subject, Symptom, Traits, Triage, Trigger};
+use wavediff_check::compilers::FailureKind;
 use wavediff_check::{Options, Report};
 
 /// The most known bugs that are taken out of one program.
@@ -31,6 +32,8 @@ pub struct KnownBug {
     trigger: Trigger,
     /// Whether the trigger says how a case fails. If not, it must fail as this one does.
     names_manner: bool,
+    /// Whether the trigger names a chip, a pass, an opcode or a reason.
+    names_more_than_ir: bool,
     /// Those of its case, if the trigger is derived from that and not written.
     operations: Option<Operations>,
     pass: OnceLock<Option<String>>,
@@ -42,11 +45,13 @@ impl KnownBug {
     pub fn new(specimen: Specimen, trigger: &[String], outcomes: &[String]) -> Result<Self, PatternError> {
         let operations = trigger.is_empty().then(|| Operations::of(&specimen));
         let patterns = operations.as_ref().map_or(trigger.to_vec(), |it| it.patterns.iter().cloned().collect());
+        let names = |start: &str| trigger.iter().any(|pattern| pattern.starts_with(start));
         Ok(Self {
             specimen,
             outcomes: outcomes.to_vec(),
             trigger: Trigger::new(&patterns)?,
-            names_manner: trigger.iter().any(|pattern| pattern.starts_with(FAILS)),
+            names_manner: names(FAILS),
+            names_more_than_ir: ["chip ", "pass ", "runs ", "says "].into_iter().any(names),
             operations,
             pass: OnceLock::new(),
         })
@@ -74,22 +79,25 @@ impl KnownBug {
         if !self.trigger.is_in(traits) || self.operations.as_ref().is_some_and(has_more) {
             return false;
         }
-        let mut report = self.replay_with(triage.subject, &self.options_like(&diagnosis.reduced.options));
-        // Who writes a trigger says where it holds, and one case need not show the bug in all those places.
-        if self.operations.is_none() && !report.verdict.is_finding() {
+        let like = self.options_like(&diagnosis.reduced.options);
+        let mut report = self.replay_with(triage.subject, &like);
+        // One case need not show its bug in every build, but only a trigger that goes beyond the IR can say so.
+        if self.names_more_than_ir && !report.verdict.is_finding() {
             report = self.replay(triage.subject);
         }
         self.shows_in(&report)
             && (self.names_manner || manner(&report) == manner(&diagnosis.report))
             && (self.operations.is_none() || self.has_pass_of(triage, diagnosis))
+            // A compiler that has the bug too would not get the failing case right because of it.
+            && triage.good.is_none_or(|good| good.gets_right(&self.specimen))
     }
 
-    /// The options of its case, for another case's chip. With a derived trigger, also for that one's selector.
+    /// The options of its case, for another case's chip and selector.
     fn options_like(&self, other: &Options) -> Options {
         let own = &self.specimen.options;
         let options = own.clone().with(|it| (it.mcpu, it.wave_size) = (other.mcpu.clone(), other.wave_size));
         match uses_global_isel(other) {
-            is_on if self.operations.is_none() || is_on == uses_global_isel(own) => options,
+            is_on if is_on == uses_global_isel(own) => options,
             is_on => with_flags(&options, &[&format!("-global-isel={}", u8::from(is_on))]),
         }
     }
@@ -124,6 +132,9 @@ impl Triage<'_> {
         while let Some(index) = self.first_to_explain(&diagnosis, bugs) {
             let cured = bugs[index].cure(&diagnosis.ruling.specimen, self.subject);
             let rest = cured.map(|specimen| Ruling::new(specimen, self.subject));
+            if rest.as_ref().is_some_and(|ruling| ruling.report.failure_kind == Some(FailureKind::Outage)) {
+                break;
+            }
             match rest.filter(|ruling| ruling.report.verdict.is_finding()) {
                 None => return (diagnosis, Some(index)),
                 Some(_) if cures == MAX_CURES => break,

@@ -44,7 +44,7 @@ impl Worker<'_> {
         Ok(Ruling::new(Specimen::print(&case.module, case.entry, &case.options, subject.dialect())?, subject))
     }
 
-    pub(super) fn triage(&self, number: u64) -> Result<Reply> {
+    pub(super) fn triage(&self, number: u64, live: &[usize]) -> Result<Reply> {
         let case = self.plan.recipe.numbered(self.plan.seed, number);
         let mut files = vec![(ORIGINAL.to_owned(), case.to_string())];
         let example = |verdict, reason: &str, triaged| {
@@ -61,8 +61,11 @@ impl Worker<'_> {
         };
         require_llc(&ruling.report)?;
         let (verdict, reason) = (ruling.report.verdict, ruling.report.reason.clone().unwrap_or_default());
-        let (entries, bugs): (Vec<_>, Vec<_>) =
-            self.known.iter().filter_map(|known| Some((&known.entry, known.bug.as_ref().ok()?))).unzip();
+        let (entries, bugs): (Vec<_>, Vec<_>) = live
+            .iter()
+            .map(|&index| &self.known[index])
+            .filter_map(|known| Some((&known.entry, known.bug.as_ref().ok()?)))
+            .unzip();
         let (diagnosis, known) = self.settings().recognize(ruling, &bugs);
         let Some(mut cause) = diagnosis.cause() else {
             return given_up(format!("checked again and alone, the case gives {verdict}"), files);
