@@ -1,6 +1,11 @@
 //! llc's machine IR: after each pass, and in a file of its own.
 
+use std::path::Path;
+use std::time::Duration;
+
 use serde_json::Value;
+use wavediff::triage::{Ruling, Specimen, Subject, Triage};
+use wavediff::{Llc, Options};
 
 use crate::command::{Desk, ROOT, fake_llc, is_installed, wavediff};
 
@@ -89,16 +94,36 @@ fn real_faults_are_put_down_to_their_passes() {
     }
 }
 
+/// The line of a summary that names the pass, for a program that is not reduced.
+fn pass_line(program: &str, llc: &Path) -> String {
+    let subject = Subject::Llc(Llc::find(llc, Duration::from_secs(120)).unwrap());
+    let mut triage = Triage::new(&subject);
+    triage.budget = Some(0);
+    let ruling = Ruling::new(Specimen::read(program.into(), "k", &Options::default()).unwrap(), &subject);
+    triage.classify(ruling).lines().into_iter().find(|(label, _)| *label == "pass").unwrap().1
+}
+
+#[test]
+fn triage_names_a_pass_that_cannot_be_skipped() {
+    if is_installed("llc-22") {
+        let desk = Desk::new();
+        plant(&desk, &[("prologepilog", "s/12345/12344/")]);
+        assert_eq!(pass_line(PROGRAM, &desk.path("llc")), "prologepilog, which cannot be skipped");
+    }
+}
+
 #[test]
 fn a_stage_that_cannot_be_run_blames_no_pass() {
     if is_installed("llc-22") {
         let desk = Desk::new();
-        let body = "%y = call i32 asm \"v_not_b32 $0, $1\", \"=v,v\"(i32 %x)\n  %r = xor i32 %y, 12345\n  ret i32 %r";
-        plant(&desk, &[("prologepilog", "s/12345/12344/")]);
-        desk.write("a.ll", format!("define i32 @k(i32 %x) {{\n  {body}\n}}\n"));
+        let program =
+            "define i32 @k(i32 %x) {\n  %y = call i32 asm \"v_not_b32 $0, $1\", \"=v,v\"(i32 %x)\n  ret i32 %y\n}\n";
+        plant(&desk, &[("prologepilog", "s/v_not_b32/v_mov_b32/")]);
+        desk.write("a.ll", program);
         desk.run("wavediff check a.ll --llc llc-22 --each-pass")
             .expect(0, "not judged after the passes from amdgpu-isel");
-        desk.run("wavediff triage a.ll --llc ./llc --out r").expect(1, "passes from amdgpu-isel to amdgpu-asm-printer");
+        let line = pass_line(program, &desk.path("llc"));
+        assert!(line.contains("a guess among") && line.ends_with("from amdgpu-isel to amdgpu-asm-printer"), "{line}");
     }
 }
 

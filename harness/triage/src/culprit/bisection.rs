@@ -10,8 +10,8 @@ use wavediff_isa::{Chip, Features};
 
 use super::Suspect;
 use crate::{Specimen, Symptom, Watcher};
-use wavediff_check::each_pass::llc::read_lowered;
-use wavediff_check::each_pass::llc::transcript::{Transcript, essence, messages, with_flags};
+use wavediff_check::each_pass::llc::transcript::{Dump, Transcript, essence, messages, with_flags};
+use wavediff_check::each_pass::llc::{read_lowered, spreads_poison};
 use wavediff_check::each_pass::refinement::{Refinement, StageRunner};
 use wavediff_check::search::DefinedInput;
 use wavediff_check::{Compiler, Llc, Stage, Verdict};
@@ -44,11 +44,15 @@ pub(super) struct PassSearch<'a> {
 type Reading = Option<Result<(), String>>;
 
 /// The readings of the IR after each of llc's IR passes, in order.
-fn interpret(specimen: &Specimen, transcript: &Transcript, case: Option<&DefinedInput>) -> Vec<Reading> {
+fn interpret<'a>(specimen: &Specimen, transcript: &'a Transcript, case: Option<&DefinedInput>) -> Vec<Reading> {
     let mut known = rustc_hash::FxHashMap::default();
     let stages = transcript.stages.iter().take_while(|stage| !stage.is_machine_code);
-    let read = |code: &str| judge(specimen, &read_lowered(code, false).ok()?, case?, false);
-    stages.map(|stage| known.entry(&stage.code).or_insert_with(|| read(&stage.code)).clone()).collect()
+    let read = |(index, stage): (usize, &'a Dump)| {
+        let excuses_poison = spreads_poison(&transcript.stages[..=index]);
+        let read = || judge(specimen, &read_lowered(&stage.code, false).ok()?, case?, excuses_poison);
+        known.entry(&stage.code).or_insert_with(read).clone()
+    };
+    stages.enumerate().map(read).collect()
 }
 
 impl<'a> PassSearch<'a> {
@@ -85,7 +89,7 @@ impl<'a> PassSearch<'a> {
             if self.keeper(specimen, &transcript).is_some_and(|keeper| keeper > index) {
                 break;
             }
-            let with_flags = |code: &str| judge(specimen, &read_lowered(code, true).ok()?, case?, true);
+            let with_flags = |code: &str| judge(specimen, &read_lowered(code, true).ok()?, case?, false);
             if readings.get(index) != Some(&Some(Ok(()))) {
                 return Some(suspect(&transcript, index));
             }
@@ -256,12 +260,12 @@ fn suspect(transcript: &Transcript, index: usize) -> Suspect {
 }
 
 /// Whether a module's results refine the specimen's. llc's late passes rely on the target, and it does not say which.
-fn judge(specimen: &Specimen, module: &Module, case: &DefinedInput, has_flags: bool) -> Reading {
+fn judge(specimen: &Specimen, module: &Module, case: &DefinedInput, excuses_poison: bool) -> Reading {
     let mut stage = Stage::new("", module);
     stage.is_lowered = true;
     let settings = specimen.options.interpreter_options();
     match StageRunner::new(&specimen.module, specimen.function, stage, settings)
-        .excusing_poison(!has_flags)
+        .excusing_poison(excuses_poison)
         .judge(case, None)
     {
         Refinement::Holds { compared_bytes: 0 } | Refinement::Unknown(_) => None,

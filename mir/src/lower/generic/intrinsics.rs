@@ -38,6 +38,15 @@ fn real(name: &str) -> &'static [Opcode] {
         "fmul.legacy" => &[VMulLegacyF32],
         "fmad.ftz" => &[VMadF32],
         "cvt.pkrtz" => &[VCvtPkrtzF16F32],
+        "cubeid" => &[VCubeidF32],
+        "cubesc" => &[VCubescF32],
+        "cubetc" => &[VCubetcF32],
+        "cubema" => &[VCubemaF32],
+        "cvt.pk.u8.f32" => &[VCvtPkU8F32],
+        "cvt.pk.i16" => &[VCvtPkI16I32],
+        "cvt.pk.u16" => &[VCvtPkU16U32],
+        "cvt.pknorm.i16" => &[VCvtPknormI16F32],
+        "cvt.pknorm.u16" => &[VCvtPknormU16F32],
         "ubfe" => &[VBfeU32],
         "sbfe" => &[VBfeI32],
         "sffbh" => &[VFfbhI32],
@@ -96,6 +105,10 @@ impl<'a> Lowering<'a, '_> {
             ("ballot", &[condition]) => {
                 let ([to], mask) = (self.results(it)?, self.condition(condition)?);
                 self.copy(to, mask);
+            }
+            ("inverse.ballot", &[mask]) => {
+                let (defs, mask) = (self.all_typed(it.defs())?, self.value(mask)?);
+                self.add(Operation::Regroup(None), defs, vec![Typed::bit(mask, true)]);
             }
             ("kernarg.segment.ptr", []) => self.constant(it, KERNEL_ARGUMENTS.into())?,
             ("dispatch.ptr", []) => self.constant(it, DISPATCH_PACKET.into())?,

@@ -228,6 +228,7 @@ impl<'a> Lowering<'a, '_> {
                 let from = (name != "MEMSET").then(|| space(&srcs[1])).transpose()?;
                 self.add(Operation::Fill(space(&srcs[0])?, from), Vec::new(), srcs);
             }
+            (_, &[pointer, old]) if name.starts_with("AMDGPU_LOAD_D16_") => self.load_half(it, pointer, old)?,
             ("ADDRSPACE_CAST", &[pointer]) => self.cast_pointer(it, pointer)?,
             ("AMDGPU_WAVE_ADDRESS", &[address]) => {
                 let srcs =
@@ -240,6 +241,17 @@ impl<'a> Lowering<'a, '_> {
             }
             _ => self.as_real(it, name, &operands, Modifiers::default())?,
         }
+        Ok(())
+    }
+
+    /// A load to one half of a pair. Its name ends in the half, and then perhaps in `U8` or `I8`.
+    fn load_half(&mut self, it: &'a Instruction, pointer: &'a Operand, old: &'a Operand) -> Lowered {
+        let (defs, pointer, old) = (self.all_typed(it.defs())?, self.typed(pointer)?, self.typed(old)?);
+        let half = Typed { value: self.virtuals.add(Storage::Vector, 1).into(), ty: Ty::scalar(16), is_mask: false };
+        let extend = arithmetic::extension(if it.opcode.ends_with("_I8") { "SEXTLOAD" } else { "ZEXTLOAD" });
+        let bits = if it.opcode.ends_with('8') { 8 } else { 16 };
+        self.add(Operation::Load { space: space(&pointer)?, bits, extend }, vec![half], vec![pointer]);
+        self.add(Operation::Field(if it.opcode.contains("_HI") { 16 } else { 0 }), defs, vec![old, half]);
         Ok(())
     }
 

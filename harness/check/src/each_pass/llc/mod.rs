@@ -109,7 +109,7 @@ impl<'a> Stages<'a> {
                     dumps[index - 1].code = dumps[index].code.clone();
                 }
             }
-            dumps.retain(|it| !it.is_machine_code && it.code.contains("\ndefine "));
+            dumps.retain(|it| it.id != "DummyCGSCCPass" && !it.is_machine_code && it.code.contains("\ndefine "));
             dumps.dedup_by(|later, earlier| later.code == earlier.code);
             dumps
         })
@@ -162,9 +162,12 @@ impl<'a> Stages<'a> {
             Err(why) => return Reading::Unknown(why),
         };
         let module = self.job.options.meaning_of(&module);
+        // Poison alone accuses a pass only where the finished code bears it out.
+        let is_excused = self.examiner.known_fault.is_none() || spreads_poison(&self.ir()[..=index]);
+        let excuses_poison = is_excused && !keeps_flags;
         let stage = Stage { is_lowered: true, ..Stage::new("", &module) };
         let mut runner = StageRunner::new(self.examiner.module, self.function(), stage, self.examiner.settings)
-            .excusing_poison(!keeps_flags);
+            .excusing_poison(excuses_poison);
         let (mut unknown, mut compared) = (None, 0);
         for case in self.examiner.cases {
             match runner.judge(case, None) {
@@ -223,4 +226,9 @@ impl<'a> Stages<'a> {
         let (index, reason) = since(&attribute).or_else(|| since(&flag))?;
         Some((Position::Ir(index), reason))
     }
+}
+
+/// Whether one of some passes packs elements into words, so that poison spreads.
+pub fn spreads_poison(passes: &[Dump]) -> bool {
+    passes.iter().any(|it| matches!(&*it.id, "load-store-vectorizer" | "amdgpu-late-codegenprepare"))
 }
