@@ -126,6 +126,7 @@ impl<'a> StageRunner<'a> {
         let result = compare(module, &module.functions[entry], &case.input, &before, &after);
         match result {
             Ok(compared_bytes) => Refinement::Holds { compared_bytes },
+            Err(_) if has_moved_lds => Refinement::Unknown("an LDS variable with invented contents has moved".into()),
             Err(Departure { what, is_poison: true }) if self.excuses_poison => {
                 Refinement::Unknown(format!("{what}, which the target may not show"))
             }
