@@ -90,10 +90,19 @@ define amdgpu_kernel void @k(ptr addrspace(1) %out) {{
 
 #[test]
 fn a_gap_that_opt_brings_in_is_no_trap_of_the_compiler() {
-    let Some(desk) = desk(ADD) else { return };
-    let adds_call = "sed 's/^  ret /  call void @elsewhere()\\n&/'; echo 'declare void @elsewhere()'";
+    let text = "define i32 @f(i32 %x) {
+  %is_odd = trunc i32 %x to i1
+  br i1 %is_odd, label %odd, label %even
+odd:
+  ret i32 1
+even:
+  ret i32 2
+}
+";
+    let Some(desk) = desk(text) else { return };
+    let adds_call = "sed 's/^  ret i32 1/  call void @elsewhere()\\n&/'; echo 'declare void @elsewhere()'";
     fake_llc(&desk.path("opt"), &format!("opt-22 \"$@\" | {adds_call}"));
-    desk.run("wavediff check a.ll --opt ./opt").expect(3, "opt's output, a call of the external function");
+    desk.run("wavediff check a.ll --opt ./opt -O0").expect(3, "opt's output, a call of the external function");
 }
 
 #[test]

@@ -66,13 +66,16 @@ impl Profile {
         let (own, others) = (&self.operations, &other.operations);
         let (same_manner, same_pass) = (self.manner == other.manner, self.pass == other.pass);
         if self.is_crash || other.is_crash {
-            return same_manner && (own.rare.is_empty() || !own.rare.is_disjoint(&others.rare));
+            // Broken code for one of the target's own operations brings down whichever pass meets it first.
+            let is_one_intrinsic = own.rare == others.rare && own.rare.iter().any(|it| it.starts_with("amdgcn."));
+            return same_manner && (own.rare.is_empty() || !own.rare.is_disjoint(&others.rare))
+                || self.is_crash && other.is_crash && self.global_isel == other.global_isel && is_one_intrinsic;
         }
         if same_pass && self.pass.is_some() {
             return own.rare.is_empty() && same_manner || !own.rare.is_disjoint(&others.rare);
         }
         if self.global_isel != other.global_isel {
-            return same_manner && !own.rare.is_empty() && own.rare == others.rare && self.is_subtle();
+            return same_manner && !own.rare.is_empty() && own.rare == others.rare;
         }
         if own.rare.is_empty() {
             // Straight-line code with other operations meets other rules of the compiler. Addresses take arithmetic.
@@ -149,6 +152,8 @@ enum Family {
     Common(&'static str),
 }
 
+const APPROXIMATIONS: [&str; 12] =
+    ["rcp", "rsq", "sqrt", "exp", "exp2", "exp10", "log", "log2", "log10", "sin", "cos", "pow"];
 const ODD_VECTORS: &str = "vectors of odd integers";
 
 fn is_odd_vector(ty: Type) -> bool {
@@ -162,7 +167,9 @@ fn family(function: &Function, inst: &Inst) -> Option<Family> {
     let rounding = || Rare(format!("rounding to {}", ty.element().map(|it| it.to_string()).unwrap_or_default()));
     Some(match inst.op {
         _ if is_odd_vector(ty) => Rare(ODD_VECTORS.into()),
-        _ if is_plumbing(inst) || name.starts_with("amdgcn.mbcnt") => return None,
+        _ if is_plumbing(inst) || ["amdgcn.mbcnt", "amdgcn.make.buffer"].iter().any(|it| name.starts_with(it)) => {
+            return None;
+        }
         Op::Binary(B::Add | B::Sub | B::Mul) => Common("arithmetic"),
         Op::Binary(B::And | B::Or | B::Xor) => Common("logic"),
         Op::Binary(B::Shl | B::LShr | B::AShr) => Common("shift"),
@@ -180,6 +187,7 @@ fn family(function: &Function, inst: &Inst) -> Option<Family> {
         Op::ExtractValue(_) | Op::InsertValue(_) => Common("members"),
         Op::Alloca { .. } if !is_dynamic_alloca(function, inst) => Common("alloca"),
         Op::Load(_) | Op::Store(_) | Op::Fence(_) | Op::CmpXchg { .. } | Op::AtomicRmw(..) => Rare("atomics".into()),
+        Op::Intrinsic(intrinsic) if intrinsic.loads_to_lds() => Rare("load to LDS".into()),
         Op::Intrinsic(_) => match name {
             "fma" | "fmuladd" | "sqrt" | "ldexp" => rounding(),
             "fabs" | "copysign" => Common("float move"),
@@ -187,6 +195,9 @@ fn family(function: &Function, inst: &Inst) -> Option<Family> {
             "ctlz" | "cttz" => Rare("bit scan".into()),
             _ if ty.is_float() && ["min", "max"].iter().any(|it| name.starts_with(it)) => Rare("float extreme".into()),
             "smin" | "smax" | "umin" | "umax" | "abs" => Common("select"),
+            _ if APPROXIMATIONS.contains(&name.trim_start_matches("amdgcn.")) => Rare("approximation".into()),
+            _ if name.contains("dot") => Rare("amdgcn.dot".into()),
+            _ if name.contains("mfma") || name.contains("mma") => Rare("amdgcn.matrix".into()),
             // As in `amdgcn.wave.reduce`, whose members differ only in their last words.
             _ => Rare(name.split('.').take(3).collect::<Vec<_>>().join(".")),
         },
@@ -202,4 +213,36 @@ fn pattern(function: &Function, inst: &Inst) -> String {
         None => String::new(),
     };
     format!("{} {ty}", regex::escape(inst.op.mnemonic()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn profile(manner: &str, body: &str) -> Profile {
+        let text = format!("define void @f(i32 %x, bfloat %b, half %h) {{\n{body}\nret void\n}}");
+        let operations = Operations::of(&Specimen::read(text, "f", &Default::default()).unwrap());
+        Profile {
+            manner: format!("wrong result, {manner}"),
+            is_crash: false,
+            global_isel: false,
+            pass: None,
+            operations,
+        }
+    }
+
+    #[test]
+    fn a_family_of_operations_is_one_bug_on_one_type_and_in_one_manner() {
+        let product = profile("last place", "%r = fmul bfloat %b, %b");
+        assert!(product.covers(&profile("last place", "%m = mul i32 %x, 3\n%r = uitofp i32 %m to bfloat")));
+        assert!(!product.covers(&profile("last place", "%r = fmul half %h, %h")));
+        assert!(!product.covers(&profile("sign of zero", "%r = fmul bfloat %b, %b")));
+    }
+
+    #[test]
+    fn common_operations_cover_only_what_adds_an_address() {
+        let shift = profile("far off", "%r = ashr i32 %x, 3");
+        assert!(shift.covers(&profile("far off", "%m = mul i32 %x, 4\n%r = shl i32 %x, 3")));
+        assert!(!shift.covers(&profile("far off", "%m = or i32 %x, 4\n%r = shl i32 %m, 3")));
+    }
 }

@@ -16,7 +16,6 @@ use wavediff_isa::{Chip, ChipError, Target, WaveSize};
 pub use build::Build;
 pub use builtin::Builtin;
 pub use llc::{Llc, Opt, Optimized, exported, triple_of};
-pub(crate) use variables::is_repurposed;
 
 use crate::{Options, Symptom, Verdict};
 

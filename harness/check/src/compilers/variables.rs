@@ -3,9 +3,18 @@
 use rustc_hash::FxHashSet;
 use wavediff_ir::{Constant, Function, Global, GlobalId, Linkage, Module, Op, Symbol, Value};
 
+use super::Build;
+
+impl Build {
+    /// Whether the code must leave in a variable of the source what the source does.
+    pub(crate) fn keeps(&self, variable: &Global) -> bool {
+        self.optimized.as_deref().is_none_or(|optimized| !is_repurposed(variable, optimized))
+    }
+}
+
 /// Whether opt has used its freedom over an internal variable: to give the name to one of another type, such as a flag
 /// for its two values, or to drop all stores to one that nothing reads.
-pub(crate) fn is_repurposed(variable: &Global, optimized: &Module) -> bool {
+fn is_repurposed(variable: &Global, optimized: &Module) -> bool {
     let Some((id, twin)) = optimized.globals.iter().find(|(_, it)| it.name == variable.name) else { return false };
     let is_in_data = || optimized.globals.values().filter_map(|it| it.initializer.as_ref()).any(|it| mentions(it, id));
     let is_unused = || !is_in_data() && optimized.functions.values().all(|function| only_compares(function, id));

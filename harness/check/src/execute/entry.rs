@@ -22,7 +22,7 @@ const EXTERNAL_REACH: u64 = 1 << 26;
 
 /// A function of a build, ready to be entered.
 pub struct Entry<'a> {
-    module: &'a Module,
+    pub(super) module: &'a Module,
     pub(crate) function: &'a Function,
     pub(crate) build: &'a Build,
     pub(crate) instructions: u32,
@@ -98,11 +98,7 @@ impl<'a> Entry<'a> {
         constant_windows.dedup();
         let in_memory = reachable.globals.into_iter().filter(|&id| module.globals[id].space != AddressSpace::Local);
         let variable = |id: GlobalId| {
-            let name = &module.globals[id].name;
-            if build.optimized.as_ref().is_some_and(|it| crate::compilers::is_repurposed(&module.globals[id], it)) {
-                return None;
-            }
-            let symbol = build.code.symbol(name)?;
+            let symbol = build.code.symbol(&module.globals[id].name).filter(|_| build.keeps(&module.globals[id]))?;
             let bytes = if symbol.defined { module.globals[id].ty.alloc_size() } else { EXTERNAL_REACH };
             Some(Variable { id, addresses: symbol.address..symbol.address + bytes, is_external: !symbol.defined })
         };

@@ -149,6 +149,7 @@ impl<'a> Machine<'a> {
             Place::Lds => self.emulator.read_lds(address as u32, &mut bytes),
             Place::Private(lane) => self.emulator.read_private(lane as usize, address as u32, &mut bytes),
             Place::Variable(id) if self.input.lds_variable.is_some_and(|variable| variable.id == id) => {
+                self.entry.build.keeps(&self.entry.module.globals[id]).then_some(())?;
                 self.emulator.read_lds(address as u32, &mut bytes);
             }
             Place::Variable(id) => {
