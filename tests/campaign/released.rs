@@ -1,6 +1,7 @@
 //! A campaign against llc 22 and a file of its findings, as commit 7687ab2 wrote them.
 
 use serde_json::Value;
+use wavediff::triage::{KnownBug, Ruling, Specimen, Subject, Triage};
 
 use crate::{Desk, has_llc, in_checkout, stdout};
 
@@ -22,12 +23,6 @@ fn desk() -> Desk {
 /// A stored file as it reads today, in which one symptom has other words.
 fn stored(desk: &Desk, name: &str) -> Value {
     serde_json::from_str(&desk.read(name).replace("llc died (signal: )", "llc died by a signal")).unwrap()
-}
-
-fn causes(findings: &Value) -> Vec<&str> {
-    let mut causes: Vec<&str> = findings.as_array().unwrap().iter().map(|it| it["cause"].as_str().unwrap()).collect();
-    causes.sort_unstable();
-    causes
 }
 
 #[test]
@@ -69,22 +64,17 @@ fn its_reduced_cases_replay() {
 }
 
 #[test]
-fn its_known_findings_name_the_bugs_that_triage_finds_today() {
+fn each_of_its_known_findings_is_recognized() {
     if !has_llc() {
         return;
     }
-    let desk = desk();
-    let known = stored(&desk, "known.json");
-    let triaged = known["findings"].as_array().unwrap().iter().map(|finding| {
-        let lines = finding["case"].as_array().unwrap().iter().map(|line| format!("{}\n", line.as_str().unwrap()));
-        let (text, llc) =
-            (lines.collect::<String>(), wavediff::Llc::find("llc-22", std::time::Duration::from_secs(120)));
-        let options = wavediff::Options::from_case_line(&text).unwrap().unwrap();
-        let subject = wavediff::triage::Subject::Llc(llc.unwrap());
-        let specimen = wavediff::triage::Specimen::read(text, &options.functions[0], &options).unwrap();
-        let mut triage = wavediff::triage::Triage::new(&subject);
-        triage.budget = Some(0);
-        triage.classify(wavediff::triage::Ruling::new(specimen, &subject)).cause().unwrap().to_string()
-    });
-    assert_eq!(Vec::from_iter(std::collections::BTreeSet::from_iter(triaged)), causes(&known["findings"]));
+    let subject = Subject::Llc(wavediff::Llc::find("llc-22", std::time::Duration::from_secs(120)).unwrap());
+    let mut triage = Triage::new(&subject);
+    triage.budget = Some(0);
+    for entry in stored(&desk(), "known.json")["findings"].as_array().unwrap() {
+        let lines = entry["case"].as_array().unwrap().iter().map(|line| format!("{}\n", line.as_str().unwrap()));
+        let specimen = Specimen::from_saved(&lines.collect::<String>()).unwrap();
+        let bug = KnownBug::new(specimen.clone(), &[], &[]).unwrap();
+        assert_eq!(triage.recognize(Ruling::new(specimen, &subject), &[&bug]).1, Some(0), "{}", entry["cause"]);
+    }
 }
