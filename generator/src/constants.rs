@@ -36,12 +36,7 @@ pub(crate) fn integer(rng: &mut Rng, width: u32) -> i128 {
 
 /// The bits of a float's fraction, and the bias of its exponent.
 fn layout(kind: FloatKind) -> (u32, i32) {
-    match kind {
-        FloatKind::Half => (10, 15),
-        FloatKind::BFloat => (7, 127),
-        FloatKind::Single => (23, 127),
-        FloatKind::Double => (52, 1023),
-    }
+    (kind.fraction_bits(), (1 << (kind.exponent_bits() - 1)) - 1)
 }
 
 /// The bits of two to a power, which is infinity if that is too large and zero if it is not normal.

@@ -27,6 +27,23 @@ impl FloatKind {
             Self::Double => 64,
         }
     }
+
+    /// The width of the fraction, without the leading bit that is not stored.
+    #[inline]
+    pub const fn fraction_bits(self) -> u32 {
+        match self {
+            Self::BFloat => 7,
+            Self::Half => 10,
+            Self::Single => 23,
+            Self::Double => 52,
+        }
+    }
+
+    /// The width of the exponent.
+    #[inline]
+    pub const fn exponent_bits(self) -> u32 {
+        self.bits() - 1 - self.fraction_bits()
+    }
 }
 
 /// The address spaces that compute code uses, with LLVM's numbers.

@@ -5,7 +5,7 @@
 use rustc_hash::FxHashSet;
 use wavediff_emulator::{Emulator, Event};
 use wavediff_ir::{
-    Block, Cfg, DenormalKind, FloatKind, Function, FunctionId, Inst, Loops, Module, Op, Scalar, Terminator, Type, Value,
+    Block, Cfg, DenormalKind, Function, FunctionId, Inst, Loops, Module, Op, Scalar, Terminator, Type, Value,
 };
 use wavediff_isa::Opcode;
 
@@ -164,13 +164,7 @@ pub(crate) fn manner(report: &Report) -> Option<String> {
 /// The corner of float arithmetic in which two results differ, if they are that close.
 fn float_error((expected, actual): (Element, Element)) -> Option<&'static str> {
     let Scalar::Float(kind) = expected.ty else { return None };
-    let fraction_bits = match kind {
-        FloatKind::BFloat => 7,
-        FloatKind::Half => 10,
-        FloatKind::Single => 23,
-        FloatKind::Double => 52,
-    };
-    let (sign, least_normal) = (1 << (kind.bits() - 1), 1 << fraction_bits);
+    let (sign, least_normal) = (1 << (kind.bits() - 1), 1 << kind.fraction_bits());
     let (want, got) = (expected.bits & !sign, actual.bits & !sign);
     match (want.min(got), want.max(got)) {
         (less, _) if less > sign - least_normal => Some("other NaN"),
@@ -184,6 +178,7 @@ fn float_error((expected, actual): (Element, Element)) -> Option<&'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use wavediff_ir::FloatKind;
 
     #[test]
     fn a_float_error_is_named_by_its_corner() {

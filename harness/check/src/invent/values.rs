@@ -214,12 +214,7 @@ pub struct FloatFormat {
 
 impl FloatFormat {
     pub(crate) fn of(kind: FloatKind) -> Self {
-        let exponent_bits = match kind {
-            FloatKind::Half => 5,
-            FloatKind::BFloat | FloatKind::Single => 8,
-            FloatKind::Double => 11,
-        };
-        Self { exponent_bits, fraction_bits: kind.bits() - 1 - exponent_bits }
+        Self { exponent_bits: kind.exponent_bits(), fraction_bits: kind.fraction_bits() }
     }
 
     fn infinity(self) -> u128 {
