@@ -8,7 +8,7 @@ use wavediff_ir::{AddressSpace, Effects, Function, FunctionId, Intrinsic, Linkag
 
 use crate::baseline::Side;
 use crate::check::Request;
-use crate::{Build, Checker, Comparison, Compiler, Failure, Job, Options, Report, Source};
+use crate::{Build, Checker, Comparison, Compiler, Failure, Job, Options, Report, Source, Symptom};
 
 /// Up to so many functions, starting llc once more costs more than a second failure is likely to.
 const SHORT_BATCH: usize = 32;
@@ -201,6 +201,26 @@ fn split(batch: &[FunctionId], failure: &Failure) -> Vec<Vec<FunctionId>> {
     let named: FxHashSet<FunctionId> = failure.suspects.iter().copied().collect();
     let (suspects, rest): (Vec<FunctionId>, Vec<FunctionId>) = batch.iter().partition(|id| named.contains(id));
     let half = batch.len().div_ceil(2);
-    let length = if suspects.is_empty() { half } else { half.max(SHORT_BATCH) };
+    let length = match failure.symptom {
+        // Each halving would wait for the time limit again.
+        Some(Symptom::Hang) => 1,
+        _ if suspects.is_empty() => half,
+        _ => half.max(SHORT_BATCH),
+    };
     suspects.chunks(1).chain(rest.chunks(length)).map(<[_]>::to_vec).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Verdict;
+
+    #[test]
+    fn a_batch_that_hangs_waits_for_the_time_limit_only_once_more() {
+        let text: String = (0..8).map(|index| format!("define void @f{index}() {{\nret void\n}}\n")).collect();
+        let batch = Vec::from_iter(wavediff_ir::read(&text).unwrap().functions.keys());
+        let lengths = |failure| Vec::from_iter(split(&batch, &failure).iter().map(Vec::len));
+        assert_eq!(lengths(Failure::showing(Symptom::Hang, "stopped")), [1; 8]);
+        assert_eq!(lengths(Failure::new(Verdict::Crash, "died")), [4; 2]);
+    }
 }
