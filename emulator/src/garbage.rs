@@ -60,7 +60,8 @@ impl Garbage {
         Self::seeded(self.seed)
     }
 
-    pub(crate) fn is_probing(self) -> bool {
+    /// Whether it is one of the variations with which [`blame_garbage`](crate::blame_garbage) looks for a read.
+    pub fn is_probing(self) -> bool {
         self.probe.is_some()
     }
 

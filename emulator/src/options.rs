@@ -99,6 +99,8 @@ pub struct Launch<'a> {
     /// [reversing](crate::Emulator::reverse_races) such a race gives another run that is just as right, so these keep
     /// their order. A loop that polls ends either way.
     pub atomics: &'a [AtomicValue],
+    /// Runs only the groups with these numbers, counted x fastest. See [`Memory::absorb`](crate::Memory::absorb).
+    pub groups: Option<&'a std::ops::Range<u64>>,
 }
 
 /// An order of groups and waves. Each wave runs until it ends, reaches a barrier or waits in a loop for another.
@@ -136,7 +138,7 @@ impl<'a> Launch<'a> {
     /// A launch that adds no LDS, under the default options.
     pub fn new(grid: [u32; 3], block: [u32; 3], arguments: &'a [u8]) -> Self {
         let (lds, options, schedule) = Default::default();
-        Self { grid, block, arguments, dynamic_lds: 0, lds, options, schedule, atomics: &[] }
+        Self { grid, block, arguments, dynamic_lds: 0, lds, options, schedule, atomics: &[], groups: None }
     }
 }
 

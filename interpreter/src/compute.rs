@@ -57,6 +57,9 @@ impl<'a> Operand<'a> {
     #[inline]
     pub(crate) fn item(&self, lane: usize, index: usize, bits: u32) -> Cell {
         let (width, start) = (self.scalar().bits(), index as u32 * bits);
+        if bits == width {
+            return self.parts[index].get(lane);
+        }
         let (part, offset) = ((start / width) as usize, start % width);
         let here = bits.min(width - offset);
         let low = self.parts[part].get(lane).extract(width, offset, here);

@@ -5,6 +5,7 @@
 
 pub(crate) mod float;
 pub(crate) mod integer;
+pub(crate) mod matrix;
 pub(crate) mod range;
 
 pub(crate) use self::integer::Narrow;

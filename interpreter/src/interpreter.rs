@@ -55,8 +55,9 @@ impl<'m> Interpreter<'m> {
         memory: &mut Memory,
         observer: Option<&mut dyn Observer>,
     ) -> Outcome {
-        let Launch { grid, block, arguments, dynamic_lds, options, guide } = *launch;
-        let dispatch = Dispatch { entry: kernel, grid, block, arguments, dynamic_lds, options, guide, call: None };
+        let Launch { grid, block, arguments, dynamic_lds, options, guide, groups } = *launch;
+        let dispatch =
+            Dispatch { entry: kernel, grid, block, arguments, dynamic_lds, options, guide, groups, call: None };
         self.run(dispatch, memory, observer)
     }
 
@@ -71,7 +72,7 @@ impl<'m> Interpreter<'m> {
         let Call { arguments, exec, grid, block, group, options, guide } = *call;
         let call = Some((group, if options.wave_size == 32 { exec & mask(32) } else { exec }));
         self.run(
-            Dispatch { entry: function, grid, block, arguments, dynamic_lds: 0, options, guide, call },
+            Dispatch { entry: function, grid, block, arguments, dynamic_lds: 0, options, guide, groups: None, call },
             memory,
             observer,
         )

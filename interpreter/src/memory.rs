@@ -276,6 +276,29 @@ impl Memory {
         }
         runs
     }
+
+    /// Takes in what [other groups](crate::Launch::groups) of the same launch did to global memory of their own.
+    ///
+    /// Returns whether the two are independent: neither wrote a byte that the other touched. If not, the launch must
+    /// be run whole, and this memory means nothing.
+    #[must_use]
+    pub fn absorb(&mut self, other: Self) -> bool {
+        let pairs = self.objects.iter_mut().zip(other.objects).filter(|(own, _)| own.segment == Segment::Global);
+        for (own, other) in pairs {
+            for page in other.pages {
+                if let Some(&index) = own.index.get(&page.address) {
+                    if !own.pages[index].absorb(&page) {
+                        return false;
+                    }
+                } else {
+                    own.index.insert(page.address, own.pages.len());
+                    own.pages.push(page);
+                    self.supply.pages += 1;
+                }
+            }
+        }
+        self.check_room().is_ok()
+    }
 }
 
 /// The interpreter's side.

@@ -1,6 +1,7 @@
 //! What to run and how: the inputs of a launch or a call.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use crate::LANES;
 
@@ -144,12 +145,14 @@ pub struct Launch<'a> {
     pub options: Options,
     /// What changes the order that [`Options::schedule`] gives.
     pub guide: Option<&'a Guide>,
+    /// Runs only the groups with these numbers, counted x fastest. See [`Memory::absorb`](crate::Memory::absorb).
+    pub groups: Option<&'a Range<u64>>,
 }
 
 impl<'a> Launch<'a> {
     /// A launch that adds no LDS, under the default options.
     pub fn new(grid: [u32; 3], block: [u32; 3], arguments: &'a [Vec<u8>]) -> Self {
-        Self { grid, block, arguments, dynamic_lds: 0, options: Options::default(), guide: None }
+        Self { grid, block, arguments, dynamic_lds: 0, options: Options::default(), guide: None, groups: None }
     }
 }
 

@@ -27,6 +27,29 @@ pub struct Outcome {
     pub concurrency: Concurrency,
 }
 
+impl Outcome {
+    /// Adds the outcome of [later groups](crate::Launch::groups) of the same launch, where both have finished.
+    pub fn append(&mut self, later: Self) {
+        let Counts { steps, lane_steps, divergent_branches, back_edges } = later.counts;
+        self.counts.steps += steps;
+        self.counts.lane_steps += lane_steps;
+        self.counts.divergent_branches += divergent_branches;
+        self.counts.back_edges += back_edges;
+        let entered = BTreeSet::from_iter(self.blocks.iter().copied());
+        self.blocks.extend(later.blocks.into_iter().filter(|block| !entered.contains(block)));
+        self.doubts.extend(later.doubts);
+        let Concurrency { order_matters, has_locks, lanes_wait, rests_on_timing, unfenced, atomics } =
+            later.concurrency;
+        let own = &mut self.concurrency;
+        own.order_matters |= order_matters;
+        own.has_locks |= has_locks;
+        own.lanes_wait |= lanes_wait;
+        own.rests_on_timing |= rests_on_timing;
+        own.unfenced = own.unfenced.take().or(unfenced);
+        own.atomics.extend(atomics);
+    }
+}
+
 /// How the work-items of a run bore on each other. Without a schedule, only `unfenced` is filled in.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]

@@ -53,6 +53,7 @@ pub(crate) struct Dispatch<'a> {
     pub(crate) dynamic_lds: u32,
     pub(crate) options: Options,
     pub(crate) guide: Option<&'a Guide>,
+    pub(crate) groups: Option<&'a std::ops::Range<u64>>,
     /// For a call, its group and its lanes.
     pub(crate) call: Option<([u32; 3], u64)>,
 }

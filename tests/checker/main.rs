@@ -19,6 +19,7 @@ mod guided_runs;
 mod hardware;
 mod judged_results;
 mod known_answers;
+mod large_launches;
 mod limits;
 mod lint;
 mod litmus;

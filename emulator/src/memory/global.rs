@@ -186,6 +186,24 @@ impl Memory {
         })
     }
 
+    /// Takes in what [other groups](crate::Launch::groups) of the same launch did to a memory of their own. Both must
+    /// have run with [`lds_races`](crate::Options::lds_races).
+    ///
+    /// Returns whether the two are independent: neither stored to a dword that the other used. If not, the launch must
+    /// be run whole, and this memory means nothing.
+    #[must_use]
+    pub fn absorb(&mut self, other: &Self) -> bool {
+        let is_independent = other.pages.iter().all(|page| {
+            let own = self.page(page.address);
+            own.written.add(page.written);
+            if page.written != ByteSet::default() {
+                (0..PAGE_BYTES).filter(|&at| page.written.has(at)).for_each(|at| own.bytes[at] = page.bytes[at]);
+            }
+            own.sharers.iter_mut().zip(page.sharers).all(|(own, other)| !own.meets(other))
+        });
+        is_independent && self.shortage().is_none()
+    }
+
     #[inline(always)]
     fn page(&mut self, address: u64) -> &mut Page {
         let address = address & !(PAGE_BYTES as u64 - 1);

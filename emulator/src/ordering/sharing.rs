@@ -23,6 +23,13 @@ impl Sharers {
         self.0 |= kind as u32 | if is_alone { wave << 4 } else { Self::SEVERAL };
     }
 
+    /// Adds the uses of other waves, and tells whether one side may have changed what the other used.
+    pub(crate) fn meets(&mut self, other: Self) -> bool {
+        let are_both_used = self.0 != 0 && other.0 != 0;
+        self.0 |= other.0 | if are_both_used { Self::SEVERAL } else { 0 };
+        are_both_used && self.0 & Self::USES != Use::Read as u32
+    }
+
     /// Whether one wave may see what another wrote.
     pub(crate) fn is_shared(self) -> bool {
         self.0 & Self::SEVERAL == Self::SEVERAL && self.0 & (Use::Write as u32 | Use::Update as u32) != 0

@@ -54,7 +54,8 @@ pub(crate) fn launch(
     machine.has_raced = machine.notes_sharing && launch.atomics.iter().any(|value| value.is_ordered);
     (machine.schedule, machine.has_atomic_loads) = (launch.schedule, !launch.atomics.is_empty());
     let target = machine.target;
-    groups.run(machine, dispatch.group_count(), |Group { number, id, waves, count: members, shared }| {
+    let numbers = launch.groups.map_or(0..dispatch.group_count(), |it| it.start..it.end.min(dispatch.group_count()));
+    groups.run(machine, numbers, |Group { number, id, waves, count: members, shared }| {
         let (group, size) = dispatch.group(*number);
         let count = size.iter().product::<u32>().div_ceil(lanes);
         waves.resize_with(waves.len().max(count as usize), Wave::default);

@@ -4,6 +4,8 @@
 //! round gives every group that has started a turn, and then starts a few more. No count of instructions decides a turn,
 //! so two builds of one program make their atomics in the same order.
 
+use std::ops::Range;
+
 use super::barrier;
 use crate::machine::{Machine, Shared};
 use crate::ordering::WAVES_PER_GROUP;
@@ -59,16 +61,16 @@ impl Groups {
         }
     }
 
-    /// Runs so many groups, each of which `start` sets up once it has its number.
+    /// Runs some groups, each of which `start` sets up once it has its number.
     pub(super) fn run(
         &mut self,
         machine: &mut Machine<'_>,
-        count: u64,
+        numbers: Range<u64>,
         start: impl Fn(&mut Group),
     ) -> Result<(), Box<End>> {
         let stride = if machine.schedule == Schedule::Reverse { REVERSED_GROUPS } else { 1 };
-        let firsts = (0..count).step_by(stride as usize);
-        let mut unstarted = firsts.flat_map(|first| (first..count.min(first.saturating_add(stride))).rev()).peekable();
+        let (end, firsts) = (numbers.end, numbers.step_by(stride as usize));
+        let mut unstarted = firsts.flat_map(|first| (first..end.min(first.saturating_add(stride))).rev()).peekable();
         let mut landmark = Landmark::default();
         self.waiting.clear();
         self.last.number = 0;

@@ -13,8 +13,8 @@ const SUM: FloatKind = FloatKind::Single;
 /// How many bits below the greatest product's first survive in an adder that is [`Adder::Short`].
 const SHORT_BITS: i32 = 13;
 /// The units of a zero and of a range. Their product is still greater than any real unit.
-const UNIT_OF_ZERO: f64 = 1e300;
-const UNIT_OF_RANGE: f64 = 1e-120;
+pub(crate) const UNIT_OF_ZERO: f64 = 1e300;
+pub(crate) const UNIT_OF_RANGE: f64 = 1e-120;
 
 /// How much of each product reaches the sum.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,11 +37,11 @@ impl Adder {
 #[derive(Clone, Copy)]
 pub(crate) struct Factor {
     pub(crate) middle: f64,
-    radius: f64,
+    pub(crate) radius: f64,
     /// Its greatest magnitude. A denormal is aligned as if it were the least normal number, and counts as that.
-    reach: f64,
+    pub(crate) reach: f64,
     /// The value of its lowest bit.
-    unit: f64,
+    pub(crate) unit: f64,
 }
 
 impl Factor {
@@ -49,6 +49,7 @@ impl Factor {
     pub(crate) const UNKNOWN: Self = Self { middle: f64::NAN, radius: 0.0, reach: f64::NAN, unit: 1.0 };
 
     /// The numbers from one to another, in a format with this least normal number.
+    #[inline]
     pub(crate) fn new((low, high): (f64, f64), least_normal: f64) -> Self {
         let (reach, unit) = match low.abs().max(high.abs()) {
             0.0 => (0.0, UNIT_OF_ZERO),
@@ -60,8 +61,9 @@ impl Factor {
     }
 
     /// A float that some chips take as zero if it is denormal.
+    #[inline]
     pub(crate) fn flushable(cell: Cell, kind: FloatKind) -> Self {
-        let normal = kind.decode(kind.least_normal());
+        let normal = power_of_two(2 - (1 << (kind.exponent_bits() - 1)));
         cell.finite_ends(kind).map_or(Self::UNKNOWN, |(low, high)| {
             let may_vanish = low < normal && high > -normal;
             Self::new(if may_vanish { (low.min(0.0), high.max(0.0)) } else { (low, high) }, normal)

@@ -6,6 +6,8 @@
 mod layout;
 pub(crate) mod wmma;
 
+use std::cell::LazyCell;
+
 use wavediff_ir::{FactorFormat, FloatKind, MatrixShape, Scalar};
 
 use self::layout::{Layout, regrouped};
@@ -13,8 +15,9 @@ use super::dot_product::{Adder, Factor, any_order, unbounded};
 use super::target::number;
 use crate::LANES;
 use crate::compute::{Context, Operand};
+use crate::fast_path::matrix::Sums;
 use crate::stop::{Result, Stop};
-use crate::value::{Cell, Column, Format, Nans, SmallFormat, mask, scale_factor, signed};
+use crate::value::{Cell, Column, Format, Nans, SmallFormat, lanes_of, mask, scale_factor, signed};
 
 /// How many elements of a line share a scale.
 const SCALED_TOGETHER: usize = 32;
@@ -65,11 +68,15 @@ pub(crate) fn multiply_add(shape: MatrixShape, args: &[Operand<'_>], context: Co
     let is_small_byte = |side: &Lines| matches!(side.element, Element::Small(SmallFormat { bits: 8, .. }));
     let adder =
         if context.ocp_floats && product.sides.iter().any(is_small_byte) { Adder::Short } else { Adder::Single };
-    let [taint_of_left, taint_of_right] = [left, right].map(Lines::taints);
+    let [taint_of_left, taint_of_right] = [left, right].map(|side| LazyCell::new(|| side.taints()));
+    let is_plain = !(is_chain || shape.is_sparse || matches!(left.element, Element::Integer { .. }));
+    let sums = Sums::new([&of_left, &of_right], left.depth, adder, context.fast_paths && is_plain);
     let (width, mut chosen) = (args[2].scalar().bits(), Vec::new());
     for (item, out) in out.iter_mut().enumerate() {
-        for lane in 0..LANES {
-            let (row, column) = layout.lines_of(lane, item);
+        let lines_of = |lane| layout.lines_of(lane, item);
+        let done = sums.as_ref().map_or(0, |sums| sums.add(&args[2].parts[item], LANES, lines_of, out));
+        for lane in lanes_of(!done) {
+            let (row, column) = lines_of(lane);
             let (a, b) = (row * left.depth..(row + 1) * left.depth, column * right.depth..(column + 1) * right.depth);
             let addend = args[2].parts[item].get(lane);
             let sum = match left.element {

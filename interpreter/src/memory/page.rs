@@ -66,6 +66,16 @@ impl Page {
         std::iter::successors(run_from(0), move |last| run_from(last.end))
     }
 
+    /// Takes in the writes to another copy of it, and tells whether neither wrote what the other touched.
+    pub(super) fn absorb(&mut self, other: &Self) -> bool {
+        other.written().for_each(|range| self.contents.copy(range.start, &other.contents, range));
+        self.marks.iter_mut().zip(&other.marks).all(|(own, other)| {
+            let shared = own.written & other.touched | own.touched & other.written;
+            (own.touched, own.written) = (own.touched | other.touched, own.written | other.written);
+            shared == 0
+        })
+    }
+
     #[inline(always)]
     pub(super) fn note_read(
         &mut self,

@@ -57,8 +57,10 @@ impl Group<'_> {
 impl<'m> Run<'_, 'm> {
     pub(super) fn take_turns(&mut self, count: u32) -> Result {
         let stride = if self.is_reversed() { REVERSED_GROUPS } else { 1 };
-        let starts = (0..count).step_by(stride as usize);
-        let mut unstarted = starts.flat_map(|first| (first..count.min(first + stride)).rev()).peekable();
+        let limits = self.dispatch.groups.map(|it| [it.start, it.end].map(|limit| limit.min(count.into()) as u32));
+        let [start, end] = limits.unwrap_or([0, count]);
+        let starts = (start..end).step_by(stride as usize);
+        let mut unstarted = starts.flat_map(|first| (first..end.min(first + stride)).rev()).peekable();
         let (mut groups, mut reported) = (Vec::<Group<'m>>::new(), GroupMemory::default());
         // A state that comes again is found by comparing each with that of the last round whose number is a power of two.
         let (mut idle_rounds, mut landmark) = (0_u64, None);

@@ -1,25 +1,29 @@
 //! Up to 64 bits of a value in every lane of a wave.
 
 use multiversion::multiversion;
+use wavediff_ir::FloatKind;
 
-use super::{Address, Cell};
+use super::{Address, Cell, Format};
 use crate::LANES;
 
 /// The cells of 64 lanes. A lane is in at most one of the masks, and is [`Cell::Fixed`] if in none.
 #[derive(Clone, Debug)]
 pub(crate) struct Column {
-    /// Zero-extended in a fixed lane, an [`Address`] in an address lane, and arbitrary in the others.
+    /// Zero-extended in a fixed lane, an [`Address`] in an address lane, two ranks in a ranged one, and else arbitrary.
     pub(crate) bits: [u64; LANES],
     pub(crate) poison: u64,
     pub(crate) address: u64,
-    /// The lanes whose cell is in `cells`.
+    /// The lanes that hold any other cell.
     pub(crate) open: u64,
+    /// Which of the open lanes hold a plain range of singles, as accumulators do. The others' cells are in `cells`,
+    /// which is five times as much to copy.
+    ranged: u64,
     cells: Option<Box<[Cell; LANES]>>,
 }
 
 impl Default for Column {
     fn default() -> Self {
-        Self { bits: [0; LANES], poison: 0, address: 0, open: 0, cells: None }
+        Self { bits: [0; LANES], poison: 0, address: 0, open: 0, ranged: 0, cells: None }
     }
 }
 
@@ -35,8 +39,9 @@ impl Column {
         match &self.cells {
             _ if self.loose() >> lane & 1 == 0 => Cell::Fixed(self.bits[lane]),
             _ if self.address >> lane & 1 != 0 => Cell::Address(Address(self.bits[lane])),
-            Some(cells) if self.open >> lane & 1 != 0 => cells[lane],
-            _ => Cell::Poison,
+            _ if self.open >> lane & 1 == 0 => Cell::Poison,
+            Some(cells) if self.ranged >> lane & 1 == 0 => cells[lane],
+            _ => Cell::range_of_singles(self.bits[lane] as i32, (self.bits[lane] >> 32) as i32),
         }
     }
 
@@ -48,8 +53,43 @@ impl Column {
             Cell::Fixed(bits) => self.bits[lane] = bits,
             Cell::Poison => self.poison |= bit,
             Cell::Address(address) => (self.bits[lane], self.address) = (address.0, self.address | bit),
-            _ => (self.cells_mut()[lane], self.open) = (cell, self.open | bit),
+            _ => self.set_open(lane, &cell),
         }
+    }
+
+    #[inline]
+    fn set_open(&mut self, lane: usize, cell: &Cell) {
+        self.open |= 1 << lane;
+        match cell.plain_range() {
+            Some((FloatKind::Single, low, high)) => {
+                (self.bits[lane], self.ranged) = (join_ranks(low as i32, high as i32), self.ranged | 1 << lane);
+            }
+            _ => (self.cells_mut()[lane], self.ranged) = (*cell, self.ranged & !(1 << lane)),
+        }
+    }
+
+    /// Each lane's least and greatest single, and the lanes of which that says all.
+    #[inline(always)]
+    pub(crate) fn singles(&self) -> ([[f32; LANES]; 2], u64) {
+        let (ranged, mut ends) = (self.open & self.ranged, [[0.0; LANES]; 2]);
+        for lane in 0..LANES {
+            // A negative number's rank is its magnitude inverted.
+            let of_rank = |rank: i32| rank ^ (rank >> 31 & i32::MAX);
+            let (low, high) = (self.bits[lane] as i32, (self.bits[lane] >> 32) as i32);
+            let (low, high) = if ranged >> lane & 1 != 0 { (of_rank(low), of_rank(high)) } else { (low, low) };
+            (ends[0][lane], ends[1][lane]) = (f32::from_bits(low as u32), f32::from_bits(high as u32));
+        }
+        (ends, ranged | !self.loose())
+    }
+
+    /// Gives each lane the singles from one [rank](Format::rank) to another.
+    #[inline(always)]
+    pub(crate) fn fill_with_singles(&mut self, [low, high]: &[[i32; LANES]; 2]) {
+        self.fill_with(|lane| match low[lane] == high[lane] {
+            true => FloatKind::Single.at_rank(low[lane].into()),
+            false => join_ranks(low[lane], high[lane]),
+        });
+        (self.open, self.ranged) = (lanes_where(|lane| low[lane] != high[lane]), u64::MAX);
     }
 
     fn cells_mut(&mut self) -> &mut [Cell; LANES] {
@@ -82,7 +122,7 @@ impl Column {
             Cell::Poison => (self.poison, self.address, self.open) = (u64::MAX, 0, 0),
             _ => {
                 self.cells_mut().fill(cell);
-                (self.poison, self.address, self.open) = (0, 0, u64::MAX);
+                (self.poison, self.address, self.open, self.ranged) = (0, 0, u64::MAX, 0);
             }
         }
     }
@@ -104,16 +144,17 @@ impl Column {
         }
         self.poison = self.poison & kept | from.poison & lanes;
         self.address = self.address & kept | from.address & lanes;
-        self.open &= kept;
-        if from.open & lanes != 0 {
-            self.copy_open(from, from.open & lanes);
+        self.open = self.open & kept | from.open & lanes;
+        self.ranged = self.ranged & !lanes | from.ranged & lanes;
+        if let (Some(cells), rest @ 1..) = (&from.cells, from.open & !from.ranged & lanes) {
+            self.copy_cells(cells, rest);
         }
     }
 
-    fn copy_open(&mut self, from: &Self, lanes: u64) {
+    #[inline(never)]
+    fn copy_cells(&mut self, from: &[Cell; LANES], lanes: u64) {
         let cells = self.cells_mut();
-        lanes_of(lanes).for_each(|lane| cells[lane] = from.get(lane));
-        self.open |= lanes;
+        lanes_of(lanes).for_each(|lane| cells[lane] = from[lane]);
     }
 
     /// Whether two lanes hold the same cell.
@@ -149,6 +190,11 @@ impl Column {
     pub(crate) fn lanes_with(&self, bits: u64) -> u64 {
         lanes_equal(&self.bits, bits)
     }
+}
+
+#[inline(always)]
+fn join_ranks(low: i32, high: i32) -> u64 {
+    u64::from(low as u32) | u64::from(high as u32) << 32
 }
 
 #[multiversion(targets("x86_64+avx2"))]

@@ -124,3 +124,53 @@ fn float_operations_on_ranges() {
         }
     }
 }
+
+/// Lanes hold pairs of eight values in their factors. Each product is added to the one before, so sums become ranges.
+#[test]
+fn matrix_products() {
+    let finite = [0.0, -0.0, 1.0, -0.1, 3.0, 2e-6, -700.25, 0.333];
+    let whole = [0.0, -0.0, 1.0, -1.0, 3.0, 8.0, -2.0, 0.0];
+    let wild = [0.0, 1.0, f32::NAN, -2.5, f32::INFINITY, 1e-40, 3e38, 7.0];
+    let (mfma, wmma) = ("amdgcn.mfma.f32", "amdgcn.wmma.f32.16x16x16.f16");
+    let shapes = [
+        (format!("{mfma}.32x32x8f16"), 4, 16, false),
+        (format!("{mfma}.16x16x16f16"), 4, 4, false),
+        (format!("{mfma}.4x4x4f16"), 4, 4, false),
+        (format!("{mfma}.32x32x4f16"), 4, 32, false),
+        (format!("{wmma}.v4f32.v16f16"), 16, 4, true),
+        (format!("{wmma}.v4f32.v4f16"), 4, 4, false),
+    ];
+    for (name, factors, sums, is_biased) in shapes {
+        let (factor, sum) = (format!("<{factors} x half>"), format!("<{sums} x float>"));
+        let modifiers = if name.contains("mfma") { ", i32 0, i32 0, i32 0" } else { "" };
+        for (of_factors, of_addends) in [(finite, finite), (whole, whole), (finite, wild), (wild, finite)] {
+            let pick = |to: &str, values: [f32; 8], index: &str| {
+                let list = values.map(|it| format!("i32 {}", it.to_bits() as i32)).join(", ");
+                format!("%{to}0 = extractelement <8 x i32> <{list}>, i32 %{index}; %{to} = bitcast i32 %{to}0 to float")
+            };
+            let mut lines = vec![
+                "%i = and i32 %id, 7; %s = lshr i32 %id, 1; %j = and i32 %s, 7".to_owned(),
+                pick("p", of_factors, "i"),
+                pick("q", of_factors, "j"),
+                pick("c", of_addends, "j"),
+                "%x = fptrunc float %p to half; %y = fptrunc float %q to half".to_owned(),
+                format!("%a0 = insertelement {factor} splat (half 1.0), half %x, i32 0"),
+                format!("%a = insertelement {factor} %a0, half %y, i32 3"),
+                format!("%b = insertelement {factor} zeroinitializer, half %y, i32 0"),
+                format!("%c1 = insertelement {sum} zeroinitializer, float %c, i32 1"),
+                format!("%c2 = insertelement {sum} %c1, float undef, i32 2"),
+            ];
+            for (to, right, addend) in [("d", "b", "c2"), ("e", "a", "d"), ("r", "b", "e")] {
+                let arguments = format!("{factor} %a, {factor} %{right}, {sum} %{addend}{modifiers}");
+                lines.push(format!("%{to} = call {sum} @llvm.{name}({arguments})"));
+            }
+            let [fast, plain] = [true, false].map(|fast_paths| {
+                let mut options = Options::default();
+                (options.fast_paths, options.biased_dot_products) = (fast_paths, is_biased);
+                call_with(&function(&sum, &lines.join("; "), ""), u64::MAX, options)
+            });
+            assert_eq!(fast.end, wavediff_interpreter::End::Finished, "{name}");
+            assert_eq!(fast.returned, plain.returned, "{name} of {of_factors:?} and {of_addends:?}");
+        }
+    }
+}

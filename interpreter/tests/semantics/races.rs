@@ -162,3 +162,30 @@ fn atomics_race_outside_their_scope_and_with_plain_accesses() {
     assert!(races(&format!("{add}; %y = load i32, ptr addrspace(1) %a"), 2, 2));
     assert!(!races(&format!("{add}; {BARRIER}; %y = load i32, ptr addrspace(1) %a"), 128, 128));
 }
+
+#[test]
+fn groups_that_run_apart_are_joined_unless_they_meet() {
+    let run = |from: &str, groups: std::ops::Range<u64>| {
+        let module = module(&format!(
+            "define amdgpu_kernel void @f(ptr addrspace(1) %p) {{
+              %group = call i32 @llvm.amdgcn.workgroup.id.x()
+              %from = {from}
+              %source = getelementptr i32, ptr addrspace(1) %p, i32 %from
+              %word = load i32, ptr addrspace(1) %source
+              %target = getelementptr i32, ptr addrspace(1) %p, i32 %group
+              store i32 %word, ptr addrspace(1) %target
+              ret void
+            }}"
+        ));
+        let (arguments, mut memory) = ([BUFFERS[0].to_le_bytes().to_vec()], memory());
+        let mut launch = Launch::new([4, 1, 1], [1; 3], &arguments);
+        launch.groups = Some(&groups);
+        let outcome = Interpreter::new(&module).launch(module.function_named("f").unwrap(), &launch, &mut memory, None);
+        assert_eq!(outcome.end, End::Finished);
+        memory
+    };
+    let mut joined = run("add i32 %group, 8", 2..4);
+    assert!(joined.absorb(run("add i32 %group, 8", 0..2)));
+    assert_eq!(joined.written(), run("add i32 %group, 8", 0..4).written());
+    assert!(!run("add i32 %group, 2", 2..4).absorb(run("add i32 %group, 2", 0..2)));
+}

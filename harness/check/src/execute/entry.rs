@@ -23,6 +23,7 @@ const EXTERNAL_REACH: u64 = 1 << 26;
 /// A function of a build, ready to be entered.
 pub struct Entry<'a> {
     pub(super) module: &'a Module,
+    pub(super) id: FunctionId,
     pub(crate) function: &'a Function,
     pub(crate) build: &'a Build,
     pub(crate) instructions: u32,
@@ -105,6 +106,7 @@ impl<'a> Entry<'a> {
         let variables: Vec<Variable> = in_memory.clone().filter_map(variable).collect();
         let has_nameless_variables = variables.len() < in_memory.count();
         Ok(Self {
+            id,
             function,
             build,
             instructions,

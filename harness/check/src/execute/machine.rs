@@ -1,10 +1,11 @@
 //! The machine's side of a run: enters the code as a runtime or a caller would, and reads what it left.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use wavediff_emulator::{
-    Approximation, Call, Convention, Denormals, Emulator, FloatMode, Garbage, LANES, Launch, LdsContents, Memory,
-    Observer, Outcome,
+    Approximation, Call, Convention, Denormals, Emulator, End, FloatMode, Garbage, Kernel, LANES, Launch, LdsContents,
+    Memory, Observer, Outcome,
 };
 use wavediff_interpreter::{ByteString, Expected, PAGE_BYTES, Place};
 use wavediff_ir::{CallingConvention, DenormalKind, DenormalMode, Extension, Function};
@@ -12,6 +13,7 @@ use wavediff_ir::{CallingConvention, DenormalKind, DenormalMode, Extension, Func
 use super::convention::{Form, Home, Returning, Signature};
 use super::entry::{Door, Entry};
 use super::frame::{Frame, Padding, kernel_arguments, result_address};
+use super::slices::Slices;
 use crate::Options;
 use crate::bits;
 use crate::invent::{FloatFormat, Input, InputRng, Space};
@@ -94,7 +96,14 @@ impl<'a> Machine<'a> {
                 launch.dynamic_lds = (lds_span.end as u32).saturating_sub(kernel.lds_bytes).max(input.dynamic_lds);
                 (launch.lds, launch.options) = (lds, options);
                 (launch.schedule, launch.atomics) = (input.schedule.into(), &input.atomics);
-                emulator.launch_observed(kernel, &launch, &mut memory, observer)
+                let is_plain = observer.is_none() && !reverses_races && !garbage.is_probing() && options.lds_races;
+                match is_plain.then(|| launch_in_slices(emulator, (entry, kernel), input, &launch)).flatten() {
+                    Some((outcome, joined)) => {
+                        memory = joined;
+                        outcome
+                    }
+                    None => emulator.launch_observed(kernel, &launch, &mut memory, observer),
+                }
             }
             Door::Call(code, signature) => {
                 let frame = Frame::new(entry.function, signature, input, &mut padding);
@@ -227,6 +236,31 @@ impl<'a> Machine<'a> {
             is_defined && part.pack(&expected[lane].bytes, 0) != register
         })
     }
+}
+
+/// Runs a launch on all cores, if its groups prove to be independent. `emulator` is left with the last group's LDS.
+fn launch_in_slices(
+    emulator: &mut Emulator,
+    (entry, kernel): (&Entry<'_>, &Kernel),
+    input: &Input,
+    launch: &Launch<'_>,
+) -> Option<(Outcome, Memory)> {
+    let run = |emulator: &mut Emulator, groups: &Range<u64>| {
+        let (mut launch, mut memory) = (*launch, entry.fresh_memory(input));
+        launch.groups = Some(groups);
+        let outcome = emulator.launch(kernel, &launch, &mut memory);
+        // A race is reversed in a second run, which needs to know the whole of the first.
+        (outcome.end == End::Finished && !emulator.has_raced()).then_some((outcome, memory))
+    };
+    let slices = Slices::of(entry.module, entry.id, input)?;
+    let mut all = slices.run(|groups| run(emulator, groups), |groups| run(&mut Emulator::new(), groups))?;
+    let (mut outcome, mut memory) = all.pop()?;
+    for (earlier, its_memory) in all {
+        memory.absorb(&its_memory).then_some(())?;
+        outcome.executed += earlier.executed;
+        outcome.approximate |= earlier.approximate;
+    }
+    Some((outcome, memory))
 }
 
 /// LDS from address 0, if a variable with invented contents lies there. The `buffers` follow at `start`.

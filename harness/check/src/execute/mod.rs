@@ -5,6 +5,7 @@ mod entry;
 mod frame;
 mod machine;
 mod reference;
+mod slices;
 
 pub(crate) use convention::depends_on_abi;
 pub use entry::Entry;

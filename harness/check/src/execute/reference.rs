@@ -1,5 +1,7 @@
 //! The IR's side of a run.
 
+use std::ops::Range;
+
 use wavediff_interpreter::{
     BufferSize, Call, Concurrency, DescriptorLayout, End, Guide, Interpreter, Launch, Memory, Observer, Options,
     Outcome, Region, Written,
@@ -7,6 +9,7 @@ use wavediff_interpreter::{
 use wavediff_ir::{CallingConvention, FunctionId, Module};
 use wavediff_isa::{Family, Features, Target};
 
+use super::slices::Slices;
 use super::valid_addresses;
 use crate::Schedule;
 use crate::invent::{Input, Space};
@@ -81,30 +84,17 @@ impl Reference {
             Order::Any => (None, None),
         };
         set_target(&mut options, input.target);
-        let contents = input.contents.clone();
-        let mut memory = Memory::new(move |place, address, page| contents.fill(place, address, page));
-        for (start, bytes) in valid_addresses(&input.contents) {
-            memory.map(Region { start, bytes, writable: true });
-        }
-        for space in [Space::Lds, Space::Private] {
-            // Neighbours are joined, so that an access may straddle them.
-            let mut ranges: Vec<std::ops::Range<u64>> = Vec::new();
-            for buffer in input.contents.buffers.iter().filter(|it| it.space == space && !it.valid.is_empty()) {
-                match ranges.last_mut() {
-                    Some(last) if last.end == buffer.valid.start => last.end = buffer.valid.end,
-                    _ => ranges.push(buffer.valid.clone()),
-                }
-            }
-            let map = if space == Space::Lds { Memory::map_lds } else { Memory::map_private };
-            ranges.into_iter().for_each(|range| map(&mut memory, range.start as u32, (range.end - range.start) as u32));
-        }
-        if let Some(variable) = input.lds_variable.filter(|variable| variable.invented_bytes > 0) {
-            memory.fill_variable(variable.id);
-        }
+        let mut memory = fresh_memory(input);
         let Input { grid, block, exec, dynamic_lds, ref arguments, .. } = *input;
         let outcome = if module.functions[entry].convention == CallingConvention::Kernel {
             let mut launch = Launch::new(grid, block, arguments);
             (launch.dynamic_lds, launch.options, launch.guide) = (dynamic_lds, options, guide);
+            if observer.is_none()
+                && guide.is_none()
+                && let Some((outcome, memory)) = launch_in_slices((interpreter, module, entry), input, &launch)
+            {
+                return Self { outcome, written: memory.written(), others: Vec::new() };
+            }
             interpreter.launch(entry, &launch, &mut memory, observer)
         } else {
             let mut call = Call::default();
@@ -114,6 +104,51 @@ impl Reference {
         };
         Self { outcome, written: memory.written(), others: Vec::new() }
     }
+}
+
+/// Runs a launch on all cores, if its groups prove to be independent.
+fn launch_in_slices(
+    (interpreter, module, entry): (&mut Interpreter<'_>, &Module, FunctionId),
+    input: &Input,
+    launch: &Launch<'_>,
+) -> Option<(Outcome, Memory)> {
+    let run = |interpreter: &mut Interpreter<'_>, groups: &Range<u64>| {
+        let (mut launch, mut memory) = (*launch, fresh_memory(input));
+        launch.groups = Some(groups);
+        let outcome = interpreter.launch(entry, &launch, &mut memory, None);
+        (outcome.end == End::Finished).then_some((outcome, memory))
+    };
+    let slices = Slices::of(module, entry, input)?;
+    let all = slices.run(|groups| run(interpreter, groups), |groups| run(&mut Interpreter::new(module), groups))?;
+    let (outcomes, mut memories): (Vec<_>, Vec<_>) = all.into_iter().unzip();
+    let (mut outcomes, mut memory) = (outcomes.into_iter(), memories.pop()?);
+    let mut outcome = outcomes.next()?;
+    outcomes.for_each(|later| outcome.append(later));
+    memories.into_iter().all(|earlier| memory.absorb(earlier)).then_some((outcome, memory))
+}
+
+fn fresh_memory(input: &Input) -> Memory {
+    let contents = input.contents.clone();
+    let mut memory = Memory::new(move |place, address, page| contents.fill(place, address, page));
+    for (start, bytes) in valid_addresses(&input.contents) {
+        memory.map(Region { start, bytes, writable: true });
+    }
+    for space in [Space::Lds, Space::Private] {
+        // Neighbours are joined, so that an access may straddle them.
+        let mut ranges: Vec<Range<u64>> = Vec::new();
+        for buffer in input.contents.buffers.iter().filter(|it| it.space == space && !it.valid.is_empty()) {
+            match ranges.last_mut() {
+                Some(last) if last.end == buffer.valid.start => last.end = buffer.valid.end,
+                _ => ranges.push(buffer.valid.clone()),
+            }
+        }
+        let map = if space == Space::Lds { Memory::map_lds } else { Memory::map_private };
+        ranges.into_iter().for_each(|range| map(&mut memory, range.start as u32, (range.end - range.start) as u32));
+    }
+    if let Some(variable) = input.lds_variable.filter(|variable| variable.invented_bytes > 0) {
+        memory.fill_variable(variable.id);
+    }
+    memory
 }
 
 /// Tells the interpreter, which knows no chips, the facts on which the meaning of some intrinsics depends.

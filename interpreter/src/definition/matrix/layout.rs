@@ -27,10 +27,11 @@ impl Layout {
         let lanes_per_line = LANES / self.lines;
         let per_lane = depth / lanes_per_line;
         let run = if bits < 8 { per_lane } else { per_lane.min(RUN_BITS / bits as usize) };
-        let place = move |line: usize, k: usize| {
-            (line + self.lines * (k / run % lanes_per_line), k / (run * lanes_per_line) * run + k % run)
-        };
-        (0..self.lines).flat_map(move |line| (0..depth).map(move |k| place(line, k)))
+        let place = |k: usize| (self.lines * (k / run % lanes_per_line), k / (run * lanes_per_line) * run + k % run);
+        let of_first: Vec<_> = (0..depth).map(place).collect();
+        let mut all = Vec::with_capacity(self.lines * depth);
+        (0..self.lines).for_each(|line| all.extend(of_first.iter().map(|&(lane, item)| (lane + line, item))));
+        all.into_iter()
     }
 
     /// The lines of A and of B whose product an item of a lane's share of D is.

@@ -1,12 +1,15 @@
 //! The matrix products of `llvm.amdgcn.wmma` and `swmmac`, by chapter 7 of the RDNA manuals.
 
-use wavediff_ir::{FactorFormat, Scalar, Wmma, WmmaForm, WmmaOperands};
+use std::cell::LazyCell;
+
+use wavediff_ir::{FactorFormat, FloatKind, Scalar, Wmma, WmmaForm, WmmaOperands};
 
 use super::{Element, Lines};
 use crate::compute::{Context, Operand};
 use crate::definition::dot_product::{Adder, Factor, sum_in, unbounded};
+use crate::fast_path::matrix::Sums;
 use crate::stop::{Result, Stop};
-use crate::value::{Cell, Column, SmallFormat, mask, signed};
+use crate::value::{Cell, Column, SmallFormat, lanes_of, mask, signed};
 
 const SIZE: usize = Wmma::SIZE as usize;
 
@@ -100,10 +103,12 @@ impl Product<'_> {
     fn compute(&self, out: &mut [Column]) {
         let [left, right] = [0, 1].map(|side| self.lines(side));
         let [of_left, of_right] = [&left, &right].map(Lines::factors);
-        let [taint_of_left, taint_of_right] = [&left, &right].map(Lines::taints);
+        let [taint_of_left, taint_of_right] = [&left, &right].map(|side| LazyCell::new(|| side.taints()));
         let partners = self.at.indices.map(|position| self.partners(self.args[position]));
         let (width, clamps, adder) = (self.shape.sum.bits(), self.flag(self.at.clamp), Adder::of(self.context));
         let (step, half) = (if self.form.repeats { 32 / width as usize } else { 1 }, self.flag(self.at.high).into());
+        let is_plain = partners.is_none() && self.shape.sum == Scalar::Float(FloatKind::Single);
+        let sums = Sums::new([&of_left, &of_right], left.depth, adder, self.context.fast_paths && is_plain);
         let mut chosen = Vec::new();
         for (item, (out, addends)) in out.iter_mut().zip(self.args[self.at.addend].parts).enumerate() {
             if item % step != half {
@@ -113,8 +118,10 @@ impl Product<'_> {
                 }
                 continue;
             }
-            for lane in 0..self.form.lanes as usize {
-                let (row, column, addend) = (self.row_of(lane, item / step), lane % SIZE, addends.get(lane));
+            let lines_of = |lane| (self.row_of(lane, item / step), lane % SIZE);
+            let done = sums.as_ref().map_or(0, |sums| sums.add(addends, self.form.lanes as usize, lines_of, out));
+            for lane in lanes_of(self.context.active & !done) {
+                let ((row, column), addend) = (lines_of(lane), addends.get(lane));
                 let (own, mut line) = (row * left.depth..(row + 1) * left.depth, &of_right[column * right.depth..]);
                 if let Some(partners) = &partners {
                     chosen.clear();

@@ -48,6 +48,12 @@ impl Cell {
         Between::new(kind, clamp(low), clamp(high), None).into()
     }
 
+    /// The singles from one rank to a greater one, neither of which is beyond the infinities.
+    #[inline]
+    pub(crate) fn range_of_singles(low: i32, high: i32) -> Self {
+        Self::Between(Between::new(FloatKind::Single, low.into(), high.into(), None))
+    }
+
     /// The smallest range of floats around two numbers. A zero at its end has either sign.
     pub(crate) fn enclosing(kind: FloatKind, low: f64, high: f64) -> Self {
         let (least, greatest) = (kind.encode(low), kind.encode(high));
@@ -86,7 +92,11 @@ impl Cell {
     }
 
     /// Its least and its greatest number, if all its values are finite.
+    #[inline]
     pub(crate) fn finite_ends(self, kind: FloatKind) -> Option<(f64, f64)> {
+        if let Self::Fixed(bits) = self {
+            return Some(kind.decode(bits)).filter(|number| number.is_finite()).map(|number| (number, number));
+        }
         let range = self.range(kind).filter(|range| range.nans.is_none())?;
         let [low, high] = [range.low, range.high].map(|rank| kind.decode(kind.at_rank(rank)));
         (low.is_finite() && high.is_finite()).then_some((low, high))
@@ -128,6 +138,7 @@ impl Cell {
     }
 
     /// The arguments from which [`Self::between`] makes it.
+    #[inline]
     pub(crate) fn plain_range(self) -> Option<(FloatKind, i64, i64)> {
         let Self::Between(Between { kind, low, high, nans: None, expression: None }) = self else { return None };
         Some((kind, low, high))
