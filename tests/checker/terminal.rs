@@ -20,6 +20,16 @@ fn each_shell_gets_completions() {
 }
 
 #[test]
+fn the_man_page_has_each_subcommand_with_its_options() {
+    let page = wavediff(&["man"], "").out;
+    assert_eq!(page.matches("\n.TH wavediff 1").count(), 1);
+    for (command, option) in [("CHECK", "baseline"), ("TRIAGE", "out"), ("FUZZ", "seconds"), ("ACCEPT", "note")] {
+        let section = page.split("\n.SH ").find(|it| it.starts_with(&format!("\"WAVEDIFF {command}\""))).unwrap();
+        assert!(section.contains(&format!("\\-\\-{option}")) && section.contains("Examples:"), "{section}");
+    }
+}
+
+#[test]
 fn mistakes_get_suggestions() {
     for (arguments, advice) in [
         (&["--function", "colatz"][..], "did you mean `collatz`?"),

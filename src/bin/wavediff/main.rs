@@ -5,6 +5,7 @@ mod choice;
 mod compile;
 mod files;
 mod fuzz;
+mod man;
 mod merge;
 mod output;
 mod run;
@@ -71,6 +72,8 @@ enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+    /// Print the man page, in roff
+    Man,
 }
 
 /// How the command ends. Where several apply, the last counts.
@@ -104,6 +107,7 @@ fn main() -> ExitCode {
         Command::Accept(arguments) => merge::accept(&arguments),
         Command::Case(arguments) => fuzz::case(&arguments),
         Command::Completions { shell } => completions(shell),
+        Command::Man => man::main(Cli::command()),
     };
     let status = result.unwrap_or_else(|error| {
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
