@@ -13,7 +13,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub use wavediff_campaign::fuzzing;
+pub use wavediff_cases as fuzzing;
 pub use wavediff_check::{
     Abi, Argument, Binary, BufferLength, Build, Builtin, Change, Checker, Comparison, Compiler, Counts, Difference,
     Element, Extent, Failure, Job, Key, Launch, Llc, ObjectError, Opt, OptLevel, Optimized, Options, OptionsError,

@@ -3,5 +3,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    wavediff::fuzzing::run_any_code(bytes);
+    wavediff_cases::run_any_code(bytes);
 });

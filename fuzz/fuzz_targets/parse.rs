@@ -3,5 +3,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    wavediff::fuzzing::read_any_text(bytes);
+    wavediff_cases::read_any_text(bytes);
 });

@@ -4,7 +4,10 @@
 
 use std::cell::RefCell;
 
-use wavediff::fuzzing::{Recipe, Target};
+use wavediff_cases::{Recipe, Target};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const FINDINGS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/artifacts/passes");
 

@@ -291,7 +291,7 @@ impl Planner<'_> {
     }
 
     fn take(&mut self, register: u16, segment: Segment) {
-        debug_assert!(register < FILE_SIZE);
+        assert!(register < FILE_SIZE);
         let index = usize::from(register);
         if self.taken.len() <= index {
             self.taken.resize_with(index + 1, Segments::new);

@@ -30,7 +30,7 @@ impl Selector<'_> {
         let (opcode, mut sources, mods) = match self.producer_for(source, from) {
             Some((opcode, mods)) => {
                 let (encoding, sources, mods) = self.folded(opcode, &self.graph[source].args.clone(), mods);
-                debug_assert!(encoding == Encoding::Sdwa || mods.sdwa == Sdwa::default());
+                assert!(encoding == Encoding::Sdwa || mods.sdwa == Sdwa::default());
                 (opcode, sources, mods.with_sdwa(sdwa(mods.sdwa.src)))
             }
             None => {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use wavediff_isa::decode;
 
-use crate::fuzzing::{Recipe, split_chip};
+use wavediff_cases::{Recipe, split_chip};
 use wavediff_check::Options;
 
 /// A cargo-fuzz target.

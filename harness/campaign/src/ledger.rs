@@ -10,13 +10,13 @@ use anyhow::{Result, bail, ensure};
 use crate::failures::{Example, Repeats, Standing, Triaged};
 use crate::findings::{Finding, group};
 use crate::folder::{Folder, ShardState, State, case_folder, read_text};
-use crate::fuzzing::FollowUp;
 use crate::known::{self, KnownFinding};
 use crate::ownership::ORIGINAL;
 use crate::plan::{Identity, Shard};
 use crate::queue;
 use crate::results::Results;
 use crate::summary::Summary;
+use wavediff_cases::FollowUp;
 use wavediff_triage::{REDUCED, require_room};
 
 /// The longest that checked cases go unsaved. A new or triaged example is saved at once.

@@ -11,7 +11,6 @@ mod coverage;
 mod failures;
 mod findings;
 mod folder;
-pub mod fuzzing;
 mod known;
 mod ledger;
 mod merge;

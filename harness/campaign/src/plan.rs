@@ -8,7 +8,7 @@ use std::str::FromStr;
 use anyhow::{Context, Error, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::fuzzing::Recipe;
+use wavediff_cases::Recipe;
 use wavediff_check::compilers::catch_panic;
 use wavediff_check::options::shell_word;
 use wavediff_check::{Llc, Verdict};

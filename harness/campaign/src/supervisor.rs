@@ -14,7 +14,6 @@ use anyhow::{Result, bail};
 
 use crate::failures::{Example, Triaged};
 use crate::findings::Finding;
-use crate::fuzzing::FollowUp;
 use crate::known::{self, KnownFinding};
 use crate::ledger::Ledger;
 use crate::ownership::UNMADE;
@@ -23,6 +22,7 @@ use crate::queue::{self, Waiting};
 use crate::results::{Results, gist};
 use crate::summary::Summary;
 use crate::worker_process::{Description, Event, Process, Reply, Task};
+use wavediff_cases::FollowUp;
 use wavediff_check::{Change, Verdict};
 
 /// The longest between two looks at the clock.

@@ -14,12 +14,12 @@ use anyhow::{Context, Result, bail};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::failures::{Example, Triaged};
-use crate::fuzzing::{Checked, FollowUp};
 use crate::plan::{Plan, Sabotage, Shard};
 use crate::results::{Results, gist, shorten};
 use crate::sample::sample;
 use crate::worker_process::{Description, Reply, Task};
 use diagnosis::Known;
+use wavediff_cases::{Checked, FollowUp};
 use wavediff_check::compilers::FailureKind;
 use wavediff_check::options::shell_word;
 use wavediff_check::{Binary, Change, Checker, Compiler, Failure, Job, Options, Report, Stage, Verdict};

@@ -1,7 +1,7 @@
 //! Generated and mutated cases: from a fuzzer's bytes or a seed to a program, its options and its verdict.
 //!
 //! ```
-//! use wavediff_campaign::fuzzing::Recipe;
+//! use wavediff_cases::Recipe;
 //! use wavediff_check::{Builtin, Checker};
 //!
 //! let case = Recipe::lower().numbered(1, 0);
@@ -17,15 +17,14 @@ mod tally;
 mod target;
 
 pub use case::{Case, Checked};
-pub(crate) use recipe::FollowUp;
 pub use recipe::Recipe;
-pub(crate) use robustness::split_chip;
 pub use wavediff_generator::{Capabilities, Features, Options as ProgramOptions};
 
-// The bodies of wavediff's own cargo-fuzz targets. They may change in any release.
+// For wavediff's own campaigns and cargo-fuzz targets. They may change in any release.
 #[doc(hidden)]
 pub use {
-    robustness::{read_any_text, run_any_code},
+    recipe::FollowUp,
+    robustness::{read_any_text, run_any_code, split_chip},
     tally::Tally,
     target::Target,
 };

@@ -15,7 +15,7 @@ const FIRST: u64 = 1_000_000_000_000_000;
 /// A batch of cases with the chip, level and selector of a parent. In even rounds they are its mutants, which mostly
 /// keep what the compilers differ on, and in odd ones new programs with its features.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct FollowUp {
+pub struct FollowUp {
     parent: u64,
     round: u64,
 }
@@ -26,7 +26,7 @@ impl FollowUp {
     const ROUNDS: u64 = 16;
 
     /// The batches to run for the cases that differ, out of `total`. If most do, ordinary cases serve as well.
-    pub(crate) fn all(differing: &[u64], total: usize) -> impl Iterator<Item = Self> {
+    pub fn all(differing: &[u64], total: usize) -> impl Iterator<Item = Self> {
         let rounds = if 2 * differing.len() > total { 2 } else { Self::ROUNDS };
         // Each parent gets two rounds in a row, one of each kind.
         let parents = differing.iter().cycle().flat_map(|parent| [parent; 2]);
@@ -39,11 +39,12 @@ impl FollowUp {
     }
 
     /// The ordinary case for whose sake a case is run: its parent, or else itself.
-    pub(crate) fn origin(number: u64) -> u64 {
+    pub fn origin(number: u64) -> u64 {
         Self::of(number).map_or(number, |it| it.parent)
     }
 
-    pub(crate) fn numbers(self) -> Range<u64> {
+    /// The numbers of its cases.
+    pub fn numbers(self) -> Range<u64> {
         let first = FIRST + (self.parent * Self::ROUNDS + self.round) * LLC_BATCH;
         first..first + LLC_BATCH
     }

@@ -64,7 +64,7 @@ pub fn run_any_code(bytes: &[u8]) -> usize {
 }
 
 /// The chip that the first byte of an `isa` input chooses, and the rest.
-pub(crate) fn split_chip(bytes: &[u8]) -> (Chip, &[u8]) {
+pub fn split_chip(bytes: &[u8]) -> (Chip, &[u8]) {
     let (&selector, code) = bytes.split_first().unwrap_or((&0, &[]));
     (Chip::ALL[usize::from(selector) % Chip::ALL.len()], code)
 }

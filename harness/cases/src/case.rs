@@ -74,8 +74,9 @@ pub struct Checked<'a> {
     /// The verdict.
     pub report: Report,
     /// How that stands to the baseline's, if there is a baseline.
-    pub(crate) change: Option<Change>,
-    pub(crate) baseline: Option<Report>,
+    pub change: Option<Change>,
+    /// The baseline's report, if that was needed.
+    pub baseline: Option<Report>,
 }
 
 impl Checked<'_> {

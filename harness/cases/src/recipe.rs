@@ -14,7 +14,7 @@ use wavediff_isa::{Chip, WaveSize};
 use super::case::build;
 use super::chips::{capabilities, has_wave32, missing_features, unselectable};
 use super::{Case, Checked};
-pub(crate) use follow_up::FollowUp;
+pub use follow_up::FollowUp;
 use wavediff_check::baseline::Side;
 use wavediff_check::batch::Part;
 use wavediff_check::{
@@ -182,7 +182,8 @@ impl Recipe {
     }
 
     /// The same for the cases that are wanted, against a baseline if there is one. It counts the others.
-    pub(crate) fn compare_each(
+    #[doc(hidden)]
+    pub fn compare_each(
         &self,
         (seed, numbers): (u64, Range<u64>),
         is_wanted: Filter<'_>,
