@@ -1,4 +1,7 @@
 //! Where the mode register may change, so that equal float operations may give different results.
+//!
+//! In a function that may run `s.setreg`, itself or in a callee, float operations are not shared, hoisted, combined or
+//! simplified. Expansions such as division still assume rounding to nearest.
 
 use cranelift_entity::EntitySet;
 use wavediff_ir::{Function, FunctionId, Intrinsic, Module, Op, StandIn, Symbol, Value};

@@ -1,4 +1,7 @@
 //! The `atomicrmw` and `cmpxchg` that the hardware lacks.
+//!
+//! On RDNA, float atomics, `usub_sat` and `usub_cond` are one instruction in LDS. In global memory they are one only under
+//! `!amdgpu.no.fine.grained.memory`, or below system scope on gfx12. Otherwise they become a loop.
 
 use wavediff_ir::IntPredicate::{Eq, Ne, Uge, Ugt};
 use wavediff_ir::{

@@ -2,6 +2,9 @@
 //!
 //! The exception is a function that will itself move into its only caller. It keeps its calls until then, since a
 //! chain of such functions would otherwise be copied once for each link.
+//!
+//! A call stays if the callee is recursive or `noinline`, has a `byval` parameter or a frame of varying size, or runs in
+//! another floating-point mode. A weak callee is inlined only on `alwaysinline`.
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;

@@ -2,6 +2,9 @@
 //!
 //! A value is cut into dword slots: one for each element up to 32 bits, except that the 16-bit elements of a vector
 //! pair up on chips with 16-bit arithmetic. Older chips pass 16-bit floats as single precision.
+//!
+//! `amdgpu_gfx` has `inreg` arguments in `s4` to `s29`, others in `v0` to `v31`, an `i1` on the stack, and results in up
+//! to 136 VGPRs. It preserves `s4` to `s33`, and those from `s64`.
 
 use std::ops::Range;
 

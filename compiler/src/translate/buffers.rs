@@ -2,6 +2,9 @@
 //!
 //! A fat pointer's words are its offset, then an index if it is strided, then the descriptor. Structuring has seen to
 //! it that active lanes agree on the descriptor and the scalar offset, though these may still be in VGPRs.
+//!
+//! The buffer checks the range of each access, so loads through a fat pointer are never narrowed, and stores through one
+//! are neither merged nor forwarded.
 
 use smallvec::smallvec;
 use wavediff_ir::{AddressSpace, BufferAccess, BufferAction, Inst, Intrinsic, Value};

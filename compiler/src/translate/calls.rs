@@ -1,4 +1,7 @@
 //! Entering, leaving and calling functions.
+//!
+//! An indirect call passes every implicit input. Its kernel asks for the registers of any function that can be called,
+//! and for a dynamic stack.
 
 use smallvec::smallvec;
 use wavediff_ir::{AddressSpace, Constant, Extension, FunctionId, Indirect, Scalar, Type, Value};

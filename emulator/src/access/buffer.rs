@@ -1,4 +1,13 @@
 //! Buffer resources: where an access through one goes, and how much of it the range check lets through.
+//!
+//! On RDNA the resource's `OOB_SELECT` chooses the check:
+//!
+//! | `OOB_SELECT` | in range if |
+//! |---|---|
+//! | 0 | the index is below the size, and the access ends within the stride |
+//! | 1 | the index is below the size |
+//! | 2 | the size is not 0 |
+//! | 3 | the access ends within the size less the scalar offset. A swizzled buffer with a stride is checked as under 0 |
 
 use wavediff_isa::{Chip, Features, Inst, Kind, LaneMask, Operand, Target, Type};
 

@@ -2,6 +2,9 @@
 //!
 //! It takes a few products and an addend in one step. All are cut off to a common grid and summed, and the sum is rounded
 //! to nearest whatever the mode says. An `f64` holds each term and each sum exactly.
+//!
+//! gfx11 takes two products in a step, and gfx12 four, or eight of 8-bit floats. The model and the captures behind it
+//! are those of AMD's rocjitsu simulator. They show a `bf16` sum being truncated, where the manuals round to nearest.
 
 use half::f16;
 use wavediff_isa::{Chip, Element, Features};

@@ -1,4 +1,8 @@
 //! What the hardware puts in the registers of a kernel's wave, as the descriptor asks.
+//!
+//! From gfx11 on, the work-item ids are packed in `v0`, and the hardware sets up scratch if the descriptor enables it.
+//! gfx12 has the group's x in `ttmp9`, its y and z in `ttmp7`, and the wave's number in `ttmp8`. On RDNA every wave has
+//! all 106 SGPRs, so the descriptor's count of them is ignored.
 
 use wavediff_isa::{Features, LaneMask, Reg, Target, Traits, WaveSize};
 

@@ -1,4 +1,6 @@
 //! Inline assembly: barriers to the optimizer, waits, and single ALU instructions.
+//!
+//! A compiler cannot see the hazards of an instruction in inline assembly, so such a statement brings its own `s_nop`s.
 
 use wavediff_ir::{FloatKind, InlineAssembly, Intrinsic, Op, Scalar, Type, Value};
 

@@ -3,6 +3,23 @@
 //! Each family of them is a [`Model`]: a small state that every instruction changes. Decoding runs the models over all
 //! paths of a routine. Only if one of those breaks a rule is the routine marked, and then a wave runs the same models
 //! on the path that it takes. So correct code pays nothing at run time. `docs/wait-states.md` has the sources.
+//!
+//! Rows marked *AMD* are in the manuals, and the chips are those on which llc 22 mends each. A counter such as `va_vdst`
+//! stands for `s_waitcnt_depctr`, or on gfx12 `s_wait_alu`, with that field at 0. `s_delay_alu` mends nothing.
+//!
+//! | first | second | cure | chips |
+//! |---|---|---|---|
+//! | VMEM or LDS reads an SGPR, EXEC or M0 | a scalar instruction writes it | `vm_vsrc`, any VALU, or a wait on the first one's counter | gfx101x |
+//! | SMEM reads an SGPR | VALU writes it | any SALU but a wait or a SOPP, or `lgkmcnt(0)` | gfx101x |
+//! | another unit than VALU reads EXEC | VALU writes it | `sa_sdst`, or a VALU with a scalar result | gfx101x |
+//! | LDS access, then a branch | VMEM, or the other way round | `s_waitcnt_vscnt null, 0` | gfx101x |
+//! | a float atomic in VMEM | `s_denorm_mode` | 3 wait states, any VALU, or any wait | gfx10 |
+//! | `v_cmpx` | `v_permlane*` | any VALU; on gfx101x not `v_nop` | gfx101x; from gfx11, *AMD* |
+//! | a transcendental writes a VGPR | VALU reads it | `va_vdst`, 6 VALUs or 2 transcendentals | gfx110x |
+//! | two VGPRs are written either side of a SALU write of EXEC, with at most 2 VALUs between | VALU reads both | `va_vdst` or 5 VALUs | gfx11, wave64 |
+//! | VALU reads a lane mask, which is then written before VALU reads another SGPR | SALU or VALU reads it | `sa_sdst` after SALU's write; `va_sdst` or `va_vcc` after VALU's | gfx11, wave64 |
+//! | VALU has ever read an SGPR of a pair, and either is written | SALU or VALU reads it | the same | gfx12, *AMD* |
+//! | WMMA writes D | the next WMMA reads it as A, B or index | any VALU | from gfx11, *AMD* |
 
 mod late_reads;
 mod paths;
