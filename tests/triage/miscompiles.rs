@@ -146,7 +146,7 @@ fn the_interpreter_follows_llc_through_its_control_flow_intrinsics() {
     }
 }
 
-/// Prints the table in `docs/triage.md`. `CASES=a,b` takes only the cases whose names start so.
+/// Gives the figures for triage in `docs/results.md`. `CASES=a,b` takes only the cases whose names start so.
 #[test]
 #[ignore = "takes minutes"]
 fn every_case_is_dug_out() {
