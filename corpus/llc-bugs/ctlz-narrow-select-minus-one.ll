@@ -1,4 +1,6 @@
 ; wavediff-case v1: --function=f
+; pass: amdgpu-isel
+; report: none found
 ; select(x == 0, -1, ctlz(x)) on i8 or i16 becomes a bare v_ffbh_u32 of the zero-extended value. That instruction
 ; counts from bit 31, so the result is 24 (or 16) too large. llc-22, gfx900, -O2.
 define i8 @f(i8 zeroext %x) {

@@ -1,4 +1,6 @@
 ; wavediff-case v1: --function=f --arg=a=16777214 --arg=b=3
+; pass: amdgpu-codegenprepare
+; report: https://github.com/llvm/llvm-project/pull/201186
 ; llc-22 divides 24-bit numbers in floats, and never corrects downwards. With a correctly rounded reciprocal,
 ; 16777214 / 3 comes out as 5592405.
 target triple = "amdgcn-amd-amdhsa"

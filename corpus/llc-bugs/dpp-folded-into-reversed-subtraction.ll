@@ -1,4 +1,5 @@
 ; wavediff-case v1: --function=f
+; pass: gcn-dpp-combine
 ; llc-22 folds the move into v_subrev_u32_dpp as its first source, but that opcode moves its second across lanes.
 ; source: https://github.com/llvm/llvm-project/pull/216835
 target triple = "amdgcn-amd-amdhsa"

@@ -1,4 +1,6 @@
 ; wavediff-case v1: --mcpu=gfx900
+; pass: amdgpu-isel
+; report: none found
 ; llc-22 takes the stack pointer, which counts the bytes of a whole wave, as a dynamic alloca's address in one lane. The
 ; first store has it in `soffset`, which is not swizzled, and the load in a VGPR, which is, so the two do not meet.
 define amdgpu_kernel void @k(ptr addrspace(1) noalias %out, i32 %key) {

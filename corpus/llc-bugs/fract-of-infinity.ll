@@ -1,4 +1,6 @@
 ; wavediff-case v1: --function=f
+; pass: amdgpu-isel
+; report: https://github.com/llvm/llvm-project/pull/219515
 ; llc-22 selects v_fract_f32, which gives NaN for an infinity, where minnum drops the NaN and gives its constant.
 target triple = "amdgcn-amd-amdhsa"
 

@@ -1,6 +1,8 @@
 ; wavediff-case v1: --function=k --mcpu=gfx900
+; pass: prologepilog
+; report: https://github.com/llvm/llvm-project/pull/223789
 ; llc-22 -O2, gfx900. To scale a frame address, `prologepilog` puts `s_lshr_b32` and `s_add_i32` between a compare and the
-; `s_cselect_b32` that reads its SCC. llc-19 is right. https://github.com/llvm/llvm-project/pull/223789
+; `s_cselect_b32` that reads its SCC. llc-19 is right.
 target triple = "amdgcn-amd-amdhsa"
 
 ; A uniform condition picks one of two stack cells, in a function that is not a kernel.

@@ -1,7 +1,8 @@
 ; wavediff-case v1: --function=f --mcpu=gfx90a --arg=a=u32:0x00000200 --arg=b=u32:0x00006400
+; pass: amdgpu-isel
+; report: https://github.com/llvm/llvm-project/pull/205101
 ; llc-22 -O2, gfx90a. Two `contract` multiply-adds of extended halves become `v_dot2c_f32_f16`, which on this chip flushes
 ; denormal halves whatever the mode. The function keeps denormals, so 2^-15 * 1024 must be 0.03125, and is 0.
-; LLVM mends this in https://github.com/llvm/llvm-project/pull/205101.
 define float @f(<2 x half> %a, <2 x half> %b) {
   %a0 = extractelement <2 x half> %a, i32 0
   %a1 = extractelement <2 x half> %a, i32 1

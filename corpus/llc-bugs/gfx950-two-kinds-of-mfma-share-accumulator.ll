@@ -1,6 +1,8 @@
 ; wavediff-case v1: --mcpu=gfx950
+; pass: post-RA-hazard-rec
+; report: https://github.com/llvm/llvm-project/pull/218363
 ; llc-22 puts `v_mfma_f32_16x16x16_f16` right after a `v_mfma_f32_16x16x32_f16` on the same accumulator. The sum is
-; forwarded only between like instructions: https://github.com/llvm/llvm-project/pull/218363.
+; forwarded only between like instructions.
 target triple = "amdgcn-amd-amdhsa"
 
 define amdgpu_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in) {

@@ -1,6 +1,8 @@
 ; wavediff-case v1: --mcpu=gfx950
+; pass: post-RA-hazard-rec
+; report: https://github.com/llvm/llvm-project/pull/197267
 ; llc-22 overwrites the data of a `buffer_store_dwordx4` with an SGPR offset in the very next instruction. That was
-; measured to store a wrong dword: https://github.com/llvm/llvm-project/pull/197267.
+; measured to store a wrong dword.
 target triple = "amdgcn-amd-amdhsa"
 
 define amdgpu_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in, i32 %skip) {

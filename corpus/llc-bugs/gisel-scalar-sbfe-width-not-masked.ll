@@ -1,4 +1,5 @@
 ; wavediff-case v1: --function=f --llc-arg=-global-isel
+; pass: regbankselect
 ; llc-22 -global-isel, gfx900. The intrinsic, like `v_bfe_i32`, reads its width modulo 32. With uniform operands it
 ; becomes `s_bfe_i32`, which reads seven bits of the width, and nothing masks it.
 define amdgpu_ps i32 @f(i32 inreg %x, i32 inreg %width) {

@@ -1,6 +1,8 @@
 ; wavediff-case v1: --mcpu=gfx950
+; pass: si-insert-waitcnts
+; report: https://github.com/llvm/llvm-project/pull/179305
 ; llc-22 counts `global_load_lds_dword` in lgkmcnt, so it awaits the `ds_read_b32` before it with `lgkmcnt(1)`. Global
-; instructions count only in vmcnt (CDNA4 manual, "Global"): https://github.com/llvm/llvm-project/pull/179305.
+; instructions count only in vmcnt (CDNA4 manual, "Global").
 @kept = internal addrspace(3) global [64 x i32] poison, align 4
 @filled = internal addrspace(3) global [64 x i32] poison, align 4
 

@@ -1,4 +1,5 @@
 ; wavediff-case v1: --function=f -O0 --arg=index=40
+; pass: amdgpu-isel (not certain)
 ; llc-22 -O0, gfx900. An index past the end only makes the result poison. llc hands it to `s_set_gpr_idx_on` unclamped,
 ; so the move writes to a register beyond the vector, here one that the caller relies on.
 define i32 @f(<8 x i32> %vector, i32 %index, ptr addrspace(1) %out) {

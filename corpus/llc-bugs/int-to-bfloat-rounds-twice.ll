@@ -1,4 +1,7 @@
 ; wavediff-case v1: --function=f
+; pass: amdgpu-isel
+; report: none found
+; related: https://github.com/llvm/llvm-project/pull/210207
 ; llc-22 converts an integer to float and that to bfloat, so a value just above a tie is rounded down.
 target triple = "amdgcn-amd-amdhsa"
 

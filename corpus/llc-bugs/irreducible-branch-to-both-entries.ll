@@ -1,4 +1,7 @@
 ; wavediff-case v1: --function=f -O0 --arg=ways=6
+; pass: fix-irreducible
+; report: none found
+; related: https://github.com/llvm/llvm-project/pull/206057
 ; llc-22 -O0, gfx900. %latch branches to both entries of an irreducible cycle. `fix-irreducible` sends one edge through its
 ; guard, but moves the PHIs of both entries there. On the other edge %n is stale, 5 and not 7, and the module still verifies.
 define i32 @f(i32 %ways) {

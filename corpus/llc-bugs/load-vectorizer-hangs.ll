@@ -1,4 +1,6 @@
 ; wavediff-case v1: --function=f
+; pass: load-store-vectorizer
+; report: https://github.com/llvm/llvm-project/issues/37865
 ; llc-22 -O2, gfx900. The second load's address depends on the first load, but is known to lie just before it. The load
 ; and store vectorizer tries to merge the two, and never ends.
 target triple = "amdgcn-amd-amdhsa"

@@ -1,4 +1,6 @@
 ; wavediff-case v1: --function=k
+; pass: load-store-vectorizer
+; report: none found
 ; llc-22 -O2, gfx900. Beside a wider load that covers both, load-store-vectorizer takes the i16 at byte 1 and the i16 at
 ; byte 2 for the same value. Only the load from byte 1 is left, and it feeds both stores.
 target triple = "amdgcn-amd-amdhsa"

@@ -1,8 +1,9 @@
 ; wavediff-case v1: --function=k --mcpu=gfx90a --block=128
+; pass: si-insert-waitcnts
+; report: https://github.com/llvm/llvm-project/pull/220357
 ; The wait of a release fence at the top of a loop is deleted before the back edge, with its LDS store, has been looked
 ; at. The loop ends in `ds_write_b32` and starts with `s_barrier`, with no `s_waitcnt lgkmcnt(0)` between them, so the
-; other wave may read the word before it is written. llc 16 has the wait; llc 19 lacks it too. See
-; https://github.com/llvm/llvm-project/pull/220357
+; other wave may read the word before it is written. llc 16 has the wait; llc 19 lacks it too.
 target triple = "amdgcn-amd-amdhsa"
 
 @tile = internal addrspace(3) global [256 x i32] poison, align 4

@@ -1,6 +1,8 @@
 ; wavediff-case v1: --function=k --mcpu=gfx803
+; pass: si-fix-sgpr-copies
+; report: https://github.com/llvm/llvm-project/issues/221212
 ; llc-22 -O2, gfx803. `si-fix-sgpr-copies` merges two settings of M0 across a call that changes it, so the `ds_read_b32`
-; after the call has the index of @pick for its limit. https://github.com/llvm/llvm-project/issues/221212
+; after the call has the index of @pick for its limit.
 target triple = "amdgcn-amd-amdhsa"
 
 @tile = internal addrspace(3) global [64 x i32] poison, align 4

@@ -1,4 +1,6 @@
 ; wavediff-case v1: --function=f
+; pass: amdgpu-isel
+; report: https://github.com/llvm/llvm-project/pull/198729
 ; llc-22 selects v_mad_u64_u32, which multiplies all 32 bits of each factor and not the low 24.
 target triple = "amdgcn-amd-amdhsa"
 

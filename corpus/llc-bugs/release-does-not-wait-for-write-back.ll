@@ -1,7 +1,9 @@
 ; wavediff-case v1: --function=k --mcpu=gfx942 --grid=128 --block=64 --arg=flag=u32:0
+; pass: si-insert-waitcnts
+; report: https://github.com/llvm/llvm-project/pull/178316
 ; The wait after a cache write-back is dropped when no other vector memory operation is pending. `buffer_wbl2 sc1` is
 ; followed at once by the flag's `global_store_dword ... sc1`, with no `s_waitcnt vmcnt(0)`, so the flag may be seen
-; before the data. llc 19 does the same. See https://github.com/llvm/llvm-project/pull/178316
+; before the data. llc 19 does the same.
 target triple = "amdgcn-amd-amdhsa"
 
 ; Group 0 publishes a word. Every later group that sees the flag copies the word.

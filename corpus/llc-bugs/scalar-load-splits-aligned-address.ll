@@ -1,4 +1,5 @@
 ; wavediff-case v1: --function=k
+; pass: amdgpu-isel
 ; llc-22 gives s_load_dword a base and an offset that are each 2 past a multiple of 4. Their sum is aligned, but the
 ; hardware drops the low bits of each, and so loads the dword before.
 target triple = "amdgcn-amd-amdhsa"

@@ -1,4 +1,5 @@
 ; wavediff-case v1: --function=f
+; pass: amdgpu-isel
 ; llc-22 -O2, gfx900. The select becomes `v_max_f32 x, x` and `v_min_f32`, which flush a denormal in this mode. The mode
 ; covers floating-point operations, and a select is none: it must give the bits of %x, and gives 0.0.
 target triple = "amdgcn-amd-amdhsa"

@@ -1,4 +1,6 @@
 ; wavediff-case v1: --function=k --arg=x=u32:0
+; pass: peephole-opt
+; report: none found
 ; llc-22 -O2, any chip. The same bit is compared with 0 once for `ne` and once for `eq`. `peephole-opt` drops the first
 ; compare in favour of the SCC of the `s_and_b32`, then turns that into `s_bitcmp0_b32` to drop the second. The selects of
 ; both then follow one SCC, so both elements are replaced, or neither.

@@ -1,4 +1,5 @@
 ; wavediff-case v1: --function=f --opt-arg=-passes=instcombine
+; pass: instcombine
 ; bad opt: 22
 ; The bitcast is folded as if each `i48` made a whole number of words, which gives a vector of two. opt's verifier
 ; sees that here. Behind an `extractelement` or in memory it is a wrong value.

@@ -1,4 +1,6 @@
 ; wavediff-case v1: --function=f --block=1 --arg=in=u32:0x22111111,0x33332222,0x44444433 --arg=key=1
+; pass: instcombine
+; report: none found
 ; bad opt: 22
 ; The load is narrowed to the one element. A vector packs `i24` in three bytes, and the new address steps by four.
 target triple = "amdgcn-amd-amdhsa"

@@ -1,4 +1,5 @@
 ; wavediff-case v1: --function=k --opt-arg=-passes=instcombine
+; pass: instcombine
 ; source: https://github.com/llvm/llvm-project/pull/139531
 ; bad opt: 19
 target triple = "amdgcn-amd-amdhsa"

@@ -1,4 +1,5 @@
 ; wavediff-case v1: --function=k --opt-arg=-amdgpu-rewrite-out-arguments
+; pass: amdgpu-rewrite-out-arguments
 ; source: https://github.com/llvm/llvm-project/issues/207969
 ; bad opt: 22
 target triple = "amdgcn-amd-amdhsa"

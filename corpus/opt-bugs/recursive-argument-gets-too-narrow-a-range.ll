@@ -1,4 +1,5 @@
 ; wavediff-case v1: --function=f --arg=depth=2 --opt-arg=-passes=ipsccp
+; pass: ipsccp
 ; bad opt: 22
 ; The recursive call passes %b on as %a, so %a can be 100. `ipsccp` widens the range of %b but leaves that of %a at its
 ; first two values, and the attribute that it adds makes the result poison.

@@ -22,6 +22,7 @@ mod known_answers;
 mod limits;
 mod lint;
 mod litmus;
+mod llvm_bugs;
 #[cfg(unix)]
 mod machine_ir;
 mod middle_end;

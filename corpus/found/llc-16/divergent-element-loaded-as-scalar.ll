@@ -1,4 +1,7 @@
 ; wavediff-case v1: --function=f --grid=2 --block=2 --arg=in=i32:10,11
+; pass: amdgpu-isel (not certain)
+; report: none found
+; related: https://github.com/llvm/llvm-project/pull/168785
 ; llc-16, gfx900. The load and the `extractelement` become one load at an address that differs among lanes, but it is
 ; still taken for uniform: `v_readfirstlane_b32`, then `s_load_dword`. Lane 1 gets element 0.
 declare i32 @llvm.amdgcn.workitem.id.x()

@@ -1,4 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx906
+; pass: amdgpu-promote-alloca
+; report: https://github.com/llvm/llvm-project/pull/104051
 ; llc-16, gfx906. The alloca is moved to LDS although its flat address is tested, so `is.private` of it is false.
 declare i1 @llvm.amdgcn.is.private(ptr)
 

@@ -1,4 +1,6 @@
 ; wavediff-case v1: --function=f -O0 --arg=x=0
+; pass: amdgpu-isel (not certain)
+; report: https://github.com/llvm/llvm-project/pull/69924
 ; llc-16 -O0, gfx900. At the join, %kept is reloaded from its spill slot before `s_or_b64 exec` brings back the lanes
 ; that skipped the branch. They return whatever the register held.
 define { i32, i32 } @f(i32 %x, i32 %kept) {

@@ -1,4 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx700 --arg=in=u32:7
+; pass: si-fix-sgpr-copies
+; report: none found
 ; llc-22, gfx600 and gfx700. A resource that differs among lanes becomes an `addr64` access through a new resource, and
 ; its length of 48 bytes is dropped. A raw buffer load past the end must give 0; this one reads the memory there.
 define i32 @f(ptr addrspace(1) %in) {

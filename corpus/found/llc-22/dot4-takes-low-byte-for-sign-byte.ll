@@ -1,4 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx906 --arg=x=0xad397290 --arg=y=1
+; pass: amdgpu-isel
+; report: https://github.com/llvm/llvm-project/pull/198708
 ; llc-22, gfx906. A byte that holds only copies of the sign of %x is traced back to byte 0 of %x. `v_perm_b32` then
 ; gives `v_dot4_u32_u8` 0x90 in place of 0xff.
 define i32 @f(i32 %x, i32 %y) {

@@ -1,4 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx908 -O3 --llc-arg=-global-isel --grid=1 --block=1 --arg=in=u32:0xe7648da --arg=key=0 --arg=start=0 --arg=least=0
+; pass: postrapseudos
+; report: none found
 ; llc-22 -O3 -global-isel, gfx908. This chip copies an SGPR to an AGPR through a VGPR. llc takes v40 for that
 ; (`v_mov_b32 v40, s17`, `v_accvgpr_write_b32 a0, v40`) and does not save it. AMDGPUUsage makes v40 callee-saved.
 define i32 @f(ptr addrspace(1) noalias %in, i32 inreg %key, <4 x i8> %a, i32 %start, i8 zeroext %least, <4 x i8> %b, <4 x i8> %c, <4 x i8> %d) {

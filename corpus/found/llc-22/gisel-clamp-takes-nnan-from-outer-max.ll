@@ -1,4 +1,7 @@
 ; wavediff-case v1: --function=f --mcpu=gfx900 --llc-arg=-global-isel --arg=x=0x7fc00000
+; pass: amdgpu-regbank-combiner
+; report: none found
+; related: https://github.com/llvm/llvm-project/pull/220604
 ; llc-22 -global-isel, gfx900. `minnum` of a quiet NaN and 1.0 is 1.0, so the `nnan` of `maxnum` holds and the result
 ; is 1.0. llc folds both into the `clamp` modifier, which makes 0.0 of a NaN.
 define float @f(i32 %x) {

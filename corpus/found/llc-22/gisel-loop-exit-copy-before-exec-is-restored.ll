@@ -1,4 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx900 -O0 --llc-arg=-global-isel --grid=1 --block=1
+; pass: phi-node-elimination
+; report: none found
 ; llc-22 -O0 -global-isel, gfx900. At the loop's exit, %kept is copied from one spill slot to another before
 ; `s_or_b64 exec` brings the lanes back. EXEC is 0 then, so nothing is copied, and the result is unwritten scratch.
 define i32 @f(ptr addrspace(1) %out, ptr addrspace(1) %in) {

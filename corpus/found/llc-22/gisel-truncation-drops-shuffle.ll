@@ -1,4 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx900 --llc-arg=-global-isel
+; pass: amdgpu-prelegalizer-combiner
+; report: https://github.com/llvm/llvm-project/pull/185834
 ; llc-22 -global-isel, gfx900. The combiner makes one vector truncation of the truncated elements of a vector, without
 ; checking their order. The shuffle is lost, and the elements come back unswapped.
 define <2 x i32> @f(ptr addrspace(1) %in) {

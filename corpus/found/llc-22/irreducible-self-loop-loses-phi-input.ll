@@ -1,4 +1,7 @@
 ; wavediff-case v1: --function=f -O0
+; pass: fix-irreducible
+; report: none found
+; related: https://github.com/llvm/llvm-project/pull/132954
 ; llc-22 -O0, gfx900: the code never ends. An entry of an irreducible cycle also loops to itself. `fix-irreducible`
 ; leaves its PHI with inputs from the wrong blocks, which `opt-22 -passes=fix-irreducible` reports as a broken module.
 ; llc does not verify there, and the counter's new value is lost.

@@ -1,4 +1,6 @@
 ; wavediff-case v1: --function=k --mcpu=gfx803 --grid=4 --block=4
+; pass: amdgpu-isel
+; report: none found
 ; llc-22, gfx803. A load of three bytes with `align 1` becomes `ds_read_u16` and `ds_read_u8`. Before gfx900 the first
 ; ignores bit 0 of its address, by CLRX's ISA documents, so at an odd address it reads the wrong bytes.
 @bytes = internal addrspace(3) global [4 x i32] poison, align 4

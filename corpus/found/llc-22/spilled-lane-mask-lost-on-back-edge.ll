@@ -1,4 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx90a -O0 --arg=key=0 --arg=bound=0xfffffff7 --arg=wanted=1 --arg=mode=0 --arg=other=0 --arg=word=2
+; pass: regallocfast
+; report: https://github.com/llvm/llvm-project/pull/186348
 ; llc-22 -O0, gfx90a. A lane mask is spilled to lane 63 of one VGPR and lane 0 of a second. The loop's header,
 ; irr.guard1, reloads only the first before it reads both, so the mask's high word is another spill, here %word. Lane 33
 ; then leaves the outer loop too early.

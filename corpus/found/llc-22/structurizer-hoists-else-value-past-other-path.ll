@@ -1,4 +1,7 @@
 ; wavediff-case v1: --function=f --mcpu=gfx900 --arg=x=1 --arg=y=0x700000005
+; pass: structurizecfg
+; report: none found
+; related: https://github.com/llvm/llvm-project/pull/183792
 ; llc-22, gfx900. `structurizecfg` hoists the free `trunc` to the entry and makes it a flow PHI's input for the edge
 ; from there. The path through %third also reaches %narrow, but gets that PHI's other input: the result is 0, not 5.
 define i32 @f(i32 inreg %x, i64 inreg %y) {

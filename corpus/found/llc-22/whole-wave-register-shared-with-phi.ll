@@ -1,4 +1,6 @@
 ; wavediff-case v1: --function=k --mcpu=gfx900 --grid=2 --block=2
+; pass: si-pre-allocate-wwm-regs
+; report: none found
 ; llc-22, gfx900. The constant 100 is both the old value of a whole-wave DPP move and the PHI's input for the lanes that
 ; skip the branch. llc keeps all three in one VGPR, so the move, which runs with all lanes on, overwrites the PHI's
 ; value in the lanes that skipped it.

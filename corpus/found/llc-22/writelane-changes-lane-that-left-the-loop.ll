@@ -1,4 +1,6 @@
 ; wavediff-case v1: --function=f --grid=8 --block=8
+; pass: opt-phis
+; report: none found
 ; llc-22, gfx900. Lane 2 leaves the loop with 2 in %r. `v_writelane_b32` ignores EXEC and writes to the same register on
 ; the iterations that other lanes go on to, so lane 2 stores 7.
 declare i32 @llvm.amdgcn.workitem.id.x()
