@@ -23,6 +23,7 @@ mod large_launches;
 mod limits;
 mod lint;
 mod litmus;
+mod llvm_bugs;
 #[cfg(unix)]
 mod machine_ir;
 mod middle_end;
