@@ -1,4 +1,5 @@
 ; wavediff-case v1: --function=f --mcpu=gfx908 -O2 --grid=64 --block=64 --arg=0=u32:0x0 --bytes=0=2048 --runs=1
+; pass: post-RA-hazard-rec
 ; llc-22, gfx908. A product of eight passes follows one of two at once, on the same accumulator. The sum is forwarded
 ; only between like instructions.
 target triple = "amdgcn-amd-amdhsa"

@@ -14,6 +14,7 @@ mod docs;
 mod fat_binaries;
 mod fidelity;
 mod file_forms;
+mod float_libraries;
 mod fusion;
 mod guided_runs;
 mod hardware;

@@ -147,6 +147,15 @@ fn triage_names_the_pass_of_opt_and_writes_a_test_of_opt() {
 }
 
 #[test]
+fn triage_names_the_pass_that_breaks_the_module() {
+    for name in ["shuffle-of-readfirstlane-breaks-dominance", "constant-bitcast-of-i48-vector-loses-words"] {
+        let Some(desk) = desk(&corpus(&format!("opt-bugs/{name}"))) else { return };
+        let report = triage(&desk, "--opt opt-22");
+        assert_eq!(report["pass"], "instcombine", "{report:#}");
+    }
+}
+
+#[test]
 fn a_fault_of_llc_behind_opt_is_still_blamed_on_llc() {
     let Some(desk) = desk(&corpus("miscompiles/sdwa-ashr-i16-zext")) else { return };
     let report = triage(&desk, "--opt opt-22 --opt-arg=-passes=early-cse --llc llc-22");

@@ -147,3 +147,14 @@ fn one_bad_entry_costs_no_other_its_verdict() {
         ran.expect(2, &format!("cache/lost-{extension}/k.{extension} is missing"));
     }
 }
+
+#[test]
+fn a_folder_stands_for_its_kernel_only_if_it_has_one() {
+    let desk = Desk::new();
+    desk.write("cache/a/k.llir", "define i32 @f() {\nret i32 7\n}");
+    desk.write("empty/notes.txt", "");
+    desk.run("wavediff run cache").expect(0, "7");
+    desk.run("wavediff triage empty").expect(2, "holds no kernel");
+    desk.write("cache/b/k.llir", "");
+    desk.run("wavediff triage cache").expect(2, "several kernels");
+}

@@ -279,6 +279,9 @@ fn parts(ty: wavediff_ir::Type, bytes: &[u8]) -> Vec<Option<u64>> {
 }
 
 fn show(parts: Vec<Option<u64>>) -> String {
+    if parts.iter().all(Option::is_none) {
+        return "one of several values that the IR allows".to_owned();
+    }
     let words = parts.into_iter().map(|bits| bits.map_or("?".to_owned(), |bits| format!("{bits:#x}")));
     words.collect::<Vec<_>>().join(", ")
 }

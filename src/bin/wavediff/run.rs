@@ -27,7 +27,8 @@ const VALUES_PER_LINE: usize = 8;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// LLVM IR, a code object, a HIP program, library or object, or - for standard input
+    /// LLVM IR, a code object, a HIP program, library or object, a Triton kernel's folder, or - for standard input
+    #[arg(value_parser = triton::file_or_kernel())]
     file: PathBuf,
     /// Print one JSON object a line for each function
     #[arg(long)]

@@ -36,7 +36,8 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// LLVM IR, or - for standard input
+    /// LLVM IR, the folder of a kernel in Triton's cache, or - for standard input
+    #[arg(value_parser = triton::file_or_kernel())]
     file: PathBuf,
     /// Write the report in this folder [default: a new one under reports/]
     #[arg(long, value_name = "DIR")]

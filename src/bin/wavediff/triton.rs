@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use serde::Deserialize;
 use wavediff::isa::{Chip, Features, WaveSize};
 use wavediff::{Extent, OptLevel, Options};
@@ -20,6 +21,22 @@ const MAX_GROUP_SIZE: u32 = 1024;
 /// Whether a path is one of the folders in which Triton writes a file before it gives it its place.
 pub(crate) fn is_temporary(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"tmp.pid_"))
+}
+
+/// Reads the name of a file, for which the folder of one kernel may stand.
+pub(crate) fn file_or_kernel() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| {
+        if !path.is_dir() {
+            return Ok(path);
+        }
+        let walk = walkdir::WalkDir::new(&path).into_iter().filter_entry(|it| !is_temporary(it.path()));
+        let mut kernels = walk.flatten().map(|it| it.into_path()).filter(|it| it.extension() == Some(IR.as_ref()));
+        match (kernels.next(), kernels.next()) {
+            (Some(only), None) => Ok(only),
+            (Some(first), _) => Err(format!("it holds several kernels; name one, such as {}", first.display())),
+            (None, _) => Err("it is a folder, and holds no kernel of Triton's; name a file".to_owned()),
+        }
+    })
 }
 
 /// One kernel's files, by the path of any of them. Some may be missing.

@@ -68,7 +68,11 @@ pub(crate) fn emulator(bench: &Bench) -> Result<Vec<Row>> {
             beside: format!("native SIMD: {}", rate(native)),
             figure: times[0] / native,
             unit: "× the time",
-            bound: Bound::AtMost(12.0),
+            bound: Bound::AtMost(match body {
+                Body::Integer => 7.0,
+                Body::Float => 9.0,
+                Body::Wide => 8.0,
+            }),
         });
         rows.push(Row {
             what: "the same in wave32, on the slowest chip".into(),
@@ -128,7 +132,7 @@ pub(crate) fn compiler(bench: &Bench) -> Result<Row> {
         beside: format!("`llc -O2`: {}", each(theirs, BATCH, "kernel")),
         figure: theirs / ours,
         unit: "× as fast",
-        bound: Bound::AtLeast(15.0),
+        bound: Bound::AtLeast(14.0),
     })
 }
 

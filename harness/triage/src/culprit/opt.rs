@@ -42,7 +42,7 @@ pub(super) fn find(
         suspect.evidence.insert(0, format!("{back_end} fails in the same way on opt's output, held to that IR."));
         return Some(suspect);
     }
-    let transcript = record(specimen, opt, &["-print-after-all"])?;
+    let transcript = Transcript::parse(&messages(specimen, opt, &["-print-after-all"])?);
     let case = specimen.failing_run(compiler).map(|(_, case)| case);
     let wrong = case.and_then(|case| first_wrong(specimen, &transcript, &case));
     let (index, evidence) = wrong.or_else(|| bisect(specimen, &transcript, compiler, symptom, watcher))?;
@@ -55,15 +55,29 @@ fn with_flags(options: &Options, flags: &[&str]) -> Options {
     options.clone().with(|it| it.opt_args.extend(flags.iter().map(|&flag| flag.to_owned())))
 }
 
-fn record(specimen: &Specimen, opt: &Opt, flags: &[&str]) -> Option<Transcript> {
+fn messages(specimen: &Specimen, opt: &Opt, flags: &[&str]) -> Option<String> {
     let options = with_flags(&specimen.options, &[&["-print-module-scope", "-opt-bisect-limit=-1"], flags].concat());
-    Some(Transcript::parse(&opt.messages(&specimen.job(&options).ok()?)?))
+    opt.messages(&specimen.job(&options).ok()?)
 }
 
+/// The pass that dies, or that leaves IR which does not verify.
 fn crashed(specimen: &Specimen, opt: &Opt) -> Option<Suspect> {
-    let stage = record(specimen, opt, &["-print-before-all", "-print-after-all"])?.unfinished?;
-    let evidence = "opt starts this pass and never ends it.".into();
-    Some(Suspect { before: Some(essence(&stage.code)), ..suspect(opt, &stage, evidence) })
+    let messages = messages(specimen, opt, &["-print-before-all", "-print-after-all", "-verify-each"])?;
+    let is_broken = messages.contains("LLVM ERROR: Broken") && messages.contains(" found after pass ");
+    let transcript = Transcript::parse(&messages);
+    let (stage, before) = match &transcript.unfinished {
+        Some(stage) => (stage, &*stage.code),
+        None => {
+            let last = transcript.stages.len().checked_sub(1).filter(|_| is_broken)?;
+            (&transcript.stages[last], transcript.before(last).unwrap_or(&specimen.text))
+        }
+    };
+    let evidence = if is_broken {
+        "With -verify-each, the IR is broken after this pass."
+    } else {
+        "opt starts this pass and never ends it."
+    };
+    Some(Suspect { before: Some(essence(before)), ..suspect(opt, stage, evidence.into()) })
 }
 
 /// The stage from which on the IR stays wrong. A pass may leave a false flag that the next one drops again.
