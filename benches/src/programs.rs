@@ -46,7 +46,8 @@ pub fn kernels() -> Module {
 pub fn cases(llc: &Llc) -> Recipe {
     // Only an llc's recipe makes batches. Naming the selector keeps it from choosing smaller programs for GlobalISel.
     let mut recipe = Recipe::llc(llc);
-    recipe.programs = Recipe::lower().programs;
+    let own = Recipe::lower().programs;
+    (recipe.programs.statements, recipe.programs.straight_percent) = (own.statements, own.straight_percent);
     recipe.fixed = Options::from_words(["--mcpu=gfx900", "-O2", "--llc-arg=-global-isel=0", "--verify", "--runs=2"])
         .expect("valid options");
     recipe.programs.allowed -= Features::SHADER;

@@ -146,7 +146,8 @@ struct TimedLlc<'a> {
 impl Compiler for TimedLlc<'_> {
     fn compile(&self, job: &Job<'_>) -> Result<Binary, Failure> {
         let run = || -> Result<Binary> {
-            let file = self.bench.write("cases.ll", &job.source.module.display(self.dialect).to_string())?;
+            let module = job.source.module.extract(&job.source.module.reachable(job.roots.iter().copied()));
+            let file = self.bench.write("cases.ll", &module.display(self.dialect).to_string())?;
             let usage = measure::process(&mut self.bench.compile_with_llc(&file), 1)?;
             self.runs.lock().expect("no run panics").push((job.roots.len(), usage.cpu_seconds));
             Ok(Binary::new(std::fs::read(file.with_extension("llc.o"))?))
