@@ -7,16 +7,16 @@
 //! Nothing is guessed. A wave that comes to an instruction which is not understood stops as
 //! [unsupported](wavediff_emulator::End::Unsupported).
 
+mod alone;
 mod lower;
 mod op;
 mod program;
 mod run;
 mod staging;
-mod survey;
 mod syntax;
 mod varying;
 mod whole_wave;
 
-pub use program::{Program, Setting, result_at};
-pub use survey::Survey;
+pub use alone::{AddressInputs, AddressesInMemory, Leftovers, Shown, Survey};
+pub use program::{Program, Role, Setting};
 pub use syntax::{Function, ReadError};

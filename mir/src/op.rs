@@ -1,7 +1,7 @@
 //! What a machine function is lowered to: real instructions on any registers, and a few operations of the runner's own.
 
 use smallvec::SmallVec;
-use wavediff_isa::{Branch, Encoding, File, Half, Modifiers, Opcode, Reg, State};
+use wavediff_isa::{Branch, Encoding, File, Half, Invalid, Modifiers, Opcode, Reg, State};
 
 use crate::lower::generic::Generic;
 use crate::staging::Staged;
@@ -113,6 +113,8 @@ pub(crate) struct Virtual {
     pub(crate) dwords: u8,
     /// Where it starts among the function's words or rows.
     pub(crate) at: usize,
+    /// The number that llc has for it, which picks its garbage. So a pass does not change what it holds at the start.
+    pub(crate) number: Option<u32>,
 }
 
 /// The virtual registers of a function.
@@ -121,7 +123,7 @@ pub(crate) struct Virtuals(pub(crate) Vec<Virtual>);
 
 impl Virtuals {
     pub(crate) fn add(&mut self, storage: Storage, dwords: u8) -> Place {
-        self.0.push(Virtual { storage, dwords, at: 0 });
+        self.0.push(Virtual { storage, dwords, at: 0, number: None });
         Place::whole(Home::Virtual(self.0.len() - 1), dwords)
     }
 
@@ -163,6 +165,14 @@ pub(crate) struct Element {
     pub(crate) vector: Place,
     pub(crate) index: Value,
     pub(crate) offset: i64,
+}
+
+/// Where a function that [stands alone](crate::alone) has results and inputs.
+pub(crate) struct Probe {
+    /// The registers whose active lanes are results, each with the number of its bytes that are.
+    pub(crate) shown: Vec<(Place, u32)>,
+    pub(crate) defined: Vec<Place>,
+    pub(crate) is_end: bool,
 }
 
 pub(crate) enum Op {
@@ -210,12 +220,13 @@ pub(crate) enum Op {
         address: Place,
         live: Vec<Reg>,
     },
-    /// Stores the active lanes of some registers where [`result_at`](crate::result_at) finds them.
-    Show(Vec<Place>),
+    Probe(Box<Probe>),
     /// The end of a kernel or a shader.
     End,
     Trap,
     Unknown(Unknown),
+    /// A draft that fits no encoding of its opcode.
+    Illegal(Opcode, Invalid),
 }
 
 impl Op {

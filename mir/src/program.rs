@@ -20,19 +20,22 @@ pub struct Setting {
     pub has_frames: bool,
     /// Whether `scratch_*` instructions were asked for, on a chip where they are a choice.
     pub flat_scratch: bool,
-    /// Whether the registers that the function's end uses are stored to memory, as [`result_at`] describes.
-    pub shows_results: bool,
+    /// What it is run for.
+    pub role: Role,
     /// The most steps that a wave may take.
     pub steps: u64,
 }
 
-/// Where results are shown: 256 bytes for each dword, and 256 dwords for each register.
-pub(crate) const RESULTS: u64 = GUEST_DATA + 0x1000_0000;
-
-/// If a result is shown at an address: which of the registers that the end uses, which dword of it, and which lane.
-pub fn result_at(address: u64) -> Option<[u64; 3]> {
-    let offset = address.checked_sub(RESULTS).filter(|&it| it < 1 << 28)?;
-    Some([offset >> 16, offset >> 8 & 0xff, offset >> 2 & 0x3f])
+/// What a function is run for. One that stands alone stores the registers that are its results, as
+/// [`Shown`](crate::Shown) describes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It is a stage of a program's compilation.
+    Stage,
+    /// It stands alone, and says what is right. It shows only the bytes of a register that hold a value.
+    Given,
+    /// It stands alone, and is what some passes have made of a given one.
+    Made,
 }
 
 /// Machine functions that are ready to run.
@@ -54,13 +57,17 @@ impl Program {
     /// A variable with `private` linkage is found only if llc was given `-save-temp-labels`. It is an error if the
     /// root is missing, or if a function as a whole cannot be run.
     pub fn load(functions: Vec<Arc<Function>>, object: &CodeObject, setting: Setting) -> Result<CodeObject, String> {
+        Ok(object.hosting(Arc::new(Self::new(functions, object, setting)?)))
+    }
+
+    pub(crate) fn new(functions: Vec<Arc<Function>>, object: &CodeObject, setting: Setting) -> Result<Self, String> {
         let root = functions.iter().position(|it| it.name == setting.root);
         let root = root.ok_or_else(|| format!("there is no machine function `{}`", setting.root))?;
         let mut linker = Linker { object, setting: &setting, functions: &functions, table: Vec::new() };
         let bodies = functions.iter().map(|it| crate::lower::lower(it, &mut linker)).collect::<Result<_, _>>()?;
         let addresses = functions.iter().map(|it| linker.address(&it.name).ok()).collect();
         let (table, target) = (linker.table, object.target());
-        Ok(object.hosting(Arc::new(Self { functions, bodies, addresses, root, setting, target, table })))
+        Ok(Self { functions, bodies, addresses, root, setting, target, table })
     }
 }
 

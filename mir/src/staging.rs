@@ -3,9 +3,11 @@
 
 use smallvec::SmallVec;
 use wavediff_emulator::hosted::Instruction;
-use wavediff_isa::{Class, Encoding, File, Flags, Format, Half, Inst, Kind, Opcode, Operand, Reg, Target, Type};
+use wavediff_isa::{
+    Class, Encoding, File, Flags, Format, Half, Inst, Invalid, Kind, Opcode, Operand, Reg, Target, Type,
+};
 
-use crate::op::{Draft, Home, Place, Storage, Unknown, Value, Virtuals};
+use crate::op::{Draft, Home, Op, Place, Storage, Unknown, Value, Virtuals};
 
 /// A value that goes to a borrowed register before the instruction.
 #[derive(Clone, Copy)]
@@ -26,9 +28,13 @@ pub(crate) struct Staged {
 
 /// Operands stay what they are where the chip allows that. Before they are legalized it may not, and then all go to
 /// registers of the kind that always fits.
-pub(crate) fn stage(draft: &Draft, virtuals: &Virtuals, target: Target) -> Result<Staged, Unknown> {
+pub(crate) fn stage(draft: &Draft, virtuals: &Virtuals, target: Target) -> Op {
     let attempt = |is_cautious| Stager::new(draft, virtuals, target, is_cautious).finish();
-    attempt(false).or_else(|_| attempt(true))
+    match attempt(false).ok().filter(Result::is_ok).map_or_else(|| attempt(true), Ok) {
+        Ok(Ok(staged)) => Op::Real(staged.into()),
+        Ok(Err(why)) => Op::Illegal(draft.op, why),
+        Err(what) => Op::Unknown(what),
+    }
 }
 
 struct Stager<'a> {
@@ -48,7 +54,7 @@ impl<'a> Stager<'a> {
         Self { draft, virtuals, target, is_cautious, taken, op_sel: draft.mods.op_sel, loads: SmallVec::new() }
     }
 
-    fn finish(mut self) -> Result<Staged, Unknown> {
+    fn finish(mut self) -> Result<Result<Staged, Invalid>, Unknown> {
         let Draft { op, mut encoding, mods, ref defs, ref srcs, is_per_lane } = *self.draft;
         if srcs.len() != op.srcs().len() || defs.len() > op.defs().len() {
             return Err("this number of operands".into());
@@ -74,9 +80,8 @@ impl<'a> Stager<'a> {
             results.push(operand);
         }
         let inst = Inst::encoded_as(op, encoding, results, sources).with_mods(mods.with_op_sel(self.op_sel));
-        let instruction =
-            Instruction::new(inst, self.target).map_err(|why| format!("an instruction in which {why}"))?;
-        Ok(Staged { instruction, op, loads: self.loads, stores, is_per_lane })
+        let staged = |instruction| Staged { instruction, op, loads: self.loads, stores, is_per_lane };
+        Ok(Instruction::new(inst, self.target).map(staged))
     }
 
     fn source(&mut self, index: usize) -> Result<Operand, Unknown> {

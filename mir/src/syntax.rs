@@ -15,6 +15,7 @@ pub struct Function {
     pub(crate) is_ssa: bool,
     /// Whether GlobalISel has made it.
     pub(crate) is_from_global_isel: bool,
+    has_failed_selection: bool,
     /// The physical registers that hold its inputs.
     pub(crate) live_ins: Vec<String>,
     /// The fixed objects, then the others.
@@ -35,6 +36,7 @@ pub(crate) struct FrameObject {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Block {
     pub(crate) number: u32,
+    pub(crate) successors: Vec<u32>,
     pub(crate) instructions: Vec<Instruction>,
 }
 
@@ -93,6 +95,11 @@ impl Operand {
         if let Self::Register(register) = self { Some(register) } else { None }
     }
 
+    /// What stands before an operand of inline assembly, such as `$1:[reguse:VGPR_32]`.
+    pub(crate) fn assembly_flags(&self) -> Option<&str> {
+        if let Self::Other(text) = self { Some(&**text).filter(|it| is_assembly_flags(it)) } else { None }
+    }
+
     pub(crate) fn immediate(&self) -> Option<i64> {
         if let Self::Immediate(value) = *self { Some(value) } else { None }
     }
@@ -126,7 +133,9 @@ impl Function {
         let (name, properties) = heading.ok_or_else(|| ReadError(text.lines().next().unwrap_or_default().into()))?;
         let has = |property| properties.split(',').any(|it| it.trim() == property);
         let (is_ssa, is_from_global_isel) = (has("IsSSA"), has("Legalized"));
-        let mut function = Self { name: name.into(), is_ssa, is_from_global_isel, ..Self::default() };
+        let has_failed_selection = has("FailedISel");
+        let mut function =
+            Self { name: name.into(), is_ssa, is_from_global_isel, has_failed_selection, ..Self::default() };
         for line in lines {
             if line.starts_with(END) {
                 function.is_from_global_isel |= function.has_generic_instructions();
@@ -140,6 +149,11 @@ impl Function {
     /// Its name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Whether GlobalISel has given up on it, and has left it half done.
+    pub fn has_failed_selection(&self) -> bool {
+        self.has_failed_selection
     }
 
     fn has_generic_instructions(&self) -> bool {
@@ -158,8 +172,10 @@ impl Function {
         if let Some(rest) = line.strip_prefix("bb.") {
             self.blocks.push(Block { number: leading_number(rest)?, ..Block::default() });
         } else if let Some(block) = self.blocks.last_mut() {
-            const NOTES: [&str; 7] = [";", "successors:", "liveins:", "}", "BUNDLE", "DBG_", "frame-setup CFI_"];
-            if !line.is_empty() && !NOTES.iter().any(|note| line.starts_with(note)) {
+            const NOTES: [&str; 6] = [";", "liveins:", "}", "BUNDLE", "DBG_", "frame-setup CFI_"];
+            if let Some(list) = line.strip_prefix("successors:") {
+                block.successors = list.split(';').next()?.split("%bb.").filter_map(leading_number).collect();
+            } else if !line.is_empty() && !NOTES.iter().any(|note| line.starts_with(note)) {
                 block.instructions.push(instruction(line)?);
             }
         } else if let Some(rest) = line.strip_prefix("fi#") {
@@ -249,7 +265,7 @@ fn known_operand(text: &str, mut register: Register) -> Option<Operand> {
             flags: flags.into(),
         });
     }
-    if !flags.is_empty() {
+    if !flags.is_empty() || is_assembly_flags(text) {
         return None;
     }
     let stack = |rest: &str, is_fixed| Some(Operand::Stack { index: leading_number(rest)?, is_fixed });
@@ -272,14 +288,27 @@ fn known_operand(text: &str, mut register: Register) -> Option<Operand> {
     }
     let (head, class) = head.split_once(':').unwrap_or((head, ""));
     let (name, part) = head.split_once('.').unwrap_or((head, ""));
-    Some(Operand::Register(Register { name: name.into(), part: part.into(), class: class.into(), ..register }))
+    let name = spelled_out(name).unwrap_or_else(|| name.into());
+    Some(Operand::Register(Register { name, part: part.into(), class: class.into(), ..register }))
+}
+
+fn is_assembly_flags(text: &str) -> bool {
+    text.strip_prefix('$').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// `$sgpr4_sgpr5` for `$sgpr4_64`, as newer releases write a tuple.
+fn spelled_out(name: &str) -> Option<String> {
+    let (first, bits) = name.strip_prefix('$')?.split_once('_')?;
+    let (file, first) = first.split_at(first.find(|c: char| c.is_ascii_digit())?);
+    let (first, dwords) = (u32::from(first.parse::<u16>().ok()?), u32::from(bits.parse::<u16>().ok()?) / 32);
+    Some(format!("${}", (first..first + dwords).map(|it| format!("{file}{it}")).collect::<Vec<_>>().join("_")))
 }
 
 #[cfg(test)]
-mod tests {
+pub(crate) mod tests {
     use super::*;
 
-    fn function(body: &str) -> Function {
+    pub(crate) fn function(body: &str) -> Function {
         Function::read(&format!("{HEADING}f: IsSSA\n\nbb.0.entry:\n  {body}\n\n{END}f.\n")).unwrap()
     }
 
@@ -301,6 +330,11 @@ mod tests {
     fn liveness_flags_make_no_difference() {
         assert_eq!(function("$vgpr0 = COPY $vgpr1"), function("dead renamable $vgpr0 = COPY killed $vgpr1"));
         assert_ne!(function("$vgpr0 = COPY $vgpr1"), function("$vgpr0 = COPY $vgpr2"));
+    }
+
+    #[test]
+    fn a_tuple_may_be_named_by_its_width() {
+        assert_eq!(function("$exec = COPY $sgpr4_64"), function("$exec = COPY $sgpr4_sgpr5"));
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! llc's machine IR: after each pass, and in a file of its own.
 
+mod files;
+
 use std::path::Path;
 use std::time::Duration;
 
@@ -99,7 +101,13 @@ fn pass_line(program: &str, llc: &Path) -> String {
     let subject = Subject::Llc(Llc::find(llc, Duration::from_secs(120)).unwrap());
     let mut triage = Triage::new(&subject);
     triage.budget = Some(0);
-    let ruling = Ruling::new(Specimen::read(program.into(), "k", &Options::default()).unwrap(), &subject);
+    let options = program.lines().find_map(|line| Options::from_case_line(line).unwrap()).unwrap_or_default();
+    let name = options
+        .functions
+        .first()
+        .cloned()
+        .unwrap_or_else(|| program.rsplit_once("define ").unwrap().1.split(['@', '(']).nth(1).unwrap().to_owned());
+    let ruling = Ruling::new(Specimen::read(program.into(), &name, &options).unwrap(), &subject);
     triage.classify(ruling).lines().into_iter().find(|(label, _)| *label == "pass").unwrap().1
 }
 
@@ -112,39 +120,96 @@ fn triage_names_a_pass_that_cannot_be_skipped() {
     }
 }
 
+/// Makes `./llc`, which passes what llc prints about its work through a filter. The object stays as it is.
+fn misprint(desk: &Desk, llc: &str, filter: &str) {
+    fake_llc(&desk.path("misprinter"), &format!("{{ {llc} \"$@\" 2>&1 >&3 | sed '{filter}' >&2; }} 3>&1"));
+}
+
 #[test]
 fn a_stage_that_cannot_be_run_blames_no_pass() {
     if is_installed("llc-22") {
         let desk = Desk::new();
-        let program =
-            "define i32 @k(i32 %x) {\n  %y = call i32 asm \"v_not_b32 $0, $1\", \"=v,v\"(i32 %x)\n  ret i32 %y\n}\n";
-        plant(&desk, &[("prologepilog", "s/v_not_b32/v_mov_b32/")]);
-        desk.write("a.ll", program);
-        desk.run("wavediff check a.ll --llc llc-22 --each-pass")
-            .expect(0, "not judged after the passes from amdgpu-isel");
-        let line = pass_line(program, &desk.path("llc"));
+        plant(&desk, &[("prologepilog", "s/12345/12344/")]);
+        misprint(&desk, "llc-22", "s/V_XOR_B32/V_NOVEL_B32/");
+        let words = "wavediff check a.ll --llc ./misprinter --runs 2 --each-pass";
+        desk.run(words).expect(0, "not judged after the passes from ");
+        misprint(&desk, desk.path("llc").to_str().unwrap(), "s/_XOR_B32/_NOVEL_B32/");
+        let line = pass_line(PROGRAM, &desk.path("misprinter"));
         assert!(line.contains("a guess among") && line.ends_with("from amdgpu-isel to amdgpu-asm-printer"), "{line}");
     }
 }
 
 #[test]
-fn a_file_of_machine_ir_is_held_to_what_its_passes_were_given() {
+fn selection_is_not_blamed_while_the_ir_before_it_is_unknown() {
     if is_installed("llc-22") {
-        let (desk, file) = (Desk::new(), format!("{ROOT}/examples/fold.mir"));
-        let verdicts = |words: &str| {
-            let rows = desk.run(&format!("wavediff check {words} --llc llc-22 --json")).json();
-            rows.iter().map(|row| row["verdict"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
-        };
-        assert_eq!(verdicts(&file), ["mismatch", "match"]);
-        assert_eq!(verdicts(&format!("{file} --llc-arg=-start-before=phi-node-elimination")), ["match"; 2]);
-        // A pass may give an undefined register any value.
-        let text = std::fs::read_to_string(&file).unwrap();
-        desk.write("undefined.mir", text.replace("COPY $vgpr0\n", "IMPLICIT_DEF\n"));
-        assert_eq!(verdicts("undefined.mir")[0], "inconclusive");
-        desk.write("bare.mir", text.replace("# RUN", "#"));
-        desk.run("wavediff check bare.mir --llc llc-22").expect(2, "give --llc-arg=-run-pass=NAME");
-        desk.run("wavediff check bare.mir").expect(2, "takes --llc");
-        desk.write("broken.mir", text.replace("S_MOV_B32", "S_MOVE"));
-        desk.run("wavediff check broken.mir --llc llc-22").expect(2, "S_MOVE");
+        let desk = Desk::new();
+        misprint(&desk, "llc-22", "/^define /d");
+        let words = "--llc ./misprinter --each-pass";
+        let row = only_row(&desk, &format!("check {ROOT}/corpus/miscompiles/sdiv-narrow-result-resigned.ll {words}"));
+        assert!(row["verdict"] == "mismatch" && !row["reason"].as_str().unwrap().starts_with("pass "), "{row}");
+    }
+}
+
+#[test]
+fn an_ir_pass_that_leaves_a_false_attribute_is_blamed() {
+    const BODY: &str = "
+define amdgpu_kernel void @k(ptr addrspace(1) %out) #0 {
+  %y = call i32 @llvm.amdgcn.workgroup.id.y()
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %y
+  store i32 %y, ptr addrspace(1) %at
+  ret void
+}
+declare i32 @llvm.amdgcn.workgroup.id.y()
+attributes #0 = { nounwind \"mark\" }
+";
+    const PASS: &str = "amdgpu-lower-kernel-arguments";
+    for selector in ["", "--llc-arg=-global-isel"].into_iter().filter(|_| is_installed("llc-22")) {
+        let desk = Desk::new();
+        let spoil = r#"sed 's/"mark"/"amdgpu-no-workgroup-id-y"/'"#;
+        let script = format!("llc-22 \"$@\" -stop-before={PASS} | {spoil} | llc-22 \"$@\" -x mir -start-before={PASS}");
+        fake_llc(&desk.path("llc"), &script);
+        let line = pass_line(&format!("; wavediff-case v1: --grid=1,3 --block=1 {selector}{BODY}"), &desk.path("llc"));
+        assert!(line.starts_with(PASS) && !line.contains("guess"), "{selector}: {line}");
+    }
+}
+
+#[test]
+fn a_pass_that_only_meets_a_fault_is_not_blamed() {
+    let cases = [
+        // llc dies much later, on code that its verifier rejects or that the chip has no encoding for.
+        ("llc-bugs/gisel-chain-of-sparse-products-crashes", "instruction-select"),
+        ("llc-bugs/gfx600-float-wave-reduction-crashes", "finalize-isel"),
+        ("llc-bugs/gisel-gfx11-fabs-folded-into-integer-operation", "instruction-select"),
+        ("llc-bugs/ctlz-i64-of-zero-moved-to-valu", "si-fix-sgpr-copies"),
+        ("found/llc-22/irreducible-self-loop-loses-phi-input", "fix-irreducible"),
+        ("llc-bugs/long-branch-overwrites-return-address", "branch-relaxation"),
+    ];
+    let case = |name: &str| std::fs::read_to_string(format!("{ROOT}/corpus/{name}.ll")).unwrap();
+    let mut programs = cases.map(|(name, pass)| (case(name), pass)).to_vec();
+    // With one lane the PHI goes wrong only once the branch around its arm is gone.
+    let lone_lane = "--grid=1 --block=1 --arg=x=0 --function=f";
+    programs
+        .push((case("found/llc-22/gisel-divergent-phi-in-sgpr").replace("--function=f", lone_lane), "regbankselect"));
+    for (program, pass) in programs.into_iter().filter(|_| is_installed("llc-22")) {
+        let line = pass_line(&program, "llc-22".as_ref());
+        assert!(line.starts_with(pass) && !line.contains("guess"), "{line}: {program}");
+    }
+}
+
+#[test]
+fn stages_with_rare_instructions_are_run() {
+    let builds = [
+        ("assembly", "--llc=llc-22 --mcpu=gfx900"),
+        ("assembly", "--llc=llc-19 --mcpu=gfx1100"),
+        ("loop_from_zero", "--llc=llc-22 --mcpu=gfx900"),
+        ("fp8", "--llc=llc-22 --mcpu=gfx942"),
+        ("fp8", "--llc=llc-22 --mcpu=gfx1201"),
+        ("fp8", "--llc=llc-19 --mcpu=gfx1201"),
+        ("scaled", "--llc=llc-22 --mcpu=gfx950"),
+    ];
+    for (function, build) in builds.into_iter().filter(|_| is_installed("llc-22") && is_installed("llc-19")) {
+        let file = format!("{ROOT}/tests/checker/data/rare-machine-ir.ll");
+        let row = only_row(&Desk::new(), &format!("check {file} --function {function} --each-pass --runs 4 {build}"));
+        assert!(row["verdict"] == "match" && !row["notes"].to_string().contains("not judged"), "{build}: {row}");
     }
 }

@@ -5,6 +5,7 @@ mod builtin;
 mod llc;
 mod opt;
 mod stages;
+mod validity;
 
 use serde::Serialize;
 

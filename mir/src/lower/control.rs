@@ -12,6 +12,7 @@ use crate::op::{Op, Place, Value};
 use crate::syntax::{Instruction, Operand};
 
 const RETURN_ADDRESS: Reg = Reg::sgpr(30, 2);
+const SCRATCH_RESOURCE: Reg = Reg::sgpr(0, 4);
 
 /// A value on its way to a PHI.
 #[derive(Clone, Copy)]
@@ -184,12 +185,6 @@ impl<'a> Lowering<'a, '_> {
 
     /// Lowers an instruction that changes the flow of control, and tells whether it is one.
     pub(super) fn control(&mut self, it: &'a Instruction) -> Lowered<bool> {
-        const ENDS: [&str; 4] = ["SI_RETURN", "S_SETPC_B64_return", "SI_RETURN_TO_EPILOG", "S_ENDPGM"];
-        if self.linker.setting.shows_results && ENDS.contains(&&*it.opcode) {
-            let used = it.registers().skip(usize::from(it.opcode == "S_SETPC_B64_return"));
-            let results = used.filter(|it| !it.is_def && it.name != "$mode").map(|it| self.register(it));
-            results.collect::<Lowered<_>>().map(|results| self.push(Op::Show(results)))?;
-        }
         let exec = self.exec();
         match &*it.opcode {
             "SI_IF" => {
@@ -219,6 +214,13 @@ impl<'a> Lowering<'a, '_> {
             "SI_WATERFALL_LOOP" => self.branch(Branch::ExecNonZero, uses::<1>(it)?[0])?,
             "SI_BR_UNDEF" => self.branch(Branch::SccNonZero, uses::<1>(it)?[0])?,
             "SI_CALL" | "SI_CALL_ISEL" | "G_SI_CALL" => {
+                // Until prologues are made, a callee is handed the scratch resource whatever its registers hold.
+                let arguments = self.physical(&it.operands);
+                let is_in_resource = |reg: &Reg| *reg != SCRATCH_RESOURCE && reg.overlaps(SCRATCH_RESOURCE);
+                let has_resource = !self.linker.setting.has_frames && arguments.contains(&SCRATCH_RESOURCE);
+                if has_resource && arguments.iter().any(is_in_resource) {
+                    return Err("a rule for an argument in the registers of the scratch resource".into());
+                }
                 let link = it.defs().first().map(|link| self.place(link)).transpose()?;
                 let callee = self.value(it.uses().first().ok_or(FORM)?)?;
                 self.push(Op::Call { callee, link });
@@ -233,6 +235,11 @@ impl<'a> Lowering<'a, '_> {
                 let address = self.place(uses::<1>(it)?[0])?;
                 self.push(Op::Return { address, live: self.physical(&it.operands) });
             }
+            // A long branch. Only the list of successors says where it goes.
+            "S_SETPC_B64" => match self.function.blocks[self.origin.0].successors[..] {
+                [only] => self.branch(Branch::Always, &Operand::Block(only))?,
+                _ => return Err("a jump to an address".into()),
+            },
             "SI_RETURN_TO_EPILOG" | "S_ENDPGM" | "ENDPGM_TRAP" => self.push(Op::End),
             "SIMULATED_TRAP" => self.push(Op::Trap),
             name if is_terminator(it) && !name.ends_with("_term") => {

@@ -1,10 +1,12 @@
 //! From a machine function to the [operations](crate::op) that run it.
 
+mod assembly;
 mod control;
 mod frame;
 pub(crate) mod generic;
 mod memory;
 mod names;
+mod probes;
 mod pseudo;
 mod real;
 mod registers;
@@ -14,13 +16,14 @@ mod vector;
 use rustc_hash::FxHashMap;
 use wavediff_isa::{File, Modifiers, Opcode, Reg, Target, WaveSize};
 
+pub(crate) use self::assembly::statements;
 use self::control::Edges;
 use self::frame::Stack;
-pub(crate) use self::registers::is_vector;
+pub(crate) use self::registers::{is_scalar, is_vector};
 use crate::op::{Body, Draft, Line, Op, Place, Storage, Unknown, Value, Virtuals};
 use crate::program::Linker;
 use crate::syntax::{Function, Instruction, Operand};
-use crate::{staging, varying, whole_wave};
+use crate::{Role, staging, varying, whole_wave};
 
 type Lowered<T = ()> = Result<T, Unknown>;
 
@@ -80,7 +83,7 @@ pub(crate) fn lower(function: &Function, linker: &mut Linker<'_>) -> Lowered<Bod
     varying::mark(&mut lines, &mut virtuals);
     for line in &mut lines {
         if let Op::Draft(draft) = &line.op {
-            line.op = staging::stage(draft, &virtuals, target).map_or_else(Op::Unknown, |it| Op::Real(it.into()));
+            line.op = staging::stage(draft, &virtuals, target);
         }
     }
     Ok(Body { lines, starts, size: virtuals.lay_out(), virtuals, frame: stack.frame, vector_registers })
@@ -103,6 +106,12 @@ impl<'a> Lowering<'a, '_> {
             return self.generic(it);
         }
         self.follow_pc(it);
+        if self.linker.setting.role != Role::Stage && (it.is_probe() || it.is_end()) {
+            self.probe(it)?;
+            if it.is_probe() {
+                return Ok(());
+            }
+        }
         if self.control(it)? || self.spill(it)? || self.pseudo(it)? { Ok(()) } else { self.real(it) }
     }
 
@@ -155,6 +164,8 @@ impl<'a> Lowering<'a, '_> {
             Operand::Immediate(bits) => Ok(Value::Constant(*bits)),
             Operand::Stack { index, is_fixed } => self.frame_address(*index, *is_fixed).map(Value::Place),
             Operand::Global { name, offset, flags } => self.relocated(name, *offset, flags),
+            // The distance of a long branch, whose target is known without it.
+            Operand::Other(text) if text.contains("<mcsymbol .Loffset_") => Ok(Value::Constant(0)),
             Operand::Block(_) | Operand::SubRegister(_) | Operand::Other(_) => Err("an operand of this kind".into()),
         }
     }

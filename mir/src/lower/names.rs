@@ -44,7 +44,7 @@ const FORMS: [&str; 35] = [
     "BOTHEN",
     "ADDR64",
 ];
-const OPERAND_FORMS: [&str; 3] = ["VBUFFER", "IMM", "SGPR"];
+const OPERAND_FORMS: [&str; 8] = ["VBUFFER", "IMM", "SGPR", "OP", "SEL", "f4", "f6", "f8"];
 
 /// The names that follow from no mnemonic.
 const EXCEPTIONS: [(&str, Opcode); 15] = [

@@ -41,12 +41,14 @@ const WITHOUT_EFFECT: [&str; 25] = [
 /// The numbers of the indexes `sub0` and `sub1`, where an immediate stands for one.
 const FIRST_PARTS: [i64; 2] = [3, 11];
 
+pub(super) fn is_without_effect(name: &str) -> bool {
+    WITHOUT_EFFECT.contains(&name) || name.starts_with("S_WAIT")
+}
+
 impl<'a> Lowering<'a, '_> {
     /// Lowers a pseudo-instruction, and tells whether it is one.
     pub(super) fn pseudo(&mut self, it: &'a Instruction) -> Lowered<bool> {
-        let name = &*it.opcode;
-        Ok(WITHOUT_EFFECT.contains(&name)
-            || name.starts_with("S_WAIT")
+        Ok(is_without_effect(&it.opcode)
             || self.movement(it)?
             || self.arithmetic(it)?
             || self.indexing(it)?
@@ -54,7 +56,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     /// A copy, unless what it reads is undefined.
-    fn copy_operand(&mut self, to: Place, from: &'a Operand) -> Lowered {
+    pub(super) fn copy_operand(&mut self, to: Place, from: &'a Operand) -> Lowered {
         if from.register().is_some_and(|it| it.is_undef) {
             return Ok(());
         }
@@ -161,13 +163,7 @@ impl<'a> Lowering<'a, '_> {
                 let [to] = self.results(it)?;
                 self.copy(to, Value::Constant(kernel.lds_bytes.into()));
             }
-            "INLINEASM" => {
-                let Some(Operand::Global { name: text, .. }) = it.operands.first() else { return Err(FORM.into()) };
-                if !text.split("\\0A").map(str::trim).all(|line| line.is_empty() || line.starts_with(';')) {
-                    return Err("inline assembly".into());
-                }
-                self.untie(it)?;
-            }
+            "INLINEASM" => self.assembly(it)?,
             _ => return Ok(false),
         }
         Ok(true)

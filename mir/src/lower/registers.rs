@@ -29,6 +29,7 @@ impl<'a> Lowering<'a, '_> {
         let (storage, bits) =
             self.generic.storage(register, mask_bits).or_else(|| class(&register.class, mask_bits))?;
         let place = self.virtuals.add(storage, u8::try_from(bits.div_ceil(32)).ok().filter(|&it| it > 0)?);
+        self.virtuals.0.last_mut()?.number = register.name[1..].parse().ok();
         Some(Place { half: (bits == 16 && register.class.contains("16")).then_some(Half::Low), ..place })
     }
 }
@@ -52,7 +53,13 @@ pub(super) fn class(name: &str, mask_bits: u32) -> Option<(Storage, u32)> {
 /// Whether a register has a dword for each lane.
 pub(crate) fn is_vector(register: &Register) -> bool {
     let is_physical = ["$vgpr", "$agpr"].iter().any(|file| register.name.starts_with(file));
-    is_physical || matches!(class(&register.class, 0), Some((Storage::Vector, _)))
+    let has_bank = matches!(&*register.class, "vgpr" | "agpr");
+    is_physical || has_bank || matches!(class(&register.class, 0), Some((Storage::Vector, _)))
+}
+
+/// Whether all lanes share a register, as they do not a lane mask that generic instructions compute.
+pub(crate) fn is_scalar(register: &Register) -> bool {
+    !is_vector(register) && register.class != "_" && register.class != "vcc" && register.class != "vreg_1"
 }
 
 /// The part of a register that an index such as `sub2_sub3` or `hi16` names.

@@ -1,6 +1,8 @@
 //! The operands of vector ALU instructions. A source may follow an immediate that holds its modifiers.
 
-use wavediff_isa::{Dpp, DppControl, Encoding, Flags, Format, Kind, Modifiers, Omod, Opcode, Select, Type, Unused};
+use wavediff_isa::{
+    Dpp, DppControl, Element, Encoding, Flags, Format, Kind, Modifiers, Omod, Opcode, Select, Type, Unused,
+};
 
 use super::names::Name;
 use super::{FORM, Lowered, Lowering, immediate, immediates};
@@ -14,6 +16,7 @@ const OP_SEL: i64 = 4;
 const OP_SEL_HI_OR_RESULT: i64 = 8;
 /// Older releases use `NEG` for it.
 const SEXT: i64 = 16;
+static NO_MODIFIERS: Operand = Operand::Immediate(0);
 
 /// How many sources an opcode has that are no lane masks.
 pub(super) fn plain_sources(op: Opcode) -> usize {
@@ -58,7 +61,8 @@ fn take_dpp<'u, 'a>(mods: &mut Modifiers, is_dpp8: bool, uses: &'u [&'a Operand]
 }
 
 impl<'a> Lowering<'a, '_> {
-    pub(super) fn vector_operands(&mut self, draft: &mut Draft, name: &Name<'_>, mut uses: &[&'a Operand]) -> Lowered {
+    pub(super) fn vector_operands(&mut self, draft: &mut Draft, name: &Name<'_>, uses: &[&'a Operand]) -> Lowered {
+        let mut uses = uses;
         let (op, chip) = (draft.op, self.target.chip);
         let is_dpp = name.has("dpp") || name.has("dpp8");
         if is_dpp {
@@ -73,7 +77,20 @@ impl<'a> Lowering<'a, '_> {
         };
         // Only the long encodings name a lane mask among their sources.
         let count = if is_long { op.srcs().len() } else { plain_sources(op) };
+        let spelled_out;
+        match (op.kind(), uses) {
+            (Kind::Matrix(shape), _) if shape.input == Element::F8f6f4 => return self.mixed_formats(draft, uses),
+            // Factors of eight bits have no modifiers.
+            (Kind::Wmma(_), &[a @ Operand::Register(_), b, ref rest @ ..]) => {
+                spelled_out = [&[&NO_MODIFIERS, a, &NO_MODIFIERS, b], rest].concat();
+                uses = &spelled_out;
+            }
+            _ => {}
+        }
         let modified = match plain_sources(op) {
+            1 if draft.encoding.is_long() && matches!(op.kind(), Kind::Convert(_)) && !op.srcs()[0].is_float() => {
+                usize::from(name.has("t16") || name.has("fake16") || name.has("SEL") && !reads_one_byte(op))
+            }
             _ if matches!(op.kind(), Kind::Matrix(_)) => 0,
             _ if matches!(op.kind(), Kind::Wmma(shape) if shape.sparse) => 2,
             // An immediate after a lone integer is its `clamp`, and one before it its modifiers.
@@ -92,13 +109,27 @@ impl<'a> Lowering<'a, '_> {
         if op.defs().get(draft.defs.len()) == Some(&Type::Mask) {
             draft.defs.push(if chip.writes_only_exec(op) { self.exec() } else { self.target.vcc().into() });
         }
-        let rest = immediates(rest)?;
+        // Unless it is tied to the result, the old value of a conversion does not reach the instruction.
+        let has_old_value = matches!((op.kind(), rest), (Kind::Convert(_), [Operand::Register(_), ..]));
+        let rest = immediates(&rest[usize::from(has_old_value)..])?;
         match draft.encoding {
             Encoding::Sdwa => sdwa(draft, &modifiers, &rest),
             _ if op.format() == Format::Vop3p => packed(draft, &modifiers, &rest),
             _ if modifiers.is_empty() && rest.is_empty() => Ok(()),
+            _ if matches!(op.kind(), Kind::Convert(_)) => conversion(draft, name, &modifiers, &rest),
             _ => plain(draft, &modifiers, &rest),
         }
+    }
+
+    /// A product of factors in any small format: its sources, their formats, and perhaps two scales and their bytes.
+    fn mixed_formats(&mut self, draft: &mut Draft, uses: &[&'a Operand]) -> Lowered {
+        let &[a, b, addend, a_format, b_format, ref rest @ ..] = uses else { return Err(FORM.into()) };
+        let (scales, bytes) = rest.split_at(rest.len() / 2);
+        draft.srcs = self.values(&[&[a, b, addend], scales].concat())?.into();
+        let (mods, bytes) = (&mut draft.mods, immediates(bytes.get(..2).unwrap_or(bytes))?);
+        (mods.cbsz, mods.blgp) = (immediate(a_format)? as u8, immediate(b_format)? as u8);
+        (mods.op_sel, mods.op_sel_hi) = (having(&bytes, OP_SEL), having(&bytes, OP_SEL_HI_OR_RESULT));
+        Ok(())
     }
 
     /// A move of any width under DPP.
@@ -116,14 +147,33 @@ impl<'a> Lowering<'a, '_> {
     }
 }
 
-fn plain(draft: &mut Draft, modifiers: &[i64], mut rest: &[i64]) -> Lowered {
-    let (op, mods) = (draft.op, &mut draft.mods);
-    if matches!(op.kind(), Kind::Convert(_)) {
-        // Releases differ in where they keep the choice of a byte.
-        return require_zeros(modifiers).and(require_zeros(rest));
-    }
+fn take_source_modifiers(mods: &mut Modifiers, modifiers: &[i64]) {
     (mods.neg, mods.abs) = (having(modifiers, NEG), having(modifiers, ABS_OR_NEG_HI));
     mods.op_sel = having(modifiers, OP_SEL) | (having(modifiers, OP_SEL_HI_OR_RESULT) & 1) << 3;
+}
+
+fn reads_one_byte(op: Opcode) -> bool {
+    matches!(op.kind(), Kind::Convert(conversion) if conversion.source_bits() == 8)
+}
+
+/// A conversion of small floats. gfx12 names a byte by its number, and other chips by the sources' modifiers.
+fn conversion(draft: &mut Draft, name: &Name<'_>, modifiers: &[i64], rest: &[i64]) -> Lowered {
+    let (op, mods) = (draft.op, &mut draft.mods);
+    take_source_modifiers(mods, modifiers);
+    let writes_one_byte = matches!(op.kind(), Kind::Convert(conversion) if conversion.result_bits() == 8);
+    match *rest {
+        [byte @ 0..4] if name.has("SEL") && reads_one_byte(op) => mods.op_sel = byte as u8,
+        [byte @ 0..4] if name.has("gfx12") && writes_one_byte => mods.op_sel = (byte as u8) << 2,
+        // The result's old value is a third source.
+        [old @ (0 | OP_SEL), 0] if writes_one_byte && modifiers.len() == 2 => mods.op_sel |= u8::from(old != 0) << 2,
+        _ => require_zeros(rest)?,
+    }
+    Ok(())
+}
+
+fn plain(draft: &mut Draft, modifiers: &[i64], mut rest: &[i64]) -> Lowered {
+    let (op, mods) = (draft.op, &mut draft.mods);
+    take_source_modifiers(mods, modifiers);
     let accumulates = op.flags().contains(Flags::READS_DST) && op.format() == Format::Vop2 && !modifiers.is_empty();
     if let Some((&addend, others)) = rest.split_first().filter(|_| accumulates) {
         require_zeros(&[addend & !OP_SEL])?;

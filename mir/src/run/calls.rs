@@ -55,7 +55,7 @@ impl Activation {
 
     fn new(program: &Program, core: &mut Core<'_, '_>, function: usize, return_address: u64, rows: usize) -> Self {
         let (body, target) = (&program.bodies[function], program.target);
-        let (values, rows) = (Values::new(body.size, core), rows + 1 + body.size[1] + body.vector_registers.len());
+        let (values, rows) = (Values::new(body, core), rows + 1 + body.size[1] + body.vector_registers.len());
         let mut activation = Self { function, next: 0, values, return_address, rows, saved: None };
         let mut preset = |place: Place, words: &[u32]| activation.values.preset(&body.virtuals, place, words);
         body.frame.resource.into_iter().for_each(|place| preset(place, &core.scratch_resource()));

@@ -106,7 +106,8 @@ impl Registers<'_, '_, '_> {
     }
 
     fn apply(&self, formula: Formula, [a, b, c]: [u128; 3], [bits, b_bits, result_bits]: [u32; 3]) -> Bits {
-        Bits::of(formula(&Inputs { a, b, c, bits, b_bits, result_bits, mode: self.core.mode() }))
+        let (mode, garbage) = (self.core.mode(), self.shared.garbage);
+        Bits::of(formula(&Inputs { a, b, c, bits, b_bits, result_bits, mode, garbage }))
     }
 
     /// The bits of all its results in one lane.
@@ -191,6 +192,9 @@ impl Registers<'_, '_, '_> {
                     sum = Some(sum.map_or(value, combine));
                 }
                 result = Bits::of(sum.unwrap_or(0));
+            }
+            Operation::FromLane => {
+                result = self.bits(&generic.srcs[0], (source(1).word(0) % self.lanes.count()) as usize);
             }
             Operation::WorkItemId(axis) => result = Bits::of(self.shared.ids[axis][lane].into()),
             Operation::GroupId(axis) => result = Bits::of(self.core.group()[axis].into()),

@@ -2,12 +2,13 @@
 
 mod calls;
 mod generic;
+mod probes;
 mod real;
 mod registers;
 
 use std::sync::Arc;
 
-use wavediff_emulator::hosted::{self, Core, Halt, Pause, Space};
+use wavediff_emulator::hosted::{self, Core, Halt, Pause};
 use wavediff_emulator::{LANES, Lanes};
 use wavediff_isa::{Branch, Features, LaneMask, Reg};
 
@@ -15,7 +16,6 @@ use self::calls::Activation;
 use self::registers::Registers;
 use crate::Program;
 use crate::op::{Element, Line, Op, Place};
-use crate::program::RESULTS;
 
 /// How far past its register an index may reach, and still name one that the hardware has.
 const INDEX_REACH: i64 = 256;
@@ -36,6 +36,10 @@ struct Shared {
     buffer: Vec<Lanes>,
     /// The ids of its work-items.
     ids: [Lanes; 3],
+    /// For the bits that a generic instruction leaves open.
+    garbage: u128,
+    /// How many probes it has come to.
+    probes: u64,
 }
 
 impl hosted::Guest for Program {
@@ -47,7 +51,8 @@ impl hosted::Guest for Program {
             true => packed.map(|ids| ids >> (10 * axis) & 0x3ff),
             false => *core.row(Reg::vgpr(axis, 1)),
         });
-        let shared = Shared { scc: None, borrowed: Vec::new(), buffer: Vec::new(), ids };
+        let garbage = core.garbage(0)[..4].iter().fold(0, |bits, &word| bits << 32 | u128::from(word));
+        let shared = Shared { scc: None, borrowed: Vec::new(), buffer: Vec::new(), ids, garbage, probes: 0 };
         Box::new(Thread { stack: vec![Activation::of_root(&self, core)], program: self, shared })
     }
 }
@@ -150,23 +155,11 @@ impl Registers<'_, '_, '_> {
             }
             &Op::Clobber(place) => self.clobber(place),
             Op::Generic(generic) => self.evaluate(generic, lanes)?,
-            Op::Show(results) => {
-                for (number, &place) in (0..).zip(results) {
-                    for (dword, lane) in (0..place.dwords).flat_map(|dword| lanes.lanes().map(move |it| (dword, it))) {
-                        let bytes = self.word(place.into(), dword, lane).to_le_bytes();
-                        let address = RESULTS + (number << 16 | u64::from(dword) << 8 | (lane as u64) << 2);
-                        self.core.store(
-                            Space::Global,
-                            lane,
-                            address,
-                            &bytes[..if place.half.is_some() { 2 } else { 4 }],
-                        )?;
-                    }
-                }
-            }
+            Op::Probe(probe) => self.probe(probe, lanes)?,
             Op::End => return Ok(Some(Pause::Done)),
             Op::Trap => return Err(Halt::trap()),
             Op::Unknown(what) => return Err(Halt::unsupported(what.clone())),
+            Op::Illegal(_, why) => return Err(Halt::unsupported(format!("an instruction in which {why}"))),
             Op::Draft(_) | Op::Branch(..) | Op::Call { .. } | Op::TailCall { .. } | Op::Return { .. } => {
                 unreachable!("drafts are staged, and the thread follows jumps")
             }

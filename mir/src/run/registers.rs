@@ -5,7 +5,7 @@ use wavediff_emulator::{LANES, Lanes};
 use wavediff_isa::{File, Half, LaneMask, Reg, State};
 
 use super::{Shared, lanes_where};
-use crate::op::{Home, Place, Storage, Value, Virtuals};
+use crate::op::{Body, Home, Place, Storage, Value, Virtuals};
 
 /// The virtual registers of one call.
 pub(super) struct Values {
@@ -14,9 +14,18 @@ pub(super) struct Values {
 }
 
 impl Values {
-    pub(super) fn new([words, rows]: [usize; 2], core: &Core<'_, '_>) -> Self {
-        let garbage = (rows..).flat_map(|row| core.garbage(row));
-        Self { words: garbage.take(words).collect(), rows: (0..rows).map(|row| core.garbage(row)).collect() }
+    pub(super) fn new(body: &Body, core: &Core<'_, '_>) -> Self {
+        let mut values = Self { words: Vec::with_capacity(body.size[0]), rows: Vec::with_capacity(body.size[1]) };
+        for (id, register) in body.virtuals.0.iter().enumerate() {
+            // The even keys are for llc's registers, and the odd ones for temporaries.
+            let key = register.number.map_or(2 * id + 1, |number| 2 * number as usize);
+            let garbage = |dword: u8| core.garbage(key << 8 | usize::from(dword));
+            match register.storage.has_rows() {
+                true => values.rows.extend((0..register.dwords).map(garbage)),
+                false => values.words.extend(garbage(0).into_iter().cycle().take(register.dwords.into())),
+            }
+        }
+        values
     }
 
     /// Sets a scalar register before the call starts.

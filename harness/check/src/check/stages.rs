@@ -18,6 +18,8 @@ use crate::{Build, Failure, Job, Llc, Options, Report, Symptom, Verdict};
 const GARBAGE_KINDS: u64 = 8;
 /// The last release on whose machine IR the runner has been proved.
 const LAST_PROVED_RELEASE: u32 = 22;
+/// The passes that settle what their input means. If one makes wrong code right, it is the runner that has misread it.
+const SETTLERS: [&str; 2] = ["si-fix-sgpr-copies", "si-wqm"];
 
 /// Judges builds that differ only in their code.
 pub(crate) struct Examiner<'a> {
@@ -143,7 +145,7 @@ pub(super) fn judge_stages(
     source.waived(options, |source, options| {
         let roots = [function];
         let recorded = match &cases[..] {
-            [] => Err("the results depend on the order of accesses".into()),
+            [] => Err("no input has results that are the same in any order of accesses".into()),
             cases => Stages::record(llc, Job::new(source, &roots, options)?, (meaning, entry.build), cases),
         };
         match (recorded, symptom) {
@@ -210,7 +212,7 @@ fn hidden_fault(stages: &Stages<'_>, is_proved: bool, report: &mut Report) -> Op
         let is_enclosed = start > 0 && [start - 1, end].iter().all(|&it| readings.get(it) == Some(&Reading::Right));
         match &run[0] {
             Reading::Right => {}
-            Reading::Wrong(reason) if is_enclosed && is_proved => {
+            Reading::Wrong(reason) if is_enclosed && is_proved && !SETTLERS.contains(&stages.id(passes[end])) => {
                 let (pass, mender) = (stages.id(own[0]), stages.id(passes[end]));
                 found = found.or(Some((pass.to_owned(), format!("pass {pass}: {reason}; {mender} hides that again"))));
             }

@@ -5,26 +5,25 @@
 //! and an IR pass may be needed merely to give a later one the code that it gets wrong.
 
 use wavediff_emulator::Rule;
-use wavediff_ir::Module;
 use wavediff_isa::{Chip, Features};
 
-use super::Suspect;
+use super::{Suspect, validity};
 use crate::{Specimen, Symptom, Watcher};
 use wavediff_check::each_pass::llc::transcript::{Dump, Transcript, essence, messages, with_flags};
-use wavediff_check::each_pass::llc::{read_lowered, spreads_poison};
-use wavediff_check::each_pass::refinement::{Refinement, StageRunner};
+use wavediff_check::each_pass::llc::{IrJudge, Poison, Reading};
 use wavediff_check::search::DefinedInput;
-use wavediff_check::{Compiler, Llc, Stage, Verdict};
+use wavediff_check::{Compiler, Llc, Verdict};
 
 /// How often the search starts again from the output of a pass that only exposes the fault.
 const MAX_RESTARTS: usize = 4;
 /// The passes that end instruction selection: SelectionDAG's, and GlobalISel's.
-const SELECTORS: [&str; 2] = ["amdgpu-isel", "instruction-select"];
+pub(super) const SELECTORS: [&str; 2] = ["amdgpu-isel", "instruction-select"];
 
 /// The passes that answer for a rule of the hardware, whichever earlier pass made the code that needs them.
-const KEEPERS: [(Rule, &str); 6] = [
+const KEEPERS: [(Rule, &str); 7] = [
     (Rule::MissingWait, "si-insert-waitcnts"),
     (Rule::UnawaitedAccess, "si-insert-waitcnts"),
+    (Rule::StaleVccz, "si-insert-waitcnts"),
     (Rule::MissingWaitState, "post-RA-hazard-rec"),
     (Rule::Hazard, "post-RA-hazard-rec"),
     (Rule::MissingWriteBack, "si-memory-legalizer"),
@@ -32,7 +31,7 @@ const KEEPERS: [(Rule, &str); 6] = [
 ];
 
 pub(super) struct PassSearch<'a> {
-    llc: &'a Llc,
+    pub(super) llc: &'a Llc,
     /// The same llc, with a memory of its builds.
     compiler: &'a dyn Compiler,
     symptom: &'a Symptom,
@@ -40,16 +39,12 @@ pub(super) struct PassSearch<'a> {
     pub(super) evidence: Vec<String>,
 }
 
-/// What the interpreter makes of the IR after a stage: `None` if it cannot tell, or why it is wrong.
-type Reading = Option<Result<(), String>>;
-
 /// The readings of the IR after each of llc's IR passes, in order.
-fn interpret<'a>(specimen: &Specimen, transcript: &'a Transcript, case: Option<&DefinedInput>) -> Vec<Reading> {
+fn interpret<'a>(judge: &IrJudge<'_>, transcript: &'a Transcript) -> Vec<Reading> {
     let mut known = rustc_hash::FxHashMap::default();
     let stages = transcript.stages.iter().take_while(|stage| !stage.is_machine_code);
     let read = |(index, stage): (usize, &'a Dump)| {
-        let excuses_poison = spreads_poison(&transcript.stages[..=index]);
-        let read = || judge(specimen, &read_lowered(&stage.code, false).ok()?, case?, excuses_poison);
+        let read = || judge.read(&stage.code, Poison::after(&transcript.stages[..=index]));
         known.entry(&stage.code).or_insert_with(read).clone()
     };
     stages.enumerate().map(read).collect()
@@ -75,9 +70,17 @@ impl<'a> PassSearch<'a> {
         if self.symptom.is_crash() {
             return self.crashed(specimen, &transcript);
         }
+        if *self.symptom == Symptom::Broken(Rule::IllegalInstruction)
+            && let Some(index) = validity::first_illegal(specimen, &transcript, &mut self.evidence)
+        {
+            return Some(suspect(&transcript, index));
+        }
+        let (meaning, options) = (&*specimen.meaning(), &specimen.options);
+        let (settings, cases) = (options.interpreter_options(), case.map_or(&[][..], std::slice::from_ref));
+        let judge = IrJudge { meaning, function: specimen.function, options, settings, cases };
         let mut start = specimen.clone();
         for restart in 0..MAX_RESTARTS {
-            let readings = interpret(specimen, &transcript, case);
+            let readings = interpret(&judge, &transcript);
             if let Some(index) = self.first_wrong(&readings, &transcript, restart == 0) {
                 return Some(suspect(&transcript, index));
             }
@@ -89,12 +92,12 @@ impl<'a> PassSearch<'a> {
             if self.keeper(specimen, &transcript).is_some_and(|keeper| keeper > index) {
                 break;
             }
-            let with_flags = |code: &str| judge(specimen, &read_lowered(code, true).ok()?, case?, false);
-            if readings.get(index) != Some(&Some(Ok(()))) {
+            let with_flags = |code: &str| judge.read(code, Poison::WrongByFlags);
+            if readings.get(index) != Some(&Reading::Right) {
                 return Some(suspect(&transcript, index));
             }
-            if let (Some(Ok(())), Some(Err(reason))) =
-                (transcript.before(index).and_then(with_flags), with_flags(&stage.code))
+            if let (Some(Reading::Right), Reading::Wrong(reason)) =
+                (transcript.before(index).map(with_flags), with_flags(&stage.code))
             {
                 self.evidence.push(format!("A flag that this pass leaves is false: {reason}."));
                 return Some(suspect(&transcript, index));
@@ -112,18 +115,19 @@ impl<'a> PassSearch<'a> {
 
     fn keeper(&self, specimen: &Specimen, transcript: &Transcript) -> Option<usize> {
         let (rule, id) = KEEPERS.into_iter().find(|(rule, _)| *self.symptom == Symptom::Broken(*rule))?;
-        // Nearly all hazards of such a chip are about SGPRs, which have a pass of their own.
+        // Nearly all hazards of such a chip are about SGPRs, which have a pass of their own in newer releases.
         let chip = Chip::from_name(specimen.options.cpu_of(&specimen.module.functions[specimen.function]));
         let guards_sgprs = chip.is_ok_and(|chip| chip.has_feature(Features::SGPR_READ_HAZARD));
-        let id = if rule == Rule::Hazard && guards_sgprs { "amdgpu-wait-sgpr-hazards" } else { id };
-        transcript.stages.iter().rposition(|stage| stage.id == id)
+        let last_run = |id: &str| transcript.stages.iter().rposition(|stage| stage.id == id);
+        last_run("amdgpu-wait-sgpr-hazards").filter(|_| rule == Rule::Hazard && guards_sgprs).or_else(|| last_run(id))
     }
 
     /// The stage that turns right IR into wrong. If there is none and this `is_news`, the evidence says how far all is well.
     fn first_wrong(&mut self, readings: &[Reading], transcript: &Transcript, is_news: bool) -> Option<usize> {
-        let is_right = |index: &usize| readings[*index] == Some(Ok(()));
+        let is_right = |index: &usize| readings[*index] == Reading::Right;
         for (index, reading) in readings.iter().enumerate() {
-            if let Some(Err(reason)) = reading.as_ref().filter(|_| index.checked_sub(1).is_none_or(|it| is_right(&it)))
+            if let Reading::Wrong(reason) = reading
+                && index.checked_sub(1).is_none_or(|it| is_right(&it))
             {
                 self.evidence.push(format!("The IR is right before this pass and wrong after it: {reason}."));
                 return Some(index);
@@ -142,6 +146,11 @@ impl<'a> PassSearch<'a> {
     fn crashed(&mut self, specimen: &Specimen, transcript: &Transcript) -> Option<Suspect> {
         let reason = specimen.check(self.compiler).reason.unwrap_or_default();
         let named = reason.split_once("Running pass ").and_then(|(_, rest)| rest.split(['\'', '"']).nth(1));
+        if let Some(maker) = validity::behind_crash(specimen, self.llc, transcript, &mut self.evidence) {
+            let victim = transcript.unfinished.as_ref().map(|it| &*it.id).or(named).unwrap_or("a later pass");
+            self.evidence.extend((victim != maker.pass).then(|| format!("llc then fails in {victim}.")));
+            return Some(maker);
+        }
         let needed = self.bisect_passes(specimen, transcript);
         let (pass, number, before) = match (&transcript.unfinished, named) {
             (Some(stage), _) => (&*stage.id, stage.number, Some(stage)),
@@ -194,7 +203,8 @@ impl<'a> PassSearch<'a> {
         let first = transcript.stages.iter().position(|stage| stage.is_machine_code)?;
         let mut candidates = Vec::new();
         if !self.name_combine(specimen) {
-            let later = transcript.changing(index + 1).filter(|stage| stage.number.is_none());
+            let later = (index + 1..transcript.stages.len()).filter(|&it| transcript.stages[it].number.is_none());
+            let later = later.filter(|&it| transcript.has_effect(it)).map(|it| &transcript.stages[it]);
             for stage in std::iter::once(&transcript.stages[index]).chain(later) {
                 candidates.extend((!candidates.contains(&stage.id)).then(|| stage.id.clone()));
             }
@@ -202,7 +212,6 @@ impl<'a> PassSearch<'a> {
                 .push("That leaves the passes that cannot be skipped, of which selection is the likeliest.".into());
         }
         Some(Suspect {
-            can_be_skipped: false,
             is_guess: !candidates.is_empty(),
             candidates,
             before: transcript.before(first).map(essence),
@@ -248,28 +257,13 @@ fn is_selection(transcript: &Transcript, index: usize) -> bool {
     transcript.stages[index].is_machine_code && !earlier.any(|stage| SELECTORS.contains(&&*stage.id))
 }
 
-fn suspect(transcript: &Transcript, index: usize) -> Suspect {
+pub(super) fn suspect(transcript: &Transcript, index: usize) -> Suspect {
     let stage = &transcript.stages[index];
     Suspect {
         pass: stage.id.clone(),
-        can_be_skipped: stage.number.is_some(),
+        can_be_skipped: stage.number.is_some() && !SELECTORS.contains(&&*stage.id),
         before: transcript.before(index).map(essence),
         after: Some(essence(&stage.code)),
         ..Suspect::default()
-    }
-}
-
-/// Whether a module's results refine the specimen's. llc's late passes rely on the target, and it does not say which.
-fn judge(specimen: &Specimen, module: &Module, case: &DefinedInput, excuses_poison: bool) -> Reading {
-    let mut stage = Stage::new("", module);
-    stage.is_lowered = true;
-    let settings = specimen.options.interpreter_options();
-    match StageRunner::new(&specimen.module, specimen.function, stage, settings)
-        .excusing_poison(excuses_poison)
-        .judge(case, None)
-    {
-        Refinement::Holds { compared_bytes: 0 } | Refinement::Unknown(_) => None,
-        Refinement::Holds { .. } => Some(Ok(())),
-        Refinement::Fails(reason) => Some(Err(reason)),
     }
 }

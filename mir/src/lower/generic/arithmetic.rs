@@ -9,9 +9,6 @@ use super::float;
 /// Gives a result, of which only the low bits count.
 pub(crate) type Formula = fn(&Inputs) -> u128;
 
-/// The bits that `G_ANYEXT` adds. They are neither zeros nor ones, so that code which counts on either goes wrong.
-const JUNK: u128 = u128::MAX / 0xff * 0xa6;
-
 /// The sources of a formula, with zeros above their bits.
 pub(crate) struct Inputs {
     pub(crate) a: u128,
@@ -22,6 +19,8 @@ pub(crate) struct Inputs {
     pub(crate) b_bits: u32,
     pub(crate) result_bits: u32,
     pub(crate) mode: FloatMode,
+    /// What `G_ANYEXT` takes its new bits from.
+    pub(crate) garbage: u128,
 }
 
 pub(crate) fn ones(bits: u32) -> u128 {
@@ -93,7 +92,7 @@ const UDIV: Formula = |it| it.a.checked_div(it.b).unwrap_or(0);
 const UREM: Formula = |it| it.a.checked_rem(it.b).unwrap_or(0);
 const SDIV: Formula = |it| it.x().checked_div(it.y()).unwrap_or(0) as u128;
 const SREM: Formula = |it| it.x().checked_rem(it.y()).unwrap_or(0) as u128;
-const ANYEXT: Formula = |it| it.a | JUNK & !ones(it.bits);
+const ANYEXT: Formula = |it| it.a | it.garbage & !ones(it.bits);
 const SEXT: Formula = |it| it.x() as u128;
 const UNSIGNED_MAD: Formula = |it| MUL(it).wrapping_add(it.c);
 const SIGNED_MAD: Formula = |it| it.x().wrapping_mul(it.y()).wrapping_add(signed(it.c, 64)) as u128;
@@ -235,7 +234,7 @@ pub(super) fn predicate(text: &str) -> Option<(Formula, i64)> {
 }
 
 /// The value of an operand such as `i32 -1`.
-pub(super) fn literal(text: &str) -> Option<i128> {
+pub(crate) fn literal(text: &str) -> Option<i128> {
     match text.split_once(' ')?.1 {
         "true" => Some(1),
         "false" => Some(0),

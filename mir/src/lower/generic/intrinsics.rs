@@ -118,6 +118,10 @@ impl<'a> Lowering<'a, '_> {
                 let srcs = self.all_typed(operands.iter().copied())?;
                 self.each(it, super::arithmetic::formulas(name), srcs)?;
             }
+            ("wave.shuffle", [_, _]) => {
+                let (defs, srcs) = (self.all_typed(it.defs())?, self.all_typed(operands.iter().copied())?);
+                self.add(Operation::FromLane, defs, srcs);
+            }
             ("wavefrontsize", []) => self.constant(it, self.target.wave_size.lanes().into())?,
             ("wave.barrier" | "sched.barrier" | "s.waitcnt" | "unreachable", _) => {}
             ("s.barrier", []) if self.target.has(SBarrier) => self.emit(SBarrier, &[], &[]),

@@ -57,6 +57,8 @@ pub(crate) enum Operation {
         formula: Formula,
         starts_from_zero: bool,
     },
+    /// The first source's value in the lane that the second names.
+    FromLane,
     WorkItemId(usize),
     GroupId(usize),
 }
@@ -118,6 +120,12 @@ impl<'a> Context<'a> {
             "_" | "vgpr" | "agpr" => Some((Storage::Vector, bits)),
             _ => None,
         }
+    }
+
+    /// The bits of a register's type, if it has one and is no lane mask.
+    pub(super) fn value_bits(&self, register: &Register, mask_bits: u32) -> Option<u32> {
+        let ty = self.types.get(&*register.name).filter(|_| self.bit(register, mask_bits) != Some(true));
+        ty.map(|it| it.total_bits())
     }
 
     /// Whether a register holds one bit for each lane, and if so, whether as a lane mask.

@@ -1,4 +1,5 @@
-//! The low-level types of generic registers, such as `s32`, `p1` and `<2 x s16>`.
+//! The low-level types of generic registers, such as `s32`, `p1` and `<2 x s16>`. Newer releases also write
+//! `i32` and `f32`.
 
 use crate::op::Value;
 
@@ -25,13 +26,13 @@ impl Ty {
         self.count * self.bits
     }
 
-    pub(super) fn read(text: &str) -> Option<Self> {
+    pub(crate) fn read(text: &str) -> Option<Self> {
         let vector = text.strip_prefix('<').and_then(|it| it.strip_suffix('>')?.split_once(" x "));
         let (count, element) = vector.unwrap_or(("1", text));
         let (kind, number) = element.split_at_checked(1)?;
         let (count, number): (u32, u32) = (count.parse().ok()?, number.parse().ok()?);
         let bits = match (kind, number) {
-            ("s", bits) => bits,
+            ("s" | "i" | "f", bits) => bits,
             ("p", 2 | 3 | 5 | 6) => 32,
             ("p", 7) => 160,
             ("p", 8) => 128,

@@ -6,11 +6,13 @@ use wavediff_ir::{Atomicity, Flags, Function, Module, Op, Ordering, SyncScope, V
 
 /// What llc's own intrinsics mean. The masks of smaller waves are narrower.
 const LOWERED: &str = include_str!("lowered.ll");
+/// What the reason starts with if a module cannot be read.
+pub(super) const UNREADABLE: &str = "cannot read the IR";
 
 /// Reads a module, or says why it cannot.
 ///
 /// Dropping the flags picks one of the behaviours that they allow, so a wrong result is still the pass's fault.
-pub fn read_lowered(code: &str, keeps_flags: bool) -> Result<Module, String> {
+pub(super) fn read_lowered(code: &str, keeps_flags: bool) -> Result<Module, String> {
     let is_narrow = ["if", "loop"].iter().any(|name| code.contains(&format!("@llvm.amdgcn.{name}.i32(")));
     let mut definitions = if is_narrow { LOWERED.replace("i64", "i32") } else { LOWERED.into() };
     definitions.extend(code.lines().filter_map(definition));
@@ -29,8 +31,7 @@ pub fn read_lowered(code: &str, keeps_flags: bool) -> Result<Module, String> {
             text = kept.collect::<Vec<_>>().join("\n").replace(&intrinsic, &format!("@wavediff.{name}("));
         }
     }
-    let mut module =
-        wavediff_ir::read(&(text + &definitions)).map_err(|error| format!("cannot read the IR: {error}"))?;
+    let mut module = wavediff_ir::read(&(text + &definitions)).map_err(|error| format!("{UNREADABLE}: {error}"))?;
     for function in module.functions.values_mut() {
         let values: Vec<Value> = function.insts().map(|(_, value)| value).collect();
         values.iter().filter(|_| !keeps_flags).for_each(|&value| function[value].flags = Flags::empty());

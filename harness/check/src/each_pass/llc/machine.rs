@@ -6,19 +6,34 @@ use std::sync::Arc;
 
 use wavediff_emulator::CodeObject;
 use wavediff_ir::{CallingConvention, Function};
-use wavediff_mir::{Program, Setting};
+use wavediff_mir::{Program, Role, Setting};
 
 use super::heading::Heading;
-use super::transcript::{MACHINE_CODE, essence, numbering, with_flags};
+use super::printed::MACHINE_CODE;
+use super::transcript::{essence, numbering, with_flags};
 use crate::{Build, Job, Llc};
 
 /// The first release whose machine IR is understood.
-pub(crate) const FIRST_RELEASE: u32 = 19;
+const FIRST_RELEASE: u32 = 16;
+
+pub(crate) fn require_release(llc: &Llc) -> Result<(), String> {
+    if llc.version() < FIRST_RELEASE {
+        Err(format!("machine IR is read only from llc {FIRST_RELEASE} on"))
+    } else {
+        Ok(())
+    }
+}
 
 /// One function after one pass.
 struct Listing {
     text: String,
     read: OnceCell<Result<Arc<wavediff_mir::Function>, String>>,
+}
+
+impl Listing {
+    fn function(&self) -> &Result<Arc<wavediff_mir::Function>, String> {
+        self.read.get_or_init(|| wavediff_mir::Function::read(&self.text).map(Arc::new).map_err(|it| it.to_string()))
+    }
 }
 
 /// One run of a pass on one function.
@@ -45,12 +60,10 @@ pub(super) struct Listings {
 
 impl Listings {
     pub(super) fn record(llc: &Llc, job: &Job<'_>, build: &Build) -> Result<Self, String> {
-        if llc.version() < FIRST_RELEASE {
-            return Err(format!("machine IR is read only from llc {FIRST_RELEASE} on"));
-        }
+        require_release(llc)?;
         // Variables with private linkage then have symbols.
-        let flags: Vec<&str> =
-            ["-print-changed", "-save-temp-labels"].into_iter().chain(numbering(job.options)).collect();
+        let labels = (llc.version() >= 19).then_some("-save-temp-labels");
+        let flags: Vec<&str> = [Some("-print-changed"), labels, numbering(job.options)].into_iter().flatten().collect();
         let options = with_flags(job.options, &flags);
         let output = llc.transcribe(&Job { options: &options, ..*job }).ok_or("llc cannot be run")?;
         if output.is_cut {
@@ -67,6 +80,20 @@ impl Listings {
         &self.build
     }
 
+    /// Whether a stage may run otherwise than the one before it.
+    pub(super) fn has_effect(&self, index: usize) -> bool {
+        let Some([earlier, own]) = index.checked_sub(1).map(|it| [&self.stages[it], &self.stages[index]]) else {
+            return true;
+        };
+        let differ = |(a, b): (&Rc<Listing>, &Rc<Listing>)| !Rc::ptr_eq(a, b) && a.function() != b.function();
+        earlier.has_frames != own.has_frames || earlier.functions.iter().zip(&own.functions).any(differ)
+    }
+
+    /// Whether a stage is SelectionDAG's, or one of GlobalISel's.
+    pub(super) fn is_selecting(&self, index: usize) -> bool {
+        index == 0 || self.stages[index..].iter().any(|it| it.id == "instruction-select")
+    }
+
     /// The functions that a stage changes, before it and after it.
     pub(super) fn sides(&self, index: usize) -> (Option<String>, String) {
         let (earlier, own) = (index.checked_sub(1).map(|it| &self.stages[it].functions), &self.stages[index].functions);
@@ -79,17 +106,13 @@ impl Listings {
     /// A build that runs a stage in place of its code.
     pub(super) fn load(&self, index: usize, root: &Function, steps: u64) -> Result<Build, String> {
         let stage = &self.stages[index];
-        let read = |it: &Rc<Listing>| {
-            it.read
-                .get_or_init(|| wavediff_mir::Function::read(&it.text).map(Arc::new).map_err(|it| it.to_string()))
-                .clone()
-        };
+        let read = |it: &Rc<Listing>| it.function().clone();
         let setting = Setting {
             root: root.name.clone(),
             is_entry_point: root.convention == CallingConvention::Kernel || root.convention.is_shader(),
             has_frames: stage.has_frames,
             flat_scratch: self.build.abi.flat_scratch,
-            shows_results: false,
+            role: Role::Stage,
             steps,
         };
         let mut build = self.build.clone();
@@ -146,15 +169,4 @@ fn stages(mut functions: Vec<Vec<Run>>) -> Result<Vec<MachineStage>, String> {
         }
     }
     Ok(stages)
-}
-
-/// Every function in some messages of llc's, in order, with its name.
-pub(crate) fn listings(messages: &str) -> Vec<(String, String)> {
-    let starts = messages.match_indices(MACHINE_CODE).map(|(at, _)| &messages[at..]);
-    let listing = |rest: &str| {
-        let name = rest[MACHINE_CODE.len()..].lines().next()?.rsplit_once(':')?.0;
-        let last = rest.find("\n# End machine code")? + 1;
-        Some((name.to_owned(), rest[..last].to_owned() + rest[last..].lines().next()?))
-    };
-    starts.filter_map(listing).collect()
 }

@@ -1,9 +1,14 @@
 //! What llc prints about its passes: the number of each that can be skipped, and the code after each.
 
+use std::sync::Arc;
+
+use wavediff_isa::{Opcode, Target};
+use wavediff_mir::Function;
+
 use super::heading::Heading;
+use super::printed::MACHINE_CODE;
 use crate::{Job, Llc, Options};
 
-pub(super) const MACHINE_CODE: &str = "# Machine code for function ";
 /// What llc's last words start with.
 const DEATH: [&str; 2] = ["PLEASE submit a bug report", "Stack dump:"];
 
@@ -15,6 +20,13 @@ pub struct Dump {
     pub is_machine_code: bool,
     /// The whole module, or the machine code of one function.
     pub code: String,
+}
+
+impl Dump {
+    /// The machine instructions that a chip has no encoding for: each opcode, with the text.
+    pub fn illegal_instructions(&self, target: Target) -> Vec<(Opcode, String)> {
+        Function::read(&self.code).map_or(Vec::new(), |it| Arc::new(it).illegal_instructions(target))
+    }
 }
 
 pub struct Transcript {
@@ -92,17 +104,23 @@ impl Transcript {
         }
     }
 
-    /// The stages from `first` on that changed the code.
-    pub fn changing(&self, first: usize) -> impl Iterator<Item = &Dump> {
+    /// The stages that changed the code.
+    fn changing(&self) -> impl Iterator<Item = &Dump> {
         let changes = |&(index, stage): &(usize, &Dump)| self.before(index) != Some(&stage.code);
-        self.stages.iter().enumerate().skip(first).filter(changes).map(|(_, stage)| stage)
+        self.stages.iter().enumerate().filter(changes).map(|(_, stage)| stage)
+    }
+
+    /// Whether a stage changes more than what no run depends on, such as the marks of liveness.
+    pub fn has_effect(&self, index: usize) -> bool {
+        let (before, after) = (self.before(index).unwrap_or_default(), &self.stages[index].code);
+        before != after && Function::read(after).ok().is_none_or(|after| Function::read(before) != Ok(after))
     }
 
     /// The limits at which bisection can give other code: 0, and the number of each pass that changed something.
     pub fn limits(&self) -> Vec<u32> {
         // The last limit runs everything, so it is known to fail.
         let last = self.stages.iter().chain(&self.unfinished).rfind(|stage| stage.number.is_some());
-        let mut limits: Vec<u32> = self.changing(0).chain(last).filter_map(|stage| stage.number).collect();
+        let mut limits: Vec<u32> = self.changing().chain(last).filter_map(|stage| stage.number).collect();
         limits.insert(0, 0);
         limits.dedup();
         limits
