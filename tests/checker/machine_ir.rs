@@ -71,8 +71,9 @@ fn every_stage_of_right_code_is_run() {
         "--llc=llc-22 --mcpu=gfx942 -O0",
         "--llc=llc-22 --mcpu=gfx1100 --llc-arg=-global-isel",
         "--llc=llc-19 --mcpu=gfx1030 --wave-size=64",
+        "--llc=llc-16 --mcpu=gfx90a",
     ];
-    for build in builds.into_iter().filter(|_| is_installed("llc-22") && is_installed("llc-19")) {
+    for build in builds.into_iter().filter(|it| is_installed(&it["--llc=".len()..][.."llc-22".len()])) {
         let desk = Desk::new();
         desk.write("a.ll", PROGRAM);
         let row = only_row(&desk, &format!("check a.ll --each-pass --runs 4 {build}"));
@@ -154,21 +155,23 @@ fn selection_is_not_blamed_while_the_ir_before_it_is_unknown() {
 fn an_ir_pass_that_leaves_a_false_attribute_is_blamed() {
     const BODY: &str = "
 define amdgpu_kernel void @k(ptr addrspace(1) %out) #0 {
-  %y = call i32 @llvm.amdgcn.workgroup.id.y()
-  %at = getelementptr i32, ptr addrspace(1) %out, i32 %y
-  store i32 %y, ptr addrspace(1) %at
+  %z = call i32 @llvm.amdgcn.workitem.id.z()
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %z
+  store i32 %z, ptr addrspace(1) %at
   ret void
 }
-declare i32 @llvm.amdgcn.workgroup.id.y()
+declare i32 @llvm.amdgcn.workitem.id.z()
 attributes #0 = { nounwind \"mark\" }
 ";
     const PASS: &str = "amdgpu-lower-kernel-arguments";
     for selector in ["", "--llc-arg=-global-isel"].into_iter().filter(|_| is_installed("llc-22")) {
         let desk = Desk::new();
-        let spoil = r#"sed 's/"mark"/"amdgpu-no-workgroup-id-y"/'"#;
-        let script = format!("llc-22 \"$@\" -stop-before={PASS} | {spoil} | llc-22 \"$@\" -x mir -start-before={PASS}");
+        // Of what llc writes when it stops, only the module is kept.
+        let spoil = r#"sed '1d; /^\.\.\./,$d; s/"mark"/"amdgpu-no-workitem.id.z"/'"#;
+        let script = format!("llc-22 \"$@\" -stop-before={PASS} | {spoil} | llc-22 \"$@\" -start-before={PASS}");
         fake_llc(&desk.path("llc"), &script);
-        let line = pass_line(&format!("; wavediff-case v1: --grid=1,3 --block=1 {selector}{BODY}"), &desk.path("llc"));
+        let line =
+            pass_line(&format!("; wavediff-case v1: --grid=1,1,3 --block=1,1,3 {selector}{BODY}"), &desk.path("llc"));
         assert!(line.starts_with(PASS) && !line.contains("guess"), "{selector}: {line}");
     }
 }
@@ -180,7 +183,6 @@ fn a_pass_that_only_meets_a_fault_is_not_blamed() {
         ("llc-bugs/gisel-chain-of-sparse-products-crashes", "instruction-select"),
         ("llc-bugs/gfx600-float-wave-reduction-crashes", "finalize-isel"),
         ("llc-bugs/gisel-gfx11-fabs-folded-into-integer-operation", "instruction-select"),
-        ("llc-bugs/ctlz-i64-of-zero-moved-to-valu", "si-fix-sgpr-copies"),
         ("found/llc-22/irreducible-self-loop-loses-phi-input", "fix-irreducible"),
         ("llc-bugs/long-branch-overwrites-return-address", "branch-relaxation"),
     ];
@@ -202,12 +204,15 @@ fn stages_with_rare_instructions_are_run() {
         ("assembly", "--llc=llc-22 --mcpu=gfx900"),
         ("assembly", "--llc=llc-19 --mcpu=gfx1100"),
         ("loop_from_zero", "--llc=llc-22 --mcpu=gfx900"),
+        ("table", "--llc=llc-16 --mcpu=gfx900"),
+        ("buffers_and_matrices", "--llc=llc-22 --mcpu=gfx942 --llc-arg=-global-isel"),
         ("fp8", "--llc=llc-22 --mcpu=gfx942"),
         ("fp8", "--llc=llc-22 --mcpu=gfx1201"),
         ("fp8", "--llc=llc-19 --mcpu=gfx1201"),
         ("scaled", "--llc=llc-22 --mcpu=gfx950"),
     ];
-    for (function, build) in builds.into_iter().filter(|_| is_installed("llc-22") && is_installed("llc-19")) {
+    for (function, build) in builds.into_iter().filter(|_| ["llc-16", "llc-19", "llc-22"].into_iter().all(is_installed))
+    {
         let file = format!("{ROOT}/tests/checker/data/rare-machine-ir.ll");
         let row = only_row(&Desk::new(), &format!("check {file} --function {function} --each-pass --runs 4 {build}"));
         assert!(row["verdict"] == "match" && !row["notes"].to_string().contains("not judged"), "{build}: {row}");

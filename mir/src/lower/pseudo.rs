@@ -149,8 +149,8 @@ impl<'a> Lowering<'a, '_> {
                 self.emit(if it.opcode.ends_with("TO_VGPR") { VWritelaneB32 } else { VReadlaneB32 }, &defs, &srcs);
             }
             "SI_PC_ADD_REL_OFFSET" => {
-                let ([to], [low, _]) = (self.results(it)?, uses(it)?);
-                let address = self.pc_relative(low)?;
+                let ([to], [low, high]) = (self.results(it)?, uses(it)?);
+                let address = self.pc_relative(low, high)?;
                 self.copy(to, address);
                 self.push(Op::Clobber(Place::SCC));
             }
@@ -158,11 +158,7 @@ impl<'a> Lowering<'a, '_> {
                 let [to] = self.results(it)?;
                 self.copy(to, Value::Constant(PC as i64));
             }
-            "GET_GROUPSTATICSIZE" => {
-                let kernel = self.linker.object.kernel(&self.function.name).map_err(|_| "the size of LDS")?;
-                let [to] = self.results(it)?;
-                self.copy(to, Value::Constant(kernel.lds_bytes.into()));
-            }
+            "GET_GROUPSTATICSIZE" => self.static_lds_bytes(it)?,
             "INLINEASM" => self.assembly(it)?,
             _ => return Ok(false),
         }

@@ -9,7 +9,7 @@ use crate::syntax::{Instruction, Operand};
 /// What `S_GETPC_B64` gives.
 pub(super) const PC: u64 = GUEST_DATA + 0x1234_5678;
 
-impl Lowering<'_, '_> {
+impl<'a> Lowering<'a, '_> {
     /// Counts the bytes from `S_GETPC_B64` to the literals that are relative to it, and stops at any of unknown length.
     pub(super) fn follow_pc(&mut self, it: &Instruction) {
         self.since_pc = match &*it.opcode {
@@ -20,6 +20,14 @@ impl Lowering<'_, '_> {
             "S_SEXT_I32_I16" | "S_NOP" | "S_WAITCNT_DEPCTR" | "S_DELAY_ALU" => self.since_pc.map(|bytes| bytes + 4),
             _ => None,
         };
+    }
+
+    /// Gives an instruction's result the bytes that the kernel's LDS variables take.
+    pub(super) fn static_lds_bytes(&mut self, it: &'a Instruction) -> Lowered {
+        let kernel = self.linker.object.kernel(&self.function.name).map_err(|_| "the size of LDS")?;
+        let [to] = self.results(it)?;
+        self.copy(to, Value::Constant(kernel.lds_bytes.into()));
+        Ok(())
     }
 
     /// What a relocation refers to: a symbol, or its entry in the global offset table.
@@ -43,13 +51,15 @@ impl Lowering<'_, '_> {
     }
 
     /// The result of `SI_PC_ADD_REL_OFFSET`.
-    pub(super) fn pc_relative(&mut self, low: &Operand) -> Lowered<Value> {
+    pub(super) fn pc_relative(&mut self, low: &Operand, high: &Operand) -> Lowered<Value> {
         let Operand::Global { name, offset, flags } = low else { return Err(FORM.into()) };
         let kind = match split_flags(flags) {
             Some((kind @ ("rel32" | "gotprel32"), 0)) => kind,
             _ => return Err("this relocation".into()),
         };
-        Ok(Value::Constant(self.referent(name, *offset, kind)? as i64))
+        // Before llc 18, each offset already counts the bytes from `S_GETPC_B64` to its literal: 4 and 12.
+        let is_counted = matches!(high, Operand::Global { offset: later, .. } if later.wrapping_sub(*offset) == 8);
+        Ok(Value::Constant(self.referent(name, offset.wrapping_sub(4 * i64::from(is_counted)), kind)? as i64))
     }
 }
 

@@ -129,6 +129,10 @@ impl<'a> Lowering<'a, '_> {
         let (mods, bytes) = (&mut draft.mods, immediates(bytes.get(..2).unwrap_or(bytes))?);
         (mods.cbsz, mods.blgp) = (immediate(a_format)? as u8, immediate(b_format)? as u8);
         (mods.op_sel, mods.op_sel_hi) = (having(&bytes, OP_SEL), having(&bytes, OP_SEL_HI_OR_RESULT));
+        // A factor's register may be wider than its format needs.
+        for (index, factor) in draft.srcs.iter_mut().enumerate().take(2) {
+            *factor = factor.part(0, self.target.src_dwords(draft.op, index, mods)).ok_or(FORM)?;
+        }
         Ok(())
     }
 

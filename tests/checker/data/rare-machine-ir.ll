@@ -20,6 +20,15 @@ define i128 @loop_from_zero(i128 %x, i128 %y) {
   ret i128 %quotient
 }
 
+@primes = internal addrspace(4) constant [4 x i32] [i32 2, i32 3, i32 5, i32 7]
+
+define i32 @table(i32 %x) {
+  %index = and i32 %x, 3
+  %at = getelementptr i32, ptr addrspace(4) @primes, i32 %index
+  %prime = load i32, ptr addrspace(4) %at
+  ret i32 %prime
+}
+
 define i32 @fp8(i32 %x, i32 %old) {
   %pair = call <2 x float> @llvm.amdgcn.cvt.pk.f32.fp8(i32 %x, i1 true)
   %high = extractelement <2 x float> %pair, i32 1
@@ -47,7 +56,27 @@ define amdgpu_kernel void @scaled(ptr addrspace(1) noalias %in, ptr addrspace(1)
   ret void
 }
 
+define amdgpu_kernel void @buffers_and_matrices(ptr addrspace(1) %data) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %offset = shl i32 %id, 4
+  %later = add i32 %offset, 9
+  %buffer = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %data, i16 0, i64 800, i32 159744)
+  %a = call i64 @llvm.amdgcn.raw.ptr.buffer.load.i64(ptr addrspace(8) %buffer, i32 %offset, i32 0, i32 0)
+  %byte = call i8 @llvm.amdgcn.raw.ptr.buffer.load.i8(ptr addrspace(8) %buffer, i32 %later, i32 0, i32 0)
+  %b = sext i8 %byte to i64
+  call void @llvm.amdgcn.s.setprio(i16 1)
+  %sum = call <4 x i32> @llvm.amdgcn.mfma.i32.16x16x32.i8(i64 %a, i64 %b, <4 x i32> zeroinitializer, i32 0, i32 0, i32 0)
+  call void @llvm.amdgcn.raw.ptr.buffer.store.v4i32(<4 x i32> %sum, ptr addrspace(8) %buffer, i32 %offset, i32 0, i32 0)
+  ret void
+}
+
 declare i32 @llvm.amdgcn.workitem.id.x()
+declare ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1), i16, i64, i32)
+declare i64 @llvm.amdgcn.raw.ptr.buffer.load.i64(ptr addrspace(8), i32, i32, i32)
+declare i8 @llvm.amdgcn.raw.ptr.buffer.load.i8(ptr addrspace(8), i32, i32, i32)
+declare void @llvm.amdgcn.raw.ptr.buffer.store.v4i32(<4 x i32>, ptr addrspace(8), i32, i32, i32)
+declare void @llvm.amdgcn.s.setprio(i16)
+declare <4 x i32> @llvm.amdgcn.mfma.i32.16x16x32.i8(i64, i64, <4 x i32>, i32, i32, i32)
 declare <2 x float> @llvm.amdgcn.cvt.pk.f32.fp8(i32, i1)
 declare float @llvm.amdgcn.cvt.f32.fp8(i32, i32)
 declare i32 @llvm.amdgcn.cvt.pk.fp8.f32(float, float, i32, i1)

@@ -50,7 +50,7 @@ fn a_function_is_held_to_what_its_passes_were_given() {
 fn what_is_loaded_and_stored_is_not_shaped_like_an_address() {
     let body = |operation: &str| {
         format!(
-            "%0:sreg_64_xexec = S_LOAD_DWORDX2_IMM $sgpr4_sgpr5, 0, 0
+            "%0:sgpr_64 = S_LOAD_DWORDX2_IMM $sgpr4_sgpr5, 0, 0
              %1:vgpr_32 = GLOBAL_LOAD_DWORD_SADDR %0, $vgpr0, 0, 0, implicit $exec
              %2:vgpr_32 = V_MOV_B32_e32 3, implicit $exec
              %3:vgpr_32 = {operation}, implicit $exec

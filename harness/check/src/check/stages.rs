@@ -1,6 +1,7 @@
 //! Holds the code after each of llc's passes to the source, on the inputs of a check.
 
 use std::cell::RefCell;
+use std::ops::RangeInclusive;
 
 use wavediff_emulator::{Emulator, End, Rule};
 use wavediff_ir::{FunctionId, Module};
@@ -16,8 +17,8 @@ use crate::{Build, Failure, Job, Llc, Options, Report, Symptom, Verdict};
 
 /// A wrong bit that comes from garbage is right by chance every other time.
 const GARBAGE_KINDS: u64 = 8;
-/// The last release on whose machine IR the runner has been proved.
-const LAST_PROVED_RELEASE: u32 = 22;
+/// The releases on whose machine IR the runner is trusted where the finished code does not bear it out.
+const PROVED_RELEASES: RangeInclusive<u32> = 19..=22;
 /// The passes that settle what their input means. If one makes wrong code right, it is the runner that has misread it.
 const SETTLERS: [&str; 2] = ["si-fix-sgpr-copies", "si-wqm"];
 
@@ -155,7 +156,7 @@ pub(super) fn judge_stages(
                 return verdict.map_err(|failure| name_pass(&stages, failure, report));
             }
             (Ok(stages), None) => {
-                if let Some((pass, reason)) = hidden_fault(&stages, llc.version() <= LAST_PROVED_RELEASE, report) {
+                if let Some((pass, reason)) = hidden_fault(&stages, PROVED_RELEASES.contains(&llc.version()), report) {
                     let symptom = Symptom::WrongStage(pass);
                     report.doubts = Doubts::among(meaning, function, &cases, &symptom);
                     return Err(Failure::showing(symptom, reason));

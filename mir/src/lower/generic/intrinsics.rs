@@ -5,8 +5,9 @@ use wavediff_isa::Opcode::{self, *};
 use wavediff_isa::{Modifiers, Type};
 
 use super::{Operation, Typed};
-use crate::lower::{FORM, Lowered, Lowering, immediate};
-use crate::op::{Draft, Op, Value};
+use crate::lower::pseudo::is_without_effect;
+use crate::lower::{FORM, Lowered, Lowering, immediate, registers};
+use crate::op::{Draft, Op, Storage, Value};
 use crate::syntax::{Instruction, Operand};
 
 /// The name of the `amdgcn` intrinsic that an instruction calls, without that prefix.
@@ -123,7 +124,25 @@ impl<'a> Lowering<'a, '_> {
                 self.add(Operation::FromLane, defs, srcs);
             }
             ("wavefrontsize", []) => self.constant(it, self.target.wave_size.lanes().into())?,
-            ("wave.barrier" | "sched.barrier" | "s.waitcnt" | "unreachable", _) => {}
+            ("groupstaticsize", []) => self.static_lds_bytes(it)?,
+            ("wave.id", []) => {
+                // It is five bits of TTMP8.
+                let ([to], id) = (self.results(it)?, self.virtuals.add(Storage::Scalar, 1));
+                let word = registers::physical("$ttmp8", self.target).ok_or("this opcode")?;
+                self.emit(SBfeU32, &[id], &[word.into(), Value::Constant(5 << 16 | 25)]);
+                self.copy(to, id);
+            }
+            _ if name == "unreachable" || is_without_effect(&name.to_ascii_uppercase().replace('.', "_")) => {}
+            _ if name.starts_with("mfma.") || name.starts_with("wmma.") => self.matrix_product(it, name, operands)?,
+            ("make.buffer.rsrc", _) => self.buffer_resource(it, operands)?,
+            ("raw.buffer.load" | "raw.buffer.store" | "raw.ptr.buffer.load" | "raw.ptr.buffer.store", _) => {
+                self.buffer_access(it, operands)?;
+            }
+            ("s.barrier.signal", &[&Operand::Immediate(id)]) => self.emit(SBarrierSignal, &[], &[Value::Constant(id)]),
+            ("s.barrier.wait", &[&Operand::Immediate(id)]) => {
+                let draft = Draft { mods: Modifiers::immediate(id as u16), ..self.draft(SBarrierWait, &[])? };
+                self.push(Op::Draft(draft.into()));
+            }
             ("s.barrier", []) if self.target.has(SBarrier) => self.emit(SBarrier, &[], &[]),
             ("strict.wwm" | "wwm", &[from]) => self.end_whole_wave(it, from)?,
             ("set.inactive", &[active, inactive]) => self.set_inactive(it, active, inactive)?,

@@ -4,6 +4,7 @@ pub(crate) mod arithmetic;
 pub(crate) mod float;
 mod intrinsics;
 mod types;
+mod wide;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -18,6 +19,10 @@ use super::control::is_phi;
 use super::{FORM, Lowered, Lowering, immediate, registers, uses};
 use crate::op::{Op, Place, Storage, Value};
 use crate::syntax::{Function, Instruction, Operand, Register};
+
+/// What may follow `G_AMDGPU_BUFFER_`.
+const BUFFER_ACCESSES: [&str; 8] =
+    ["LOAD", "LOAD_UBYTE", "LOAD_SBYTE", "LOAD_USHORT", "LOAD_SSHORT", "STORE", "STORE_BYTE", "STORE_SHORT"];
 
 pub(crate) struct Generic {
     pub(crate) operation: Operation,
@@ -237,6 +242,9 @@ impl<'a> Lowering<'a, '_> {
                 self.add(Operation::Fill(space(&srcs[0])?, from), Vec::new(), srcs);
             }
             (_, &[pointer, old]) if name.starts_with("AMDGPU_LOAD_D16_") => self.load_half(it, pointer, old)?,
+            _ if BUFFER_ACCESSES.contains(&name.trim_start_matches("AMDGPU_BUFFER_")) => {
+                self.buffer_access(it, &operands)?
+            }
             ("ADDRSPACE_CAST", &[pointer]) => self.cast_pointer(it, pointer)?,
             ("AMDGPU_WAVE_ADDRESS", &[address]) => {
                 let srcs =

@@ -12,6 +12,9 @@ use crate::{Job, Llc, Options};
 /// What llc's last words start with.
 const DEATH: [&str; 2] = ["PLEASE submit a bug report", "Stack dump:"];
 
+/// What starts the messages that llc puts between its dumps, such as `'+x' is not a recognized feature`.
+const REMARKS: [&str; 4] = ["'", "warning: ", "remark: ", "note: "];
+
 /// One run of a pass.
 pub struct Dump {
     pub id: String,
@@ -72,7 +75,8 @@ impl Transcript {
     pub fn parse(text: &str) -> Self {
         let (mut stages, mut unfinished) = (Vec::<Dump>::new(), None::<Dump>);
         let (mut bisected, mut has_new_pass_manager, mut is_pass) = (None, false, true);
-        for line in text.lines().take_while(|line| !DEATH.iter().any(|words| line.starts_with(words))) {
+        let lines = text.lines().take_while(|line| !DEATH.iter().any(|words| line.starts_with(words)));
+        for line in lines.filter(|line| !REMARKS.iter().any(|start| line.starts_with(start))) {
             if let Some(rest) = line.strip_prefix("BISECT: running pass (") {
                 bisected = rest.split_once(") ").and_then(|(digits, name)| Some((digits.parse().ok()?, name)));
             } else if let Some(heading) = Heading::read(line) {
@@ -147,6 +151,12 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
+
+    #[test]
+    fn a_warning_is_no_part_of_the_code_before_it() {
+        let text = "*** IR Dump After A (a) ***\ndeclare void @f()\n'+x' is not a recognized feature for this target\n";
+        assert_eq!(Transcript::parse(text).stages[0].code, "declare void @f()\n");
+    }
 
     #[test]
     fn the_new_pass_manager_gives_ids_numbers_and_machine_code() {
