@@ -167,7 +167,7 @@ attributes #0 = { nounwind \"mark\" }
     for selector in ["", "--llc-arg=-global-isel"].into_iter().filter(|_| is_installed("llc-22")) {
         let desk = Desk::new();
         // Of what llc writes when it stops, only the module is kept.
-        let spoil = r#"sed '1d; /^\.\.\./,$d; s/"mark"/"amdgpu-no-workitem.id.z"/'"#;
+        let spoil = r#"sed '1d; /^\.\.\./,$d; s/"mark"/"amdgpu-no-workitem-id-z"/'"#;
         let script = format!("llc-22 \"$@\" -stop-before={PASS} | {spoil} | llc-22 \"$@\" -start-before={PASS}");
         fake_llc(&desk.path("llc"), &script);
         let line =
@@ -195,6 +195,15 @@ fn a_pass_that_only_meets_a_fault_is_not_blamed() {
     for (program, pass) in programs.into_iter().filter(|_| is_installed("llc-22")) {
         let line = pass_line(&program, "llc-22".as_ref());
         assert!(line.starts_with(pass) && !line.contains("guess"), "{line}: {program}");
+    }
+}
+
+#[test]
+fn emission_shares_the_blame_with_a_pass_that_folds_a_constant() {
+    if is_installed("llc-22") {
+        let file = format!("{ROOT}/corpus/llc-bugs/gfx12-fp8-pair-of-constant-loses-high-half.ll");
+        let line = pass_line(&std::fs::read_to_string(file).unwrap(), "llc-22".as_ref());
+        assert_eq!(line, "si-fold-operands, a guess among the 2 passes from si-fold-operands to amdgpu-asm-printer");
     }
 }
 

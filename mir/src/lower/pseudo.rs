@@ -116,6 +116,8 @@ impl<'a> Lowering<'a, '_> {
             _ => Err(FORM.into()),
         };
         match &*it.opcode {
+            // In a `.mir` file, an input that nothing uses may have neither a class nor a type.
+            "COPY" if it.registers().next().is_some_and(|it| it.class == "_" && !self.generic.has_type(it)) => {}
             "COPY"
             | "S_MOV_B64_IMM_PSEUDO"
             | "V_MOV_B64_PSEUDO"

@@ -87,7 +87,10 @@ fn a_function_without_an_end_is_judged_by_what_it_leaves() {
     if is_installed("llc-22") {
         let sum = "%0:vgpr(s32) = COPY $vgpr0\n%1:vgpr(s32) = COPY $vgpr1\n%2:vgpr(s32) = G_SMAX %0, %1\n";
         let spoiler = "s/V_MAX_I32/V_MAX_U32/";
-        assert_eq!(verdicts(SELECT, LEGAL, &format!("{sum}$vgpr0 = COPY %2"), spoiler), ["match", "mismatch"]);
+        let fields = format!(
+            "{LEGAL}\nregisters:\n  - {{ id: 9, class: _ }}\nliveins:\n  - {{ reg: '$sgpr4', virtual-reg: '%9' }}"
+        );
+        assert_eq!(verdicts(SELECT, &fields, &format!("{sum}$vgpr0 = COPY %2"), spoiler), ["match", "mismatch"]);
         let unused = "%0:sreg_32 = S_MOV_B32 5\n%1:vgpr_32 = V_MAX_I32_e64 %0, $vgpr0, implicit $exec";
         assert_eq!(verdicts(FOLD, "", unused, spoiler), ["match", "inconclusive"]);
     }

@@ -31,7 +31,7 @@ const KEEPERS: [(Rule, &str); 7] = [
 ];
 
 pub(super) struct PassSearch<'a> {
-    pub(super) llc: &'a Llc,
+    llc: &'a Llc,
     /// The same llc, with a memory of its builds.
     compiler: &'a dyn Compiler,
     symptom: &'a Symptom,

@@ -7,8 +7,8 @@ use wavediff_check::each_pass::llc::{Onset, Pass, Position, Stages, shows_in_sta
 use wavediff_check::search::DefinedInput;
 use wavediff_check::{Compiler, Llc};
 
+use super::Suspect;
 use super::bisection::{PassSearch, SELECTORS};
-use super::{Suspect, validity};
 use crate::{Specimen, Symptom, Watcher};
 
 const SELECTION_DAG: &str = "amdgpu-isel";
@@ -81,11 +81,7 @@ fn from_onset(
     search: &mut PassSearch<'_>,
 ) -> Option<Suspect> {
     let (passes, obstacle, emission) = match onset {
-        Onset::Emission => {
-            search.evidence.push("The machine IR is right after llc's last pass, and the object is wrong.".into());
-            let before = stages.machine_passes().next_back().map(|last| stages.pass(last).after);
-            return Some(Suspect { pass: EMISSION.into(), before, ..Suspect::default() });
-        }
+        Onset::Emission => return Some(emission(specimen, stages, case, search)),
         Onset::Among { passes, reason, obstacle: None } => {
             search.evidence.push(format!("The program is right before this pass, and wrong from it on: {reason}."));
             if stages.id(passes[0]) == SELECTION_DAG {
@@ -101,13 +97,6 @@ fn from_onset(
         .evidence
         .push(format!("The program is right before {}, and cannot be run after it: {obstacle}.", stages.id(first)));
     let candidates: Vec<String> = passes.iter().map(|&it| stages.id(it)).chain(emission).map(str::to_owned).collect();
-    let mut complaint = Vec::new();
-    if let Some(maker) =
-        validity::first_invalid(specimen, search.llc, &mut complaint).filter(|it| it.pass == candidates[0])
-    {
-        search.evidence.append(&mut complaint);
-        return Some(maker);
-    }
     let bisected = search.find(specimen, case).filter(|it| candidates.contains(&it.pass));
     match bisected {
         Some(bisected) if !bisected.is_guess => Some(bisected),
@@ -119,6 +108,27 @@ fn from_onset(
             Some(Suspect { is_guess: true, candidates, ..suspect(stages, *likeliest.unwrap_or(&first)) })
         }
     }
+}
+
+/// Machine IR is run with each constant at its value. A pass may have put one where no encoding gives it that value.
+fn emission(
+    specimen: &Specimen,
+    stages: &Stages<'_>,
+    case: Option<&DefinedInput>,
+    search: &mut PassSearch<'_>,
+) -> Suspect {
+    let is_later_pass = |id: &str| stages.machine_passes().skip(1).any(|it| stages.id(it) == id);
+    let needed = search.find(specimen, case).filter(|it| it.can_be_skipped && is_later_pass(&it.pass));
+    search.evidence.retain(|_| needed.is_some());
+    search.evidence.push("The machine IR is right after llc's last pass, and the object is wrong.".into());
+    let Some(needed) = needed else {
+        let before = stages.machine_passes().next_back().map(|last| stages.pass(last).after);
+        return Suspect { pass: EMISSION.into(), before, ..Suspect::default() };
+    };
+    search
+        .evidence
+        .push("So this pass makes an instruction that cannot be encoded, or that is encoded wrongly.".into());
+    Suspect { is_guess: true, candidates: vec![needed.pass.clone(), EMISSION.into()], ..needed }
 }
 
 fn suspect(stages: &Stages<'_>, position: Position) -> Suspect {

@@ -26,7 +26,7 @@ pub(super) fn behind_crash(
 }
 
 /// The pass after which llc's own verifier first complains.
-pub(super) fn first_invalid(specimen: &Specimen, llc: &Llc, evidence: &mut Vec<String>) -> Option<Suspect> {
+fn first_invalid(specimen: &Specimen, llc: &Llc, evidence: &mut Vec<String>) -> Option<Suspect> {
     let flags = ["-verify-machineinstrs", "-print-after-all", "-opt-bisect-limit=-1"];
     let text = messages(&specimen.job(&specimen.options).ok()?, llc, &flags)?;
     let (before, complaint) = text.split_once(COMPLAINT)?;
@@ -34,7 +34,7 @@ pub(super) fn first_invalid(specimen: &Specimen, llc: &Llc, evidence: &mut Vec<S
     let transcript = Transcript::parse(before.rsplit_once("\n# After ")?.0.trim_end());
     let is_suspect = |&index: &usize| transcript.stages[index].is_machine_code && transcript.has_effect(index);
     let index = (0..transcript.stages.len()).rfind(is_suspect)?;
-    let complaint = complaint.lines().next()?.trim_end_matches([' ', '*']);
+    let complaint = complaint.lines().next()?.trim_end_matches([' ', '*', '.']);
     evidence.push(format!("-verify-machineinstrs accepts the code until this pass, and then says: {complaint}."));
     Some(suspect(&transcript, index))
 }

@@ -127,6 +127,10 @@ impl<'a> Context<'a> {
         }
     }
 
+    pub(super) fn has_type(&self, register: &Register) -> bool {
+        self.types.contains_key(&*register.name)
+    }
+
     /// The bits of a register's type, if it has one and is no lane mask.
     pub(super) fn value_bits(&self, register: &Register, mask_bits: u32) -> Option<u32> {
         let ty = self.types.get(&*register.name).filter(|_| self.bit(register, mask_bits) != Some(true));
