@@ -115,7 +115,7 @@ fn an_ir_pass_is_found_by_the_interpreter() {
 }
 
 #[test]
-fn a_machine_pass_is_found_by_bisection() {
+fn a_machine_pass_is_found_by_its_stage() {
     expect("machine-sink-out-of-divergent-loop", true, ["%sum = add", "0x3", "0x51", "v_add_u32"]);
 }
 
@@ -139,8 +139,8 @@ fn a_budget_ends_the_reduction_but_not_the_search_for_the_pass() {
 
 #[test]
 fn the_interpreter_follows_llc_through_its_control_flow_intrinsics() {
-    if has("llc-16") {
-        let report = Desk::new(&miscompile("machine-sink-out-of-divergent-loop")).triage("--llc llc-16", 1);
+    if has("llc-15") {
+        let report = Desk::new(&miscompile("machine-sink-out-of-divergent-loop")).triage("--llc llc-15", 1);
         assert!(report["suspect"]["before"].as_str().unwrap().contains("SI_IF_BREAK"));
         assert_eq!(report["suspect"]["evidence"][0], "The interpreter finds the IR right after llc's last IR pass.");
     }
