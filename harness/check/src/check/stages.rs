@@ -1,6 +1,7 @@
 //! Holds the code after each of llc's passes to the source, on the inputs of a check.
 
 use std::cell::RefCell;
+use std::ops::RangeInclusive;
 
 use wavediff_emulator::{Emulator, End, Rule};
 use wavediff_ir::{FunctionId, Module};
@@ -16,8 +17,10 @@ use crate::{Build, Failure, Job, Llc, Options, Report, Symptom, Verdict};
 
 /// A wrong bit that comes from garbage is right by chance every other time.
 const GARBAGE_KINDS: u64 = 8;
-/// The last release on whose machine IR the runner has been proved.
-const LAST_PROVED_RELEASE: u32 = 22;
+/// The releases on whose machine IR the runner is trusted where the finished code does not bear it out.
+const PROVED_RELEASES: RangeInclusive<u32> = 19..=22;
+/// The passes that settle what their input means. If one makes wrong code right, it is the runner that has misread it.
+const SETTLERS: [&str; 2] = ["si-fix-sgpr-copies", "si-wqm"];
 
 /// Judges builds that differ only in their code.
 pub(crate) struct Examiner<'a> {
@@ -143,7 +146,7 @@ pub(super) fn judge_stages(
     source.waived(options, |source, options| {
         let roots = [function];
         let recorded = match &cases[..] {
-            [] => Err("the results depend on the order of accesses".into()),
+            [] => Err("no input has results that are the same in any order of accesses".into()),
             cases => Stages::record(llc, Job::new(source, &roots, options)?, (meaning, entry.build), cases),
         };
         match (recorded, symptom) {
@@ -153,7 +156,7 @@ pub(super) fn judge_stages(
                 return verdict.map_err(|failure| name_pass(&stages, failure, report));
             }
             (Ok(stages), None) => {
-                if let Some((pass, reason)) = hidden_fault(&stages, llc.version() <= LAST_PROVED_RELEASE, report) {
+                if let Some((pass, reason)) = hidden_fault(&stages, PROVED_RELEASES.contains(&llc.version()), report) {
                     let symptom = Symptom::WrongStage(pass);
                     report.doubts = Doubts::among(meaning, function, &cases, &symptom);
                     return Err(Failure::showing(symptom, reason));
@@ -210,7 +213,7 @@ fn hidden_fault(stages: &Stages<'_>, is_proved: bool, report: &mut Report) -> Op
         let is_enclosed = start > 0 && [start - 1, end].iter().all(|&it| readings.get(it) == Some(&Reading::Right));
         match &run[0] {
             Reading::Right => {}
-            Reading::Wrong(reason) if is_enclosed && is_proved => {
+            Reading::Wrong(reason) if is_enclosed && is_proved && !SETTLERS.contains(&stages.id(passes[end])) => {
                 let (pass, mender) = (stages.id(own[0]), stages.id(passes[end]));
                 found = found.or(Some((pass.to_owned(), format!("pass {pass}: {reason}; {mender} hides that again"))));
             }
