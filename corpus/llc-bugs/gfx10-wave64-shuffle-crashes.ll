@@ -1,5 +1,5 @@
 ; wavediff-case v1: --mcpu=gfx1030 --wave-size=64
-; pass: branch-relaxation
+; pass: amdgpu-isel
 ; report: https://github.com/llvm/llvm-project/issues/185303
 ; llc-22, gfx1010 and gfx1030, in waves of 64. It dies on `wave.shuffle`, and builds the same function in waves of 32.
 define i32 @f(i32 %x, i32 %i) {

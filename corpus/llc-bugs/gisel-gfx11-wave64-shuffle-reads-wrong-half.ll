@@ -1,5 +1,5 @@
 ; wavediff-case v1: --function=f --mcpu=gfx1100 --wave-size=64 --llc-arg=-global-isel --grid=64 --block=64
-; pass: localizer (not certain)
+; pass: instruction-select
 ; report: https://github.com/llvm/llvm-project/pull/210661
 ; llc-22 -global-isel, gfx11, in waves of 64. To choose between the halves of the wave, llc tests bit 5 of the index after
 ; it has multiplied that by 4. Every lane must get 8, and gets 40.

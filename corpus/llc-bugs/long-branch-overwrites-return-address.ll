@@ -1,5 +1,5 @@
 ; wavediff-case v1: --function=k --llc-arg=-amdgpu-s-branch-bits=5
-; pass: branch-relaxation (not certain)
+; pass: branch-relaxation
 ; llc-22 keeps a pair of SGPRs for long branches and moves it down onto s[30:31], which nothing saves, so the return
 ; jumps back into the loop. The flag only makes a short loop need a long branch.
 ; source: https://github.com/llvm/llvm-project/issues/224205

@@ -1,5 +1,5 @@
 ; wavediff-case v1: --function=f --mcpu=gfx950
-; pass: amdgpu-isel (not certain)
+; pass: amdgpu-isel
 ; report: none found
 ; llc-22 -O2, gfx950. The instruction writes one byte of its destination, and the intrinsic's first operand gives the
 ; other three. llc never copies that operand into the destination.

@@ -17,3 +17,7 @@ thread_local!(static TARGET: RefCell<Target> = Target::new(Recipe::lower(), FIND
 libfuzzer_sys::fuzz_target!(init: drop(std::panic::take_hook()), |bytes: &[u8]| {
     TARGET.with_borrow_mut(|target| target.run(bytes)).unwrap_or_else(|finding| panic!("\n{finding}"));
 });
+
+libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], length: usize, max_length: usize, seed: u32| {
+    wavediff_cases::mutate_bytes(bytes, length, max_length, seed)
+});

@@ -1,5 +1,5 @@
 ; wavediff-case v1: --function=f --grid=2 --block=2 --arg=in=i32:10,11
-; pass: amdgpu-isel (not certain)
+; pass: si-fix-sgpr-copies
 ; report: none found
 ; related: https://github.com/llvm/llvm-project/pull/168785
 ; llc-16, gfx900. The load and the `extractelement` become one load at an address that differs among lanes, but it is

@@ -1,5 +1,5 @@
 ; wavediff-case v1: --function=f --grid=2 --block=2
-; pass: amdgpu-isel (not certain)
+; pass: si-i1-copies
 ; report: none found
 ; llc-16, gfx900. The cycle becomes two nested loops. The inner one copies the mask of %direct with `s_mov_b64`, for
 ; all lanes and not only the active ones. Lane 0 goes round twice and so clears the bit of lane 1, which has left that

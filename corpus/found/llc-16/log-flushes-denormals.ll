@@ -1,5 +1,5 @@
 ; wavediff-case v1: --function=f --arg=x=1e-40
-; pass: amdgpu-isel (not certain)
+; pass: amdgpu-isel
 ; llc-16, gfx900. `log2` is a bare `v_log_f32`, which takes a denormal for zero in every mode: the result is -inf, not
 ; -132.9.
 ; LLVM's later release notes say that this is mended.

@@ -1,5 +1,5 @@
 ; wavediff-case v1: --function=f -O0 --arg=x=0
-; pass: amdgpu-isel (not certain)
+; pass: regallocfast
 ; report: https://github.com/llvm/llvm-project/pull/69924
 ; llc-16 -O0, gfx900. At the join, %kept is reloaded from its spill slot before `s_or_b64 exec` brings back the lanes
 ; that skipped the branch. They return whatever the register held.

@@ -1,5 +1,5 @@
 ; wavediff-case v1: --function=f --arg=x=0
-; pass: amdgpu-isel (not certain)
+; pass: amdgpu-isel
 ; report: none found
 ; related: https://github.com/llvm/llvm-project/pull/204502
 ; llc-16, gfx900. The low words of the sum are uniform and are added with `s_addc_u32`, whose carry is in SCC. The top

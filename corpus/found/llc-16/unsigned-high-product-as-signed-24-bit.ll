@@ -1,5 +1,5 @@
 ; wavediff-case v1: --function=f --mcpu=gfx908
-; pass: amdgpu-isel (not certain)
+; pass: amdgpu-isel
 ; report: https://github.com/llvm/llvm-project/pull/105831
 ; llc-16, gfx908. The unsigned product of the id and a word of all ones becomes `v_mul_i32_i24` and `v_mul_hi_i32_i24`
 ; by -1. Its high word is then -1 and not id - 1.

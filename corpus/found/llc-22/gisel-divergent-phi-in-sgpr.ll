@@ -1,5 +1,5 @@
 ; wavediff-case v1: --function=f --llc-arg=-global-isel
-; pass: si-pre-emit-peephole (not certain)
+; pass: regbankselect
 ; report: https://github.com/llvm/llvm-project/pull/112862
 ; llc-22 -global-isel, gfx900. A PHI of uniform values at the join of a divergent branch gets an SGPR. The `s_mov_b32`
 ; of the arm ignores EXEC, so every lane gets that arm's value.

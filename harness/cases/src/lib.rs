@@ -11,6 +11,7 @@
 
 mod case;
 mod chips;
+mod mutator;
 mod recipe;
 mod robustness;
 mod tally;
@@ -23,6 +24,7 @@ pub use wavediff_generator::{Capabilities, Features, Options as ProgramOptions};
 // For wavediff's own campaigns and cargo-fuzz targets. They may change in any release.
 #[doc(hidden)]
 pub use {
+    mutator::mutate_bytes,
     recipe::FollowUp,
     robustness::{read_any_text, run_any_code, split_chip},
     tally::Tally,

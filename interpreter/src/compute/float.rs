@@ -182,8 +182,13 @@ impl Operation<'_> {
         let cell = self.or_clamped(cell, kind);
         let (flags, mode) = (self.context.flags, self.denormals(kind).output);
         let is_ordinary = |bits| (kind.least_normal() + 1..kind.infinity()).contains(&kind.magnitude(bits));
-        let is_exempt = cell.fixed().is_some_and(is_ordinary) || matches!(cell, Cell::Poison);
-        if !flags.intersects(VALUE_FLAGS) && mode == DenormalKind::Ieee || is_exempt {
+        let is_exempt = || match cell.plain_range() {
+            Some((own, low, high)) if own == kind => {
+                low ^ high >= 0 && is_ordinary(kind.at_rank(low)) && is_ordinary(kind.at_rank(high))
+            }
+            _ => cell.fixed().is_some_and(is_ordinary) || matches!(cell, Cell::Poison),
+        };
+        if !flags.intersects(VALUE_FLAGS) && mode == DenormalKind::Ieee || is_exempt() {
             return cell;
         }
         let corners = cell.corners(kind);
