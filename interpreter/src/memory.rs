@@ -11,6 +11,7 @@ mod race;
 mod spans;
 
 use std::cell::Cell;
+use std::num::NonZeroUsize;
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -81,6 +82,7 @@ struct Supply {
     fill: Fill,
     /// The pages that exist now.
     pages: usize,
+    most_pages: usize,
 }
 
 /// The memory of one run. Each launch or call starts from the fill function again.
@@ -226,7 +228,7 @@ impl Memory {
     pub fn new(fill: impl Fn(Place, u64, &mut [u8]) + Send + 'static) -> Self {
         let (regions, recent, filled_variables, objects, contended) = Default::default();
         Self {
-            supply: Supply { fill: Box::new(fill), pages: 0 },
+            supply: Supply { fill: Box::new(fill), pages: 0, most_pages: MAX_TOUCHED_BYTES / PAGE_BYTES },
             regions,
             recent,
             filled_variables,
@@ -277,6 +279,11 @@ impl Memory {
         runs
     }
 
+    /// Lets a run touch only its share of [`MAX_TOUCHED_BYTES`], where so many run at once.
+    pub fn share_limit(&mut self, runs: NonZeroUsize) {
+        self.supply.most_pages = MAX_TOUCHED_BYTES / PAGE_BYTES / runs;
+    }
+
     /// Takes in what [other groups](crate::Launch::groups) of the same launch did to global memory of their own.
     ///
     /// Returns whether the two are independent: neither wrote a byte that the other touched. If not, the launch must
@@ -285,6 +292,10 @@ impl Memory {
     pub fn absorb(&mut self, other: Self) -> bool {
         let pairs = self.objects.iter_mut().zip(other.objects).filter(|(own, _)| own.segment == Segment::Global);
         for (own, other) in pairs {
+            // An interpreter that has run another entry may number the variables differently.
+            if own.place != other.place {
+                return false;
+            }
             for page in other.pages {
                 if let Some(&index) = own.index.get(&page.address) {
                     if !own.pages[index].absorb(&page) {
@@ -297,7 +308,7 @@ impl Memory {
                 }
             }
         }
-        self.check_room().is_ok()
+        self.supply.pages <= MAX_TOUCHED_BYTES / PAGE_BYTES
     }
 }
 
@@ -355,7 +366,7 @@ impl Memory {
 
     #[inline]
     pub(crate) fn check_room(&self) -> Result {
-        if self.supply.pages > MAX_TOUCHED_BYTES / PAGE_BYTES { Err(Stop::MemoryLimit) } else { Ok(()) }
+        if self.supply.pages > self.supply.most_pages { Err(Stop::MemoryLimit) } else { Ok(()) }
     }
 
     pub(crate) fn is_filled(&self, variable: GlobalId) -> bool {

@@ -3,6 +3,8 @@
 //! A page knows which of its bytes may be read, may be written and have been written, so bounds are exact to the
 //! byte and the cost of a run follows what it touches, not the size of the regions.
 
+use std::num::NonZeroUsize;
+
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::copy_few;
@@ -124,6 +126,7 @@ pub struct Memory {
     recent: usize,
     /// The wave whose accesses are being noted.
     accessor: Option<u32>,
+    most_pages: usize,
 }
 
 impl Memory {
@@ -143,6 +146,7 @@ impl Memory {
             index,
             recent: 0,
             accessor: None,
+            most_pages: MAX_TOUCHED_BYTES / PAGE_BYTES,
         }
     }
 
@@ -186,6 +190,11 @@ impl Memory {
         })
     }
 
+    /// Lets a run touch only its share of the usual limit, where so many run at once.
+    pub fn share_limit(&mut self, runs: NonZeroUsize) {
+        self.most_pages = MAX_TOUCHED_BYTES / PAGE_BYTES / runs;
+    }
+
     /// Takes in what [other groups](crate::Launch::groups) of the same launch did to a memory of their own. Both must
     /// have run with [`lds_races`](crate::Options::lds_races).
     ///
@@ -201,7 +210,7 @@ impl Memory {
             }
             own.sharers.iter_mut().zip(page.sharers).all(|(own, other)| !own.meets(other))
         });
-        is_independent && self.shortage().is_none()
+        is_independent && self.pages.len() <= MAX_TOUCHED_BYTES / PAGE_BYTES
     }
 
     #[inline(always)]
@@ -265,8 +274,8 @@ impl Memory {
     /// Says what the emulator lacks, if the run has touched too much.
     #[inline]
     pub(crate) fn shortage(&self) -> Option<String> {
-        let is_full = self.pages.len() > MAX_TOUCHED_BYTES / PAGE_BYTES;
-        is_full.then(|| format!("room for more than {} MiB of touched memory", MAX_TOUCHED_BYTES >> 20))
+        let is_full = self.pages.len() > self.most_pages;
+        is_full.then(|| format!("room for more than {} MiB of touched memory", (self.most_pages * PAGE_BYTES) >> 20))
     }
 
     /// Puts the kernel's arguments in place.

@@ -13,7 +13,10 @@ const OTHER_BUILD_PERCENT: u32 = 35;
 /// Changes the first `length` of some bytes, and returns the new length. It has the form of libFuzzer's custom mutator.
 pub fn mutate_bytes(bytes: &mut [u8], length: usize, max_length: usize, seed: u32) -> usize {
     let (mut rng, room) = (Rng::from_seed(seed.into()), max_length.min(bytes.len()));
-    if length < SEED_BYTES || room <= SEED_BYTES || rng.percent(NEW_PERCENT) {
+    // `cargo fuzz tmin` asks for a shorter input that fails too.
+    if (SEED_BYTES..length).contains(&room) && rng.percent(50) {
+        return rng.between(SEED_BYTES as u32, room as u32) as usize;
+    } else if length < SEED_BYTES || room <= SEED_BYTES || rng.percent(NEW_PERCENT) {
         let length = room.min(SEED_BYTES);
         bytes[..length].copy_from_slice(&rng.word().to_le_bytes()[..length]);
         return length;

@@ -245,14 +245,15 @@ fn launch_in_slices(
     input: &Input,
     launch: &Launch<'_>,
 ) -> Option<(Outcome, Memory)> {
+    let slices = Slices::of(entry.module, entry.id, input)?;
     let run = |emulator: &mut Emulator, groups: &Range<u64>| {
         let (mut launch, mut memory) = (*launch, entry.fresh_memory(input));
         launch.groups = Some(groups);
+        memory.share_limit(slices.shares());
         let outcome = emulator.launch(kernel, &launch, &mut memory);
         // A race is reversed in a second run, which needs to know the whole of the first.
         (outcome.end == End::Finished && !emulator.has_raced()).then_some((outcome, memory))
     };
-    let slices = Slices::of(entry.module, entry.id, input)?;
     let mut all = slices.run(|groups| run(emulator, groups), |groups| run(&mut Emulator::new(), groups))?;
     let (mut outcome, mut memory) = all.pop()?;
     for (earlier, its_memory) in all {

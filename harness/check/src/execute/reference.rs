@@ -112,13 +112,14 @@ fn launch_in_slices(
     input: &Input,
     launch: &Launch<'_>,
 ) -> Option<(Outcome, Memory)> {
+    let slices = Slices::of(module, entry, input)?;
     let run = |interpreter: &mut Interpreter<'_>, groups: &Range<u64>| {
         let (mut launch, mut memory) = (*launch, fresh_memory(input));
         launch.groups = Some(groups);
+        memory.share_limit(slices.shares());
         let outcome = interpreter.launch(entry, &launch, &mut memory, None);
         (outcome.end == End::Finished).then_some((outcome, memory))
     };
-    let slices = Slices::of(module, entry, input)?;
     let all = slices.run(|groups| run(interpreter, groups), |groups| run(&mut Interpreter::new(module), groups))?;
     let (outcomes, mut memories): (Vec<_>, Vec<_>) = all.into_iter().unzip();
     let (mut outcomes, mut memory) = (outcomes.into_iter(), memories.pop()?);

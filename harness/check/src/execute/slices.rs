@@ -3,6 +3,7 @@
 //! Each slice of groups runs in a memory of its own. That is the same as running them in turn if none writes what
 //! another touches, which is checked afterwards. In any other case, and if a slice fails, the launch is run whole.
 
+use std::num::NonZeroUsize;
 use std::ops::Range;
 
 use rayon::prelude::*;
@@ -31,6 +32,11 @@ impl Slices {
         (is_large && input.schedule == Schedule::Forward && !has_atomics(module, entry)).then_some(())?;
         let threads = (rayon::current_num_threads() as u64).min(groups - FIRST_GROUPS);
         (threads > 1).then_some(Self { groups, threads })
+    }
+
+    /// Into how many shares the limit on memory is cut. Slices read some of the same inputs, so together they get twice it.
+    pub(super) fn shares(self) -> NonZeroUsize {
+        NonZeroUsize::new(self.threads.div_ceil(2) as usize).unwrap_or(NonZeroUsize::MIN)
     }
 
     /// The results of all slices in order, if each has one. `own` runs the first and the last, on this thread.
