@@ -71,15 +71,15 @@ impl Column {
     /// Each lane's least and greatest single, and the lanes of which that says all.
     #[inline(always)]
     pub(crate) fn singles(&self) -> ([[f32; LANES]; 2], u64) {
-        let (ranged, mut ends) = (self.open & self.ranged, [[0.0; LANES]; 2]);
-        for lane in 0..LANES {
+        let (ranged, mut lows, mut highs) = (self.open & self.ranged, [0.0; LANES], [0.0; LANES]);
+        for (lane, &bits) in self.bits.iter().enumerate() {
             // A negative number's rank is its magnitude inverted.
             let of_rank = |rank: i32| rank ^ (rank >> 31 & i32::MAX);
-            let (low, high) = (self.bits[lane] as i32, (self.bits[lane] >> 32) as i32);
+            let (low, high) = (bits as i32, (bits >> 32) as i32);
             let (low, high) = if ranged >> lane & 1 != 0 { (of_rank(low), of_rank(high)) } else { (low, low) };
-            (ends[0][lane], ends[1][lane]) = (f32::from_bits(low as u32), f32::from_bits(high as u32));
+            (lows[lane], highs[lane]) = (f32::from_bits(low as u32), f32::from_bits(high as u32));
         }
-        (ends, ranged | !self.loose())
+        ([lows, highs], ranged | !self.loose())
     }
 
     /// Gives each lane the singles from one [rank](Format::rank) to another.
