@@ -135,9 +135,7 @@ fn synchronizes<'m>(functions: impl Iterator<Item = &'m Function>) -> bool {
         let mut reads = FxHashSet::default();
         for (_, value) in function.insts() {
             let op = &function[value].op;
-            let is_buffer_atomic =
-                matches!(op, Op::Intrinsic(it) if it.buffer_access().is_some_and(|it| it.action.writes()));
-            reads.extend(is_buffer_atomic.then_some(value));
+            reads.extend(op.is_atomic().then_some(value));
             let atomic = op.access().and_then(|access| access.atomic);
             let Some(Atomicity { ordering, .. }) = (if let Op::Fence(fence) = *op { Some(fence) } else { atomic })
             else {
@@ -145,7 +143,6 @@ fn synchronizes<'m>(functions: impl Iterator<Item = &'m Function>) -> bool {
             };
             releases |= ordering.releases();
             acquires |= ordering.acquires() || matches!(op, Op::CmpXchg { failure, .. } if failure.acquires());
-            reads.extend(atomic.map(|_| value));
         }
         listens |= !reads.is_empty() && function.operands().any(|value| reads.contains(&value));
     }

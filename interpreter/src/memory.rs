@@ -279,6 +279,14 @@ impl Memory {
         runs
     }
 
+    /// From the first to the last of some global addresses that the program has read or written, if it has any. The
+    /// addresses are whole pages.
+    pub fn touched(&self, addresses: Range<u64>) -> Option<Range<u64>> {
+        let pages = self.objects.get(Segment::Global as usize)?.pages.iter();
+        let touched = pages.filter(|page| addresses.contains(&page.address)).flat_map(Page::touched);
+        touched.reduce(|all, next| all.start.min(next.start)..all.end.max(next.end))
+    }
+
     /// Lets a run touch only its share of [`MAX_TOUCHED_BYTES`], where so many run at once.
     pub fn share_limit(&mut self, runs: NonZeroUsize) {
         self.supply.most_pages = MAX_TOUCHED_BYTES / PAGE_BYTES / runs;

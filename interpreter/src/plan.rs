@@ -6,6 +6,7 @@
 
 mod cancellation;
 mod constants;
+mod folding;
 mod inputs;
 mod license;
 mod origin;

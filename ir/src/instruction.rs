@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::{AddressSpace, Block, Constant, Effects, FunctionId, Intrinsic, Type, Value};
+use crate::{AddressSpace, Block, BufferAction, Constant, Effects, FunctionId, Intrinsic, Type, Value};
 
 /// Declares an enum whose variants are LLVM keywords.
 macro_rules! keywords {
@@ -327,6 +327,14 @@ impl Op {
             }
             _ => None,
         }
+    }
+
+    /// Whether it accesses memory atomically, through a pointer or through a buffer's descriptor.
+    pub fn is_atomic(&self) -> bool {
+        let Self::Intrinsic(intrinsic) = self else { return self.access().is_some_and(|it| it.atomic.is_some()) };
+        intrinsic
+            .buffer_access()
+            .is_some_and(|it| matches!(it.action, BufferAction::Update(_) | BufferAction::CompareSwap))
     }
 }
 

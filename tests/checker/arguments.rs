@@ -120,3 +120,52 @@ fn a_numpy_array_gives_its_data_or_the_reason_why_not() {
     desk.write("x.bin", &little);
     run(&desk, "copy", "@x.bin").expect(0, "float 1.5 -2.0\n");
 }
+
+#[test]
+fn an_access_beyond_a_file_is_pointed_out() {
+    let desk = desk("float");
+    desk.write("whole.bin", [0; 8]);
+    desk.write("short.bin", [0; 7]);
+    let note =
+        "`in` is accessed past the 7 bytes of its file, where the data repeats; --bytes 1=7 makes that out of bounds";
+    desk.run("wavediff compile a.ll").expect(0, "");
+    for command in ["check a.ll", "run a.ll", "run a.ll --object a.o"] {
+        let command = format!("wavediff {command} --function copy --block 1");
+        desk.run(&format!("{command} --arg in=@short.bin")).expect(0, note);
+        for words in ["in=@whole.bin", "in=f32:1", "in=@short.bin --bytes in=8"] {
+            let ran = desk.run(&format!("{command} --arg {words} 2>&1"));
+            assert!(!ran.expect(0, "@copy").out.contains("repeats"), "{words}");
+        }
+    }
+    desk.run("wavediff check a.ll --function copy --block 1 --arg in=@short.bin --bytes 1=7")
+        .expect(3, "out of bounds");
+    let before = "%at = getelementptr i8, ptr addrspace(1) %in, i64 -4\n%x = load <2 x float>, ptr addrspace(1) %at";
+    desk.write("a.ll", desk.read("a.ll").replace("%x = load <2 x float>, ptr addrspace(1) %in", before));
+    run(&desk, "copy", "@whole.bin").expect(0, "is accessed before the 8 bytes");
+}
+
+#[test]
+fn an_unknown_parameter_is_answered_with_those_that_there_are() {
+    let desk = desk("float");
+    desk.run("wavediff run a.ll --function copy --arg y=1")
+        .expect(2, "no parameter `y`; @copy takes 0: ptr addrspace(1) %out, 1: ptr addrspace(1) %in");
+    desk.run("wavediff run a.ll --function copy --arg outs=1").expect(2, "did you mean `out`?\n");
+}
+
+#[test]
+fn a_code_object_prints_a_buffer_in_the_floats_that_it_was_given() {
+    let desk = desk("float");
+    desk.run("wavediff compile a.ll && wavediff run a.o --block 1 --arg 1=f32:1.5").expect(0, "i32 1069547520");
+    desk.run("wavediff run a.o --block 1 --arg 0=f32:0 --arg 1=f32:1.5").expect(0, "float 1.5 1.5\n");
+    desk.run("wavediff run a.o --block 1 --arg 1=1.5").expect(2, "as in f32:");
+}
+
+#[test]
+fn a_grid_of_less_than_one_group_gets_a_warning() {
+    let desk = desk("float");
+    for command in ["check", "run"] {
+        let command = format!("wavediff {command} a.ll --function same --block 32");
+        desk.run(&format!("{command} --grid 4")).expect(0, "for so many groups, give --grid 128");
+        assert_eq!(desk.run(&format!("{command} --grid 32")).errors, "");
+    }
+}

@@ -207,6 +207,7 @@ impl Checker {
                 }
             }
             add_run(report, &case, executed, &judgement);
+            case.reference.overruns.iter().for_each(|overrun| report.note(&overrun.note(module, entry.function)));
             evidence.add_run(&case, &judgement, contraction.is_some_and(|it| it.fuses));
             let unfenced = case.reference.outcome.concurrency.unfenced.as_ref();
             if !judgement.agrees() {

@@ -209,6 +209,9 @@ pub struct ResultShare {
 
 impl fmt::Display for ResultShare {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.argument.parse::<usize>().is_ok() {
+            f.write_str("parameter ")?;
+        }
         match self.stored_bytes - self.undefined_bytes {
             0 => write!(f, "`{}` undefined", self.argument),
             defined => write!(f, "`{}` {}%", self.argument, 100 * self.compared_bytes / defined),

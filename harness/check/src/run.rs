@@ -12,7 +12,7 @@ use crate::compare::{ResultByte, ResultLocation};
 use crate::execute::{Entry, Machine, Variation};
 use crate::invent::{Attempt, Distribution, Input, Inventor, elements_of};
 use crate::search::Search;
-use crate::{Build, Element, Failure, Job, Options, Source, Verdict, bits};
+use crate::{Build, Element, Failure, Job, Key, Options, Source, Verdict, bits};
 
 /// Consecutive values that a function stored or returned.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -34,6 +34,16 @@ pub struct Output {
 
 /// Interprets a function on the given input, or on the first invented one for which it is defined.
 pub fn interpret(module: &Module, function: FunctionId, options: &Options) -> Result<Vec<Output>, Failure> {
+    interpret_noting(module, function, options, &mut Vec::new())
+}
+
+/// The same, with what else a reader should know added to `notes`.
+pub fn interpret_noting(
+    module: &Module,
+    function: FunctionId,
+    options: &Options,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Output>, Failure> {
     let module = &*options.meaning_of(module);
     let target = Job::new(Source::generated(module), &[function], options)?.target;
     let inventor = Inventor::new(module, function, options, target, None)?;
@@ -46,11 +56,12 @@ pub fn interpret(module: &Module, function: FunctionId, options: &Options) -> Re
         }
         Some(case) => case?,
     };
+    notes.extend(case.reference.overruns.iter().map(|overrun| overrun.note(module, &module.functions[function])));
     let stored =
         case.reference.written.into_iter().map(|run| (ResultLocation::Memory(run.place), run.address, run.contents));
     let returned =
         (0..).zip(case.reference.outcome.returned).map(|(lane, value)| (ResultLocation::Returned(lane), 0, value));
-    Ok(outputs(module, &module.functions[function], &case.input, stored.chain(returned)))
+    Ok(outputs(module, &module.functions[function], (&case.input, options), stored.chain(returned)))
 }
 
 /// Runs a function's machine code. If the function has a body, the input is the one that [`interpret`] takes.
@@ -63,21 +74,26 @@ pub fn run_build(
     build: &Build,
     options: &Options,
 ) -> Result<Vec<Output>, Failure> {
-    run_observed(module, function, build, options, None)
+    run_observed(module, function, build, options, None, &mut Vec::new())
 }
 
+/// The same before an observer, with what else a reader should know added to `notes`.
 pub fn run_observed(
     module: &Module,
     function: FunctionId,
     build: &Build,
     options: &Options,
     observer: Option<&mut dyn Observer>,
+    notes: &mut Vec<String>,
 ) -> Result<Vec<Output>, Failure> {
     let module = &*options.meaning_of(module);
     let entry = Entry::find(module, function, build)?;
     let search = || Search::for_entry(module, function, &entry, options)?.next().transpose();
     let (input, undefined) = match if entry.function.has_body() { search() } else { Ok(None) } {
-        Ok(Some(case)) => (case.input, None),
+        Ok(Some(case)) => {
+            notes.extend(case.reference.overruns.iter().map(|overrun| overrun.note(module, entry.function)));
+            (case.input, None)
+        }
         found => {
             let inventor = Inventor::new(module, function, options, entry.target(), entry.static_lds())?;
             let undefined = found.err().filter(|failure| failure.verdict == Verdict::Undefined);
@@ -99,13 +115,13 @@ pub fn run_observed(
         end @ End::Unsupported(_) => return Err(Failure::new(Verdict::Unsupported, end)),
         end => return Err(Failure::new(Verdict::Inconclusive, end)),
     }
-    let results = results_of(&machine, module, &entry, &input);
+    let results = results_of(&machine, module, &entry, (&input, options));
     if emulator.has_raced() {
         // With one seed twice, only the races differ between the runs.
         let race = blame_garbage([input.contents.values.seed; 2], |garbage| {
             let variation = Variation { garbage, reverses_races: true, ..variation };
             let machine = Machine::run(&mut emulator, &entry, &input, variation, options);
-            let results = results_of(&machine, module, &entry, &input);
+            let results = results_of(&machine, module, &entry, (&input, options));
             (machine.outcome, results)
         });
         // Only a check can tell whether the IR defines the results that differ.
@@ -114,7 +130,12 @@ pub fn run_observed(
     Ok(results)
 }
 
-fn results_of(machine: &Machine<'_>, module: &Module, entry: &Entry<'_>, input: &Input) -> Vec<Output> {
+fn results_of(
+    machine: &Machine<'_>,
+    module: &Module,
+    entry: &Entry<'_>,
+    (input, options): (&Input, &Options),
+) -> Vec<Output> {
     let stored = machine.stored().filter_map(|(address, bytes)| {
         let (place, address) = entry.place_of(address)?;
         Some((ResultLocation::Memory(place), address, Expected::exactly(bytes)))
@@ -123,13 +144,13 @@ fn results_of(machine: &Machine<'_>, module: &Module, entry: &Entry<'_>, input: 
     let lanes = if machine.returns_one_value() { 1 + input.exec.trailing_zeros() as usize } else { LANES };
     let returned = (0..).zip(machine.returned(&vec![blank; LANES])).take(lanes).filter(|(_, value)| !value.is_empty());
     let returned = returned.map(|(lane, value)| (ResultLocation::Returned(lane), 0, Expected::exactly(&value)));
-    outputs(module, entry.function, input, stored.chain(returned))
+    outputs(module, entry.function, (input, options), stored.chain(returned))
 }
 
 fn outputs(
     module: &Module,
     function: &Function,
-    input: &Input,
+    (input, options): (&Input, &Options),
     runs: impl Iterator<Item = (ResultLocation, u64, Expected)>,
 ) -> Vec<Output> {
     let mut joined: Vec<(ResultLocation, u64, Expected)> = Vec::new();
@@ -146,7 +167,11 @@ fn outputs(
         }
     }
     let describe = |(spot, address, run): (ResultLocation, u64, Expected)| {
-        let location = ResultByte::new(module, function, input, spot, address);
+        let mut location = ResultByte::new(module, function, input, spot, address);
+        // A code object does not say what its buffers hold, but the value that one is given may.
+        let position = Key(location.name.clone()).position(function).filter(|_| !function.has_body());
+        let stated = position.and_then(|position| options.argument(function, position)?.stated_float());
+        location.ty = stated.map_or(location.ty, Scalar::Float);
         let layout = match (spot, run.bytes.len() as u64) {
             (ResultLocation::Returned(_), _) => function.result,
             (_, length) => {

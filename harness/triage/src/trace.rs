@@ -305,7 +305,7 @@ pub fn trace(
     mut show: impl FnMut(TraceLine),
 ) -> Result<Vec<Output>, Failure> {
     let run = |observer: &mut dyn Observer| {
-        wavediff_check::run::run_observed(module, function, build, options, Some(observer))
+        wavediff_check::run::run_observed(module, function, build, options, Some(observer), &mut Vec::new())
     };
     record(
         build.target(),

@@ -63,7 +63,7 @@ impl Factor {
     /// A float that some chips take as zero if it is denormal.
     #[inline]
     pub(crate) fn flushable(cell: Cell, kind: FloatKind) -> Self {
-        let normal = power_of_two(2 - (1 << (kind.exponent_bits() - 1)));
+        let normal = power_of_two(1 - (kind.infinity() >> (kind.mantissa_bits() + 1)) as i32);
         cell.finite_ends(kind).map_or(Self::UNKNOWN, |(low, high)| {
             let may_vanish = low < normal && high > -normal;
             Self::new(if may_vanish { (low.min(0.0), high.max(0.0)) } else { (low, high) }, normal)

@@ -66,6 +66,15 @@ impl Page {
         std::iter::successors(run_from(0), move |last| run_from(last.end))
     }
 
+    /// For each 64 bytes, the addresses from the first that has been touched to the last.
+    pub(super) fn touched(&self) -> impl Iterator<Item = Range<u64>> {
+        let words = self.marks.iter().map(|marks| marks.touched).zip(0..).filter(|&(bits, _)| bits != 0);
+        words.map(|(bits, word)| {
+            let start = self.address + 64 * word;
+            start + u64::from(bits.trailing_zeros())..start + u64::from(bits.ilog2()) + 1
+        })
+    }
+
     /// Takes in the writes to another copy of it, and tells whether neither wrote what the other touched.
     pub(super) fn absorb(&mut self, other: &Self) -> bool {
         other.written().for_each(|range| self.contents.copy(range.start, &other.contents, range));

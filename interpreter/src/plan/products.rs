@@ -11,11 +11,9 @@ use wavediff_ir::{
 };
 
 use self::flow::{callees, loaded_buffer, stored_buffer};
+use super::folding::fold;
 use crate::compute::Formats;
-use crate::value::Format;
-
-/// How deep an expression of constants is followed.
-const FOLDED_DEPTH: u32 = 4;
+use crate::value::{Cell, Format};
 
 /// What a value may turn out to be.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -206,21 +204,26 @@ pub(super) fn is_unit(function: &Function, value: Value) -> bool {
     has_element(function, value, |factor| factor.abs() == 1.0)
 }
 
-/// Whether a value is a float constant with such an element, or may be once a compiler has folded it.
+/// Whether a value is a float constant with such an element, or may be once a compiler has folded it. What is wanted
+/// is zero, one or any power of two, of either sign.
 fn has_element(function: &Function, value: Value, is_wanted: impl Fn(f64) -> bool) -> bool {
-    let (Some(constant), Some(kind)) = (function.as_constant(value), function[value].ty.float_kind()) else {
-        return function[value].ty.is_float() && folds_to_constant(function, value, FOLDED_DEPTH);
+    let Some(kind) = function[value].ty.float_kind() else { return false };
+    let may_be_wanted = |cell: Cell| match (cell.fixed(), cell.finite_ends(kind)) {
+        (Some(bits), _) => is_wanted(kind.decode(bits)),
+        (None, Some((low, high))) => {
+            let power = libm::scalbn(0.5, libm::frexp(high.max(-low)).1);
+            [0.0, 1.0, -1.0, power, -power].into_iter().any(|it| (low..=high).contains(&it) && is_wanted(it))
+        }
+        (None, None) => true,
     };
-    let elements = if let Constant::Members(members) = constant { members } else { std::slice::from_ref(constant) };
-    elements.iter().filter_map(Constant::splat_bits).any(|bits| is_wanted(kind.decode(bits.word(0))))
-}
-
-/// Whether a value is computed from constants alone, through at most `depth` operations in a row.
-fn folds_to_constant(function: &Function, value: Value, depth: u32) -> bool {
-    let Inst { op, args, .. } = &function[value];
-    let is_pure = depth > 0 && (1..=3).contains(&args.len()) && op.access().is_none() && !matches!(op, Op::Call(_));
-    function.as_constant(value).is_some()
-        || is_pure && args.iter().all(|&it| folds_to_constant(function, it, depth - 1))
+    match function.as_constant(value) {
+        Some(Constant::Members(members)) => members.as_ref(),
+        Some(splat) => std::slice::from_ref(splat),
+        None => return fold(function, value).is_some_and(|cells| cells.into_iter().any(may_be_wanted)),
+    }
+    .iter()
+    .filter_map(Constant::splat_bits)
+    .any(|bits| may_be_wanted(Cell::Fixed(bits.word(0))))
 }
 
 pub(super) fn may_be_private(function: &Function, mut pointer: Value, is_callee: bool) -> bool {

@@ -109,6 +109,25 @@ fn fusion_is_allowed_only_where_the_ir_says() {
 }
 
 #[test]
+fn a_product_passes_only_the_computed_constants_that_may_leave_it_alone() {
+    let (unfused, fused) = (0x3a00_0000, 0x3a00_0400);
+    let result = |constant: &str, operation: &str, term: &str| {
+        let way = format!("%c = {constant}; %q = {operation} float %p, %c; %r = fsub contract float %q, {term}");
+        float(&[ONE + 0x800], &format!("%p = fmul contract float %a, %a; {way}"))
+    };
+    for (constant, operation) in [
+        ("call float @llvm.fabs.f32(float -1.0)", "fmul"),
+        ("call float @llvm.exp2.f32(float 0.0)", "fmul"),
+        ("sitofp i32 1 to float", "fdiv"),
+        ("extractelement <2 x float> <float 3.0, float 0.0>, i32 1", "fadd"),
+    ] {
+        assert_allows(&result(constant, operation, "1.0"), &[unfused, fused], &[unfused + 0x10000]);
+    }
+    assert_eq!(result("call float @llvm.fabs.f32(float -3.0)", "fmul", "3.0").fixed(), Some(0x3ac0_0000));
+    assert_eq!(result("sitofp i32 3 to float", "fadd", "4.0").fixed(), Some(unfused));
+}
+
+#[test]
 fn a_product_is_followed_as_far_as_a_compiler_can_follow_it() {
     let (unfused, fused) = (0x3a00_0000, 0x3a00_0400);
     let square = "%a = bitcast i32 u0x3f800800 to float; %p = fmul FLAG float %a, %a";

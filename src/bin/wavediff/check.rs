@@ -233,7 +233,10 @@ impl Session<'_> {
         ids.retain(|&id| files::is_defined(&module.functions[id]));
         let functions: Vec<_> = ids.iter().map(|&id| &module.functions[id]).collect();
         options.validate_in(module, &ids).context(file.clone())?;
-        self.progress.aside(|| usage::warn_of_lengths(given, &functions));
+        self.progress.aside(|| {
+            usage::warn_of_lengths(given, &functions);
+            usage::warn_of_small_grid(given, &options);
+        });
         let check = |compiler: &dyn Compiler, options: &Options| {
             self.progress.add_work(&file, ids.len());
             check_all(program.source(), &ids, compiler, options, &|| self.progress.advance())

@@ -60,13 +60,14 @@ pub(crate) fn main(arguments: &Arguments) -> Result<Status> {
     let program = Program::parse(&arguments.file, bytes, llc.as_deref(), *timeout)?;
     let (module, options) = (&program.module, &program.options(&arguments.options));
     let compiler = arguments.compiler.open()?;
-    run_each(arguments, module, options, files::is_defined, |id| match interprets {
-        true => wavediff::interpret(module, id, options),
+    run_each(arguments, module, options, files::is_defined, |id, notes| match interprets {
+        true => wavediff_check::run::interpret_noting(module, id, options, notes),
         false => arguments.trace.run(
             module,
             id,
             &Job::new(program.source(), &[id], options)?.build(compiler.compiler())?,
             options,
+            notes,
         ),
     })
 }
@@ -96,8 +97,13 @@ fn run_kernels(arguments: &Arguments, bytes: Vec<u8>) -> Result<Status> {
     }
     usage::warn_of_builtin(given);
     usage::warn_of(given, &["-O", "--llc-arg", "--waive"], "is for building");
-    let run = |id: FunctionId| arguments.trace.run(&module, id, &builds[homes[&module.functions[id].name]], options);
-    run_each(arguments, &module, options, |_| true, run)
+    run_each(
+        arguments,
+        &module,
+        options,
+        |_| true,
+        |id, notes| arguments.trace.run(&module, id, &builds[homes[&module.functions[id].name]], options, notes),
+    )
 }
 
 fn run_each(
@@ -105,16 +111,19 @@ fn run_each(
     module: &Module,
     options: &Options,
     can_run: impl Fn(&Function) -> bool,
-    run: impl Fn(FunctionId) -> Result<Vec<Output>, Failure>,
+    run: impl Fn(FunctionId, &mut Vec<String>) -> Result<Vec<Output>, Failure>,
 ) -> Result<Status> {
     files::require_named(module, options, &can_run)?;
     let ids = files::select(module, options, |it| can_run(it) && (!it.has_body() || wavediff::has_visible_result(it)));
     ensure!(!ids.is_empty(), "{} has nothing to run", arguments.file.display());
     options.validate_in(module, &ids)?;
     usage::warn_of_lengths(&arguments.options, &ids.iter().map(|&id| &module.functions[id]).collect::<Vec<_>>());
+    usage::warn_of_small_grid(&arguments.options, options);
     let (mut status, out) = (Status::Success, &mut io::BufWriter::new(anstream::stdout().lock()));
     for id in ids {
-        let (name, result) = (&module.functions[id].name, run(id));
+        let mut notes = Vec::new();
+        let (name, result) = (&module.functions[id].name, run(id, &mut notes));
+        notes.iter().for_each(|note| output::warning(&printable(&format!("@{name}: {note}"))));
         status = status.max(result.as_ref().map_or_else(|failure| failure.verdict.into(), |_| Status::Success));
         match result {
             Ok(outputs) if arguments.json => {

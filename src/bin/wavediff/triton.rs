@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use serde::Deserialize;
+use walkdir::{DirEntry, WalkDir};
 use wavediff::isa::{Chip, Features, WaveSize};
 use wavediff::{Extent, OptLevel, Options};
 
@@ -18,9 +19,11 @@ const COMPANIONS: [&str; 4] = [OBJECT, METADATA, "ttgir", "amdgcn"];
 /// The most work-items in a group.
 const MAX_GROUP_SIZE: u32 = 1024;
 
-/// Whether a path is one of the folders in which Triton writes a file before it gives it its place.
-pub(crate) fn is_temporary(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"tmp.pid_"))
+/// The files below a folder, by name, save those that Triton is still writing in folders of their own.
+pub(crate) fn files_below(folder: &Path) -> impl Iterator<Item = walkdir::Result<PathBuf>> {
+    let is_temporary = |it: &DirEntry| it.depth() > 0 && it.file_name().as_encoded_bytes().starts_with(b"tmp.pid_");
+    let walk = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(move |it| !is_temporary(it));
+    walk.map(|found| found.map(DirEntry::into_path)).filter(|found| found.as_ref().map_or(true, |path| path.is_file()))
 }
 
 /// Reads the name of a file, for which the folder of one kernel may stand.
@@ -29,12 +32,12 @@ pub(crate) fn file_or_kernel() -> impl TypedValueParser<Value = PathBuf> {
         if !path.is_dir() {
             return Ok(path);
         }
-        let walk = walkdir::WalkDir::new(&path).into_iter().filter_entry(|it| !is_temporary(it.path()));
-        let mut kernels = walk.flatten().map(|it| it.into_path()).filter(|it| it.extension() == Some(IR.as_ref()));
-        match (kernels.next(), kernels.next()) {
-            (Some(only), None) => Ok(only),
-            (Some(first), _) => Err(format!("it holds several kernels; name one, such as {}", first.display())),
-            (None, _) => Err("it is a folder, and holds no kernel of Triton's; name a file".to_owned()),
+        let mut kernels = files_below(&path).collect::<walkdir::Result<Vec<_>>>()?;
+        kernels.retain(|it| it.extension() == Some(IR.as_ref()));
+        match &kernels[..] {
+            [only] => Ok(only.clone()),
+            [first, ..] => bail!("it holds several kernels; name one, such as {}", first.display()),
+            [] => bail!("it is a folder, and holds no kernel of Triton's; name a file"),
         }
     })
 }

@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::{bail, ensure};
 use clap::Args;
 use clap::error::{ContextKind, ContextValue};
-use wavediff::Options;
 use wavediff::ir::{Function, Type};
+use wavediff::{Extent, Options};
 use wavediff_check::options::shell_word;
 
 use crate::{CompilerChoice, output};
@@ -106,6 +106,16 @@ pub(crate) fn warn_of_lengths(options: &Options, functions: &[&Function]) {
         if types.map(is_number).reduce(|a, b| a && b) == Some(true) {
             warn(&format!("--bytes {length}"), "is for a pointer");
         }
+    }
+}
+
+/// Says so if the grid on the command line looks like a count of groups. `options` are those that take effect.
+pub(crate) fn warn_of_small_grid(given: &Options, options: &Options) {
+    if let Some((grid, block)) = given.grid.zip(options.block).filter(|(grid, block)| grid.0[0] < block.0[0]) {
+        let whole = Extent(std::array::from_fn(|axis| grid.0[axis].saturating_mul(block.0[axis])));
+        output::warning(&format!(
+            "--grid counts work-items, so {grid} is less than one group of {block}; for so many groups, give --grid {whole}"
+        ));
     }
 }
 

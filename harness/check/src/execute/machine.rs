@@ -80,7 +80,6 @@ impl<'a> Machine<'a> {
         let mut options = settings.emulator_options();
         (options.garbage, options.approximation) = (garbage, approximation);
         let mut padding = Padding(padding.map(|seed| InputRng::new(&[seed])));
-        let mut memory = entry.fresh_memory(input);
         let lds_span = input.contents.span(Space::Lds);
         let first_lds = input.contents.bytes(Place::Lds, lds_span.clone());
         let whole_lds = with_lds_variable(input, lds_span.start, &first_lds);
@@ -89,7 +88,7 @@ impl<'a> Machine<'a> {
             None => LdsContents { address: lds_span.start as u32, bytes: &first_lds },
         };
         let (grid, block, mut first_private) = (input.grid, input.block, Vec::new());
-        let outcome = match &entry.door {
+        let (outcome, memory) = match &entry.door {
             Door::Kernel(kernel) => {
                 let arguments = &kernel_arguments(entry.function, kernel, input, &mut padding);
                 let mut launch = Launch::new(grid, block, arguments);
@@ -97,13 +96,11 @@ impl<'a> Machine<'a> {
                 (launch.lds, launch.options) = (lds, options);
                 (launch.schedule, launch.atomics) = (input.schedule.into(), &input.atomics);
                 let is_plain = observer.is_none() && !reverses_races && !garbage.is_probing() && options.lds_races;
-                match is_plain.then(|| launch_in_slices(emulator, (entry, kernel), input, &launch)).flatten() {
-                    Some((outcome, joined)) => {
-                        memory = joined;
-                        outcome
-                    }
-                    None => emulator.launch_observed(kernel, &launch, &mut memory, observer),
-                }
+                let sliced = is_plain.then(|| launch_in_slices(emulator, (entry, kernel), input, &launch)).flatten();
+                sliced.unwrap_or_else(|| {
+                    let mut memory = entry.fresh_memory(input);
+                    (emulator.launch_observed(kernel, &launch, &mut memory, observer), memory)
+                })
             }
             Door::Call(code, signature) => {
                 let frame = Frame::new(entry.function, signature, input, &mut padding);
@@ -122,11 +119,12 @@ impl<'a> Machine<'a> {
                 (call.grid, call.block, call.exec) = (grid, block, input.exec);
                 call.cu_mode = !entry.build.target().wgp_mode;
                 (call.mode, call.options) = (float_mode(entry.function), options);
+                let mut memory = entry.fresh_memory(input);
                 let outcome = emulator.call_observed(code, &call, &mut memory, observer);
                 first_private = frame.private;
                 let own_frame = ..input.contents.span(Space::Private).start as usize;
                 first_private.iter_mut().for_each(|lane| drop(lane.drain(own_frame)));
-                outcome
+                (outcome, memory)
             }
         };
         Self { outcome, memory, first_lds, first_private, emulator, entry, input }

@@ -4,6 +4,7 @@ mod convention;
 mod entry;
 mod frame;
 mod machine;
+mod overrun;
 mod reference;
 mod slices;
 

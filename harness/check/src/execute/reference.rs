@@ -9,6 +9,7 @@ use wavediff_interpreter::{
 use wavediff_ir::{CallingConvention, FunctionId, Module};
 use wavediff_isa::{Family, Features, Target};
 
+use super::overrun::Overrun;
 use super::slices::Slices;
 use super::valid_addresses;
 use crate::Schedule;
@@ -19,6 +20,7 @@ use crate::invent::{Input, Space};
 pub struct Reference {
     pub outcome: Outcome,
     pub(crate) written: Vec<Written>,
+    pub(crate) overruns: Vec<Overrun>,
     /// The same under the other schedules that may differ and have been run.
     pub(crate) others: Vec<(Schedule, Reference)>,
 }
@@ -84,25 +86,23 @@ impl Reference {
             Order::Any => (None, None),
         };
         set_target(&mut options, input.target);
-        let mut memory = fresh_memory(input);
         let Input { grid, block, exec, dynamic_lds, ref arguments, .. } = *input;
-        let outcome = if module.functions[entry].convention == CallingConvention::Kernel {
+        let (outcome, memory) = if module.functions[entry].convention == CallingConvention::Kernel {
             let mut launch = Launch::new(grid, block, arguments);
             (launch.dynamic_lds, launch.options, launch.guide) = (dynamic_lds, options, guide);
-            if observer.is_none()
-                && guide.is_none()
-                && let Some((outcome, memory)) = launch_in_slices((interpreter, module, entry), input, &launch)
-            {
-                return Self { outcome, written: memory.written(), others: Vec::new() };
-            }
-            interpreter.launch(entry, &launch, &mut memory, observer)
+            let is_plain = observer.is_none() && guide.is_none();
+            let sliced = is_plain.then(|| launch_in_slices((interpreter, module, entry), input, &launch)).flatten();
+            sliced.unwrap_or_else(|| {
+                let mut memory = fresh_memory(input);
+                (interpreter.launch(entry, &launch, &mut memory, observer), memory)
+            })
         } else {
-            let mut call = Call::default();
+            let (mut call, mut memory) = (Call::default(), fresh_memory(input));
             (call.arguments, call.exec, call.options) = (arguments, exec, options);
             (call.grid, call.block, call.guide) = (grid, block, guide);
-            interpreter.call(entry, &call, &mut memory, observer)
+            (interpreter.call(entry, &call, &mut memory, observer), memory)
         };
-        Self { outcome, written: memory.written(), others: Vec::new() }
+        Self { outcome, written: memory.written(), overruns: Overrun::all(input, &memory), others: Vec::new() }
     }
 }
 

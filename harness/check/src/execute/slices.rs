@@ -7,12 +7,12 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 
 use rayon::prelude::*;
-use wavediff_ir::{BufferAction, CallingConvention, FunctionId, Module, Op};
+use wavediff_ir::{CallingConvention, FunctionId, Module};
 
 use crate::Schedule;
 use crate::invent::Input;
 
-/// With fewer groups, starting each slice costs about as much as it saves.
+/// Each slice plans the kernel anew, so a small launch is left whole. The figure is not tuned.
 const LEAST_GROUPS: u64 = 16;
 /// The groups that run before any other starts. Most inputs that fail, or race, do so in these.
 const FIRST_GROUPS: u64 = 2;
@@ -60,12 +60,6 @@ impl Slices {
 
 /// Groups with atomics mostly do meet, and the attempt would be wasted.
 fn has_atomics(module: &Module, entry: FunctionId) -> bool {
-    let is_atomic = |op: &Op| match op {
-        Op::Intrinsic(intrinsic) => intrinsic
-            .buffer_access()
-            .is_some_and(|access| matches!(access.action, BufferAction::Update(_) | BufferAction::CompareSwap)),
-        _ => op.access().is_some_and(|access| access.atomic.is_some()),
-    };
     let mut reached = module.reachable([entry]).functions.into_iter().map(|id| &module.functions[id]);
-    reached.any(|function| function.insts().any(|(_, value)| is_atomic(&function[value].op)))
+    reached.any(|function| function.insts().any(|(_, value)| function[value].op.is_atomic()))
 }

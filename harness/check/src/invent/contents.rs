@@ -76,6 +76,8 @@ pub struct Buffer {
     pub valid: Range<u64>,
     /// Where the parameter points.
     pub base: u64,
+    /// The length of the file that fills it, unless its own length is stated.
+    pub(crate) file_bytes: Option<u64>,
     pub(crate) fill: Fill,
 }
 

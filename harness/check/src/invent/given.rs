@@ -61,7 +61,9 @@ fn fits_buffer(value: &Value, usage: &Usage, has_body: bool) -> Result<(), Strin
     if !matches!(value, Value::Bytes { .. }) {
         let ty = usage.given_type();
         value.fits(ty).map_err(|why| match read.is_empty() {
-            true => format!("the type that is read from it is not known and is taken to be i32: {why}"),
+            true => format!(
+                "the type that is read from it is not known and is taken to be i32: {why}; state it, as in f32:0.5"
+            ),
             false => why,
         })?;
         let is_float = |ty: &Scalar| matches!(ty, Scalar::Float(_));

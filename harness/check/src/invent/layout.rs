@@ -95,7 +95,13 @@ impl Inventor<'_> {
         let skew = if attempt.unskewed { 0 } else { self.usage(owner).skew % PAGE };
         let base = (base + skew).min(pages.end);
         let valid = self.length(owner).map_or(pages.clone(), |bytes| base..base.saturating_add(bytes).min(pages.end));
-        Buffer { param: owner, space, pages, valid, base, fill: self.fill(rng, owner) }
+        let file_bytes = match owner.and_then(|position| self.options.argument(self.function, position)) {
+            Some(value @ Value::Bytes { bytes, .. }) if self.length(owner).is_none() => {
+                value.path().map(|_| bytes.len() as u64)
+            }
+            _ => None,
+        };
+        Buffer { param: owner, space, pages, valid, base, file_bytes, fill: self.fill(rng, owner) }
     }
 
     fn global_buffers(&self, rng: &mut InputRng, attempt: Attempt) -> Vec<Buffer> {

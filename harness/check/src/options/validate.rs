@@ -62,6 +62,19 @@ impl Options {
         let names = functions.iter().flat_map(|function| {
             function.params.iter().filter_map(|param| function.names.get(&param.value).map(AsRef::as_ref))
         });
-        Err(OptionsError::unknown("parameter", &key.0, names))
+        let OptionsError(unknown) = OptionsError::unknown("parameter", &key.0, names);
+        Err(OptionsError(match functions {
+            [only] if !unknown.ends_with('?') => format!("{unknown}; @{} takes {}", only.name, parameter_list(only)),
+            _ => unknown,
+        }))
     }
+}
+
+/// A function's parameters, each with its position, its type and any name.
+fn parameter_list(function: &Function) -> String {
+    let described = function.params.iter().enumerate().map(|(position, param)| {
+        let name = function.names.get(&param.value).map_or(String::new(), |name| format!(" %{name}"));
+        format!("{position}: {}{name}", function[param.value].ty)
+    });
+    described.reduce(|all, next| all + ", " + &next).unwrap_or_else(|| "none".into())
 }

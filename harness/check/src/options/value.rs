@@ -207,6 +207,15 @@ impl Value {
         items.filter(|_| !is_bits && bytes.iter().any(|&byte| byte != 0))
     }
 
+    /// The format of its items, if it states that they are floats.
+    pub(crate) fn stated_float(&self) -> Option<FloatKind> {
+        match self {
+            Self::Bytes { items, .. } => (*items)?.scalar().float_kind(),
+            Self::Random { random } => random.items?.scalar().float_kind(),
+            Self::Integer(_) | Self::Float(_) | Self::Numeral(_) => None,
+        }
+    }
+
     /// A number's bits in a type, or why the type cannot hold it.
     pub(crate) fn bits_in(&self, ty: Scalar) -> Result<u128, String> {
         match (self, ty) {

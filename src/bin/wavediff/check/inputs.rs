@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashSet;
-use walkdir::WalkDir;
 use wavediff::Options;
 
 use crate::{output, triton};
@@ -35,11 +34,9 @@ pub(super) fn expand(paths: &[PathBuf], given: &Options) -> Result<Vec<Input>> {
 
 fn below(folder: &Path, given: &Options) -> Result<Vec<Input>> {
     let (mut inputs, mut skipped) = (Vec::new(), BTreeMap::<String, Vec<PathBuf>>::new());
-    let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
-    for found in walk.filter_entry(|it| it.depth() == 0 || !triton::is_temporary(it.path())) {
-        match found.map(walkdir::DirEntry::into_path) {
+    for found in triton::files_below(folder) {
+        match found {
             Err(error) => inputs.push(Input::Unreadable(error.to_string())),
-            Ok(path) if !path.is_file() => {}
             Ok(path) if path.extension().is_some_and(|it| it == "ll") => inputs.push(Input::Ir(path)),
             Ok(path) => {
                 let Some(entry) = triton::Entry::in_folder(&path) else { continue };

@@ -42,9 +42,10 @@ impl Tracing {
         function: FunctionId,
         build: &Build,
         options: &Options,
+        notes: &mut Vec<String>,
     ) -> Result<Vec<Output>, Failure> {
         if !self.trace {
-            return wavediff::run_build(module, function, build, options);
+            return wavediff_check::run::run_observed(module, function, build, options, None, notes);
         }
         let lane = Lane { group: self.group, wave: self.wave, lane: self.lane.into() };
         let (mut out, mut current) = (io::BufWriter::new(io::stdout()), None);
