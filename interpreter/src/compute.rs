@@ -274,15 +274,12 @@ pub(crate) fn apply_float_flags(ty: Type, context: Context, parts: &mut [Column]
 
 /// Computes some lanes one by one. A lane that has the operands of the one before it gets the same result.
 pub(crate) fn each_lane(columns: &[&Column], lanes: u64, out: &mut Column, mut compute: impl FnMut(&[Cell]) -> Cell) {
-    let (mut cells, mut last) = ([Cell::Poison; 4], None::<(usize, Cell)>);
+    let (mut cells, mut last, mut result) = ([Cell::Poison; 4], None, Cell::Poison);
     for lane in lanes_of(lanes) {
-        let result = match last {
-            Some((before, result)) if columns.iter().all(|column| column.has_same_in(before, lane)) => result,
-            _ => {
-                cells.iter_mut().zip(columns).for_each(|(cell, column)| *cell = column.get(lane));
-                last.insert((lane, compute(&cells[..columns.len()]))).1
-            }
-        };
+        if !last.is_some_and(|before| columns.iter().all(|column| column.has_same_in(before, lane))) {
+            cells.iter_mut().zip(columns).for_each(|(cell, column)| *cell = column.get(lane));
+            (last, result) = (Some(lane), compute(&cells[..columns.len()]));
+        }
         out.set(lane, result);
     }
 }

@@ -169,7 +169,8 @@ impl Operation<'_> {
 
     /// Under `FP16_OVFL` the hardware clamps an overflow, but a compiler that folds or moves the operation does not.
     fn or_clamped(&self, cell: Cell, kind: FloatKind) -> Cell {
-        if !self.context.clamps_overflow || kind.bits() != 16 || self.only_moves_sign() || cell == Cell::Poison {
+        if !self.context.clamps_overflow || kind.bits() != 16 || self.only_moves_sign() || matches!(cell, Cell::Poison)
+        {
             return cell;
         }
         let infinities = cell.corners(kind).into_iter().filter(|&bits| kind.is_infinite(bits));

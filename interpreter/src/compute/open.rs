@@ -153,14 +153,17 @@ fn compare(predicate: IntPredicate, a: Partial, b: Partial, width: u32) -> Cell 
 
 /// Joins the results for every way to pick one candidate from each list.
 pub(super) fn join_combinations(lists: &[Candidates], ty: Scalar, function: &mut dyn FnMut(&[u64]) -> Cell) -> Cell {
-    let results = (0..lists.iter().map(|list| list.len()).product()).map(|mut number: usize| {
-        let mut picked = [0; 4];
-        for (picked, list) in picked.iter_mut().zip(lists) {
-            (*picked, number) = (list[number % list.len()], number / list.len());
-        }
-        function(&picked[..lists.len()])
-    });
-    Cell::join_all(results, ty)
+    let (mut positions, mut picked) = ([0; 4], [0; 4]);
+    picked.iter_mut().zip(lists).for_each(|(picked, list)| *picked = list[0]);
+    let mut all = function(&picked[..lists.len()]);
+    // The positions count like digits, the first fastest.
+    while let Some(next) = (0..lists.len()).find(|&list| positions[list] + 1 < lists[list].len()) {
+        positions[..next].fill(0);
+        positions[next] += 1;
+        (0..=next).for_each(|list| picked[list] = lists[list][positions[list]]);
+        all = all.join(function(&picked[..lists.len()]), ty);
+    }
+    all
 }
 
 /// Makes poison of the values that fail a test.

@@ -35,7 +35,9 @@ impl Rewriting {
 impl Operation<'_> {
     /// The results under rewriting, where `own` are those of the instruction by itself.
     pub(super) fn rewritten(&self, cells: &[Cell], own: Cell) -> Cell {
-        let (Scalar::Float(kind), None) = (self.result, Cell::poison_of(&[own])) else { return own };
+        let (Scalar::Float(kind), false) = (self.result, matches!(own, Cell::Poison | Cell::Doubtful)) else {
+            return own;
+        };
         let Rewriting { merges, is_exposed, is_blind, .. } = self.context.rewriting;
         if !is_blind && self.is_decided_by_infinity(cells, own) {
             return own;
@@ -43,11 +45,14 @@ impl Operation<'_> {
         // Round a loop, strict instructions would follow each other without end.
         let strict_run = |cell: &Cell| cell.carried_expression().map_or(0, |expression| expression.strict_run);
         let is_move = matches!(self.op, Op::Select | Op::FNeg);
-        let in_reach = |cell: &Cell| match merges || is_move || strict_run(cell) < STRICT_DEPTH {
-            true => *cell,
-            false => cell.without_expression(),
+        let is_in_reach = |cell: &Cell| merges || is_move || strict_run(cell) < STRICT_DEPTH;
+        let cut: SmallVec<[Cell; 3]>;
+        let cells = if cells.iter().all(is_in_reach) {
+            cells
+        } else {
+            cut = cells.iter().map(|cell| if is_in_reach(cell) { *cell } else { cell.without_expression() }).collect();
+            &cut
         };
-        let cells: &SmallVec<[Cell; 3]> = &cells.iter().map(in_reach).collect();
         let mut expression = self.expression(kind, cells).filter(|_| !is_blind).unwrap_or(Expression::UNBOUNDED);
         expression.strict_run =
             if merges { 0 } else { cells.iter().map(strict_run).max().unwrap_or(0) + u8::from(!is_move) };

@@ -1,14 +1,19 @@
-//! Plain arithmetic on `float` and `double`.
+//! Plain arithmetic on `float` and `double`, and changes of sign in any format.
 
 use wavediff_ir::{BinaryOp, DenormalMode, Flags, FloatKind, FloatPredicate, Intrinsic, Op, Scalar};
 
 use crate::compute::Operation;
-use crate::value::{Column, lanes_where};
+use crate::value::{Column, Format, lanes_where};
 
 /// Runs the commonest operations over all lanes on the host's floats, and returns the lanes for which that is all.
 pub(crate) fn apply(operation: &Operation<'_>, columns: &[&Column], out: &mut Column) -> u64 {
     let Scalar::Float(kind) = operation.operands[0] else { return 0 };
     let is_plain = (operation.context.flags - Flags::CONTRACT).is_empty();
+    if is_plain && matches!(operation.op, Op::FNeg | Op::Intrinsic(Intrinsic::FAbs)) {
+        let (cleared, flipped) = if matches!(operation.op, Op::FNeg) { (0, kind.sign()) } else { (kind.sign(), 0) };
+        out.fill_with(|lane| columns[0].bits[lane] & !cleared ^ flipped);
+        return u64::MAX;
+    }
     if !is_plain || operation.denormals(kind) != DenormalMode::default() {
         return 0;
     }

@@ -182,8 +182,12 @@ impl Cell {
     }
 
     /// What an operation yields that passes on the poison of these operands, if they have any.
+    #[inline(always)]
     pub(crate) fn poison_of(operands: &[Self]) -> Option<Self> {
-        [Self::Poison, Self::Doubtful].into_iter().find(|poison| operands.contains(poison))
+        if operands.iter().any(|cell| matches!(cell, Self::Poison)) {
+            return Some(Self::Poison);
+        }
+        operands.iter().any(|cell| matches!(cell, Self::Doubtful)).then_some(Self::Doubtful)
     }
 
     /// This result of an operation. If it is open, it is `undef` or unbounded when an operand was.
@@ -325,7 +329,7 @@ impl Cell {
         if self == other {
             return self;
         }
-        if Self::poison_of(&[self, other]).is_some() {
+        if matches!(self, Self::Poison | Self::Doubtful) || matches!(other, Self::Poison | Self::Doubtful) {
             return Self::Doubtful;
         }
         if let Some(few) = self.few().zip(other.few()).and_then(|(first, second)| first.join(second)) {

@@ -160,8 +160,12 @@ impl Column {
     /// Whether two lanes hold the same cell.
     #[inline(always)]
     pub(crate) fn has_same_in(&self, first: usize, second: usize) -> bool {
-        match self.loose() & (1 << first | 1 << second) {
-            0 => self.bits[first] == self.bits[second],
+        let both = 1 << first | 1 << second;
+        match &self.cells {
+            _ if self.loose() & both == 0 || self.open & self.ranged & both == both => {
+                self.bits[first] == self.bits[second]
+            }
+            Some(cells) if self.open & !self.ranged & both == both => cells[first] == cells[second],
             _ => self.get(first) == self.get(second),
         }
     }

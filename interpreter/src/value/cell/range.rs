@@ -20,13 +20,10 @@ impl Between {
     pub(super) fn new(kind: FloatKind, low: i64, high: i64, nans: Option<Nans>) -> Self {
         Self { kind, low, high, nans, expression: None }
     }
-
-    fn contains(&self, rank: &i64) -> bool {
-        (self.low..=self.high).contains(rank)
-    }
 }
 
 impl From<Between> for Cell {
+    #[inline]
     fn from(range: Between) -> Self {
         let Between { kind, low, high, nans, expression } = range;
         if low == high && nans.is_none() && expression.is_none() {
@@ -43,6 +40,7 @@ impl From<Between> for Cell {
 
 impl Cell {
     /// The floats from one rank to another.
+    #[inline]
     pub(crate) fn between(kind: FloatKind, low: i64, high: i64) -> Self {
         let clamp = |rank| kind.rank(kind.at_rank(rank));
         Between::new(kind, clamp(low), clamp(high), None).into()
@@ -55,6 +53,7 @@ impl Cell {
     }
 
     /// The smallest range of floats around two numbers. A zero at its end has either sign.
+    #[inline]
     pub(crate) fn enclosing(kind: FloatKind, low: f64, high: f64) -> Self {
         let (least, greatest) = (kind.encode(low), kind.encode(high));
         let low = kind.rank(least) - i64::from(kind.decode(least) > low);
@@ -62,6 +61,7 @@ impl Cell {
         Self::between(kind, if low == 0 { -1 } else { low }, if high == -1 { 0 } else { high })
     }
 
+    #[inline]
     fn range(self, kind: FloatKind) -> Option<Between> {
         let mut range = Between::new(kind, i64::MAX, i64::MIN, None);
         let mut include = |bits: u64| {
@@ -130,11 +130,20 @@ impl Cell {
     fn sample(self, kind: FloatKind, magnitudes: &[i64]) -> Candidates {
         let infinity = kind.infinity() as i64;
         let range = self.range(kind).unwrap_or(Between::new(kind, !infinity, infinity, Some(Nans::Any)));
-        let inner =
-            magnitudes.iter().flat_map(|&rank| [!rank, rank]).filter(|&rank| range.low < rank && rank < range.high);
-        let ends = [range.low, range.high].into_iter().take(if range.low == range.high { 1 } else { 2 });
-        let ranks = ends.filter(|rank| range.contains(rank)).chain(inner);
-        ranks.map(|rank| kind.at_rank(rank)).chain(sample_nans(kind, range.nans)).collect()
+        let mut samples = Candidates::new();
+        if range.low <= range.high {
+            samples.push(kind.at_rank(range.low));
+        }
+        if range.low < range.high {
+            samples.push(kind.at_rank(range.high));
+            for rank in magnitudes.iter().flat_map(|&rank| [!rank, rank]) {
+                if range.low < rank && rank < range.high {
+                    samples.push(kind.at_rank(rank));
+                }
+            }
+        }
+        sample_nans(kind, range.nans).for_each(|nan| samples.push(nan));
+        samples
     }
 
     /// The arguments from which [`Self::between`] makes it.
@@ -175,6 +184,7 @@ impl Cell {
     }
 
     /// The same with the arithmetic behind it. NaNs need none: nothing merged with them is bounded.
+    #[inline]
     pub(crate) fn with_expression(self, kind: FloatKind, expression: Expression) -> Self {
         let range = self.range(kind).filter(|range| range.nans.is_none());
         range.map_or(self, |range| Self::Between(Between { expression: Some(expression), ..range }))
@@ -185,11 +195,13 @@ impl Cell {
         if let Self::Between(range) = self { Between { expression: None, ..range }.into() } else { self }
     }
 
+    #[inline]
     pub(crate) fn carried_expression(self) -> Option<Expression> {
         if let Self::Between(range) = self { range.expression } else { None }
     }
 
     /// The arithmetic behind it, or else itself as one factor.
+    #[inline]
     pub(crate) fn expression(self, kind: FloatKind) -> Option<Expression> {
         if let Self::Between(Between { kind: own, expression: Some(expression), .. }) = self
             && own == kind
