@@ -34,6 +34,10 @@ impl Path {
 
     /// The loop that applies `function` in each lane, if the host can take this path.
     pub(super) fn lane_loop<P, F: Lanewise<P>>(self, function: F, size: WaveSize) -> Option<LaneLoop> {
+        // The fuzz targets are built without vectorization, so more copies would only lengthen their build.
+        if cfg!(fuzzing) {
+            return (self == Self::Plain).then(|| lane_loop!(F, function, size));
+        }
         match self {
             Self::Avx512 => avx512(function, size),
             Self::Avx2 => avx2(function, size),
