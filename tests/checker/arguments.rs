@@ -129,7 +129,7 @@ fn an_access_beyond_a_file_is_pointed_out() {
     let note =
         "`in` is accessed past the 7 bytes of its file, where the data repeats; --bytes 1=7 makes that out of bounds";
     desk.run("wavediff compile a.ll").expect(0, "");
-    for command in ["check a.ll", "run a.ll", "run a.ll --object a.o"] {
+    for command in ["check a.ll", "run a.ll", "run a.ll --object a.o", "run a.ll --trace"] {
         let command = format!("wavediff {command} --function copy --block 1");
         desk.run(&format!("{command} --arg in=@short.bin")).expect(0, note);
         for words in ["in=@whole.bin", "in=f32:1", "in=@short.bin --bytes in=8"] {
@@ -168,4 +168,18 @@ fn a_grid_of_less_than_one_group_gets_a_warning() {
         desk.run(&format!("{command} --grid 4")).expect(0, "for so many groups, give --grid 128");
         assert_eq!(desk.run(&format!("{command} --grid 32")).errors, "");
     }
+}
+
+#[test]
+fn a_run_on_given_values_names_the_numbers_that_it_invents() {
+    let desk = Desk::new();
+    let text = "define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %a, i32 %b) {
+        store i32 %b, ptr addrspace(1) %out
+        ret void
+    }";
+    desk.write("a.ll", text);
+    let ran = desk.run("wavediff run a.ll --block 1 --arg a=1");
+    let stored = ran.out.split_whitespace().last().unwrap();
+    assert_eq!(ran.errors, format!("warning: @k: `b` has no --arg, and is taken to be {stored}\n"));
+    assert_eq!(desk.run("wavediff run a.ll --block 1 --arg a=1 --arg b=2").errors, "");
 }

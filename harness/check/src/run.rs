@@ -10,8 +10,9 @@ use wavediff_ir::{AddressSpace, CallingConvention, Function, FunctionId, Module,
 use crate::check::why_nothing_was_found;
 use crate::compare::{ResultByte, ResultLocation};
 use crate::execute::{Entry, Machine, Variation};
-use crate::invent::{Attempt, Distribution, Input, Inventor, elements_of};
-use crate::search::Search;
+use crate::invent::{Attempt, Distribution, Input, Inventor, elements_of, passed_type};
+use crate::results::ResultId;
+use crate::search::{DefinedInput, Search};
 use crate::{Build, Element, Failure, Job, Key, Options, Source, Verdict, bits};
 
 /// Consecutive values that a function stored or returned.
@@ -56,7 +57,7 @@ pub fn interpret_noting(
         }
         Some(case) => case?,
     };
-    notes.extend(case.reference.overruns.iter().map(|overrun| overrun.note(module, &module.functions[function])));
+    notes.extend(notes_on(&case, module, &module.functions[function], options));
     let stored =
         case.reference.written.into_iter().map(|run| (ResultLocation::Memory(run.place), run.address, run.contents));
     let returned =
@@ -91,7 +92,7 @@ pub fn run_observed(
     let search = || Search::for_entry(module, function, &entry, options)?.next().transpose();
     let (input, undefined) = match if entry.function.has_body() { search() } else { Ok(None) } {
         Ok(Some(case)) => {
-            notes.extend(case.reference.overruns.iter().map(|overrun| overrun.note(module, entry.function)));
+            notes.extend(notes_on(&case, module, entry.function, options));
             (case.input, None)
         }
         found => {
@@ -128,6 +129,25 @@ pub fn run_observed(
         race.map_or(Ok(()), |race| Err(Failure::new(Verdict::Inconclusive, race)))?;
     }
     Ok(results)
+}
+
+/// Where a run rests on more than the values that its user gave.
+fn notes_on(case: &DefinedInput, module: &Module, function: &Function, options: &Options) -> Vec<String> {
+    let invented = |position: usize| {
+        let Type::Scalar(ty @ (Scalar::Int(..=64) | Scalar::Float(_))) = passed_type(function, position) else {
+            return None;
+        };
+        let value = Element { ty, bits: bits::extract(&case.input.arguments[position], 0, ty.bits()) }.value();
+        let name = ResultId::Argument(position).name(module, function);
+        options
+            .argument(function, position)
+            .is_none()
+            .then(|| format!("`{name}` has no --arg, and is taken to be {value}"))
+    };
+    // Whoever gives a kernel some values will hold its results to numbers of their own.
+    let has_own_values = function.convention == CallingConvention::Kernel && !options.arguments.is_empty();
+    let invented = (0..function.params.len()).filter(|_| has_own_values).filter_map(invented);
+    invented.chain(case.reference.overruns.iter().map(|overrun| overrun.note(module, function))).collect()
 }
 
 fn results_of(

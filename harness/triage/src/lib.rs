@@ -66,6 +66,8 @@ pub use locate::{IrValue, Location, SliceLine};
 pub use profile::Profile;
 pub use specimen::Specimen;
 pub use subject::Subject;
+#[doc(hidden)]
+pub use trace::trace_noting;
 pub use trace::{Lane, TraceLine, trace};
 #[doc(hidden)]
 pub use traits::{OpcodeWatch, Traits};

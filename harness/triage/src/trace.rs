@@ -302,10 +302,23 @@ pub fn trace(
     build: &Build,
     options: &Options,
     lane: Lane,
+    show: impl FnMut(TraceLine),
+) -> Result<Vec<Output>, Failure> {
+    trace_noting(module, function, build, options, lane, show, &mut Vec::new())
+}
+
+/// The same, with what else a reader should know added to `notes`.
+pub fn trace_noting(
+    module: &Module,
+    function: FunctionId,
+    build: &Build,
+    options: &Options,
+    lane: Lane,
     mut show: impl FnMut(TraceLine),
+    notes: &mut Vec<String>,
 ) -> Result<Vec<Output>, Failure> {
     let run = |observer: &mut dyn Observer| {
-        wavediff_check::run::run_observed(module, function, build, options, Some(observer), &mut Vec::new())
+        wavediff_check::run::run_observed(module, function, build, options, Some(observer), notes)
     };
     record(
         build.target(),

@@ -9,18 +9,29 @@ use crate::value::{Cell, Column, part_count};
 
 /// The most operations in a row that are followed.
 const DEPTH: u32 = 4;
+/// With the depth, this bounds the work for each value.
+const MAX_OPERANDS: usize = 4;
 
-/// One cell for each part of a value, if it is computed from constants alone.
+/// Cells that hold each element of a value, if it is computed from constants alone.
 pub(super) fn fold(function: &Function, value: Value) -> Option<Vec<Cell>> {
-    let parts = is_foldable(function, value, DEPTH).then(|| evaluate(function, value))??;
-    Some(parts.iter().map(|part| part.get(0)).collect())
+    let cells = || match evaluate(function, value) {
+        Some(parts) => parts.iter().map(|part| part.get(0)).collect(),
+        // A compiler folds more than arithmetic, such as a `phi` of one constant, or a comparison of addresses.
+        None => vec![Cell::Doubtful],
+    };
+    is_constant(function, value, DEPTH).then(cells)
 }
 
-fn is_foldable(function: &Function, value: Value, depth: u32) -> bool {
+fn is_constant(function: &Function, value: Value, depth: u32) -> bool {
+    let Inst { op, args, .. } = &function[value];
+    let is_pure =
+        depth > 0 && (1..=MAX_OPERANDS).contains(&args.len()) && op.access().is_none() && !matches!(op, Op::Call(_));
+    function.as_constant(value).is_some() || is_pure && args.iter().all(|&arg| is_constant(function, arg, depth - 1))
+}
+
+fn is_arithmetic(op: &Op) -> bool {
     use IntrinsicFamily::*;
-    let Inst { op, args, ty, .. } = &function[value];
-    let is_arithmetic = match op {
-        Op::Const(_) => return ty.element().is_some(),
+    match op {
         Op::Cast(cast) => *cast != CastOp::AddrSpaceCast,
         Op::Binary(_) | Op::FNeg | Op::ICmp(_) | Op::FCmp(_) | Op::Select | Op::Freeze => true,
         Op::ExtractElement | Op::InsertElement | Op::Shuffle(_) | Op::ExtractValue(_) => true,
@@ -29,15 +40,15 @@ fn is_foldable(function: &Function, value: Value, depth: u32) -> bool {
             Integer(_) | TargetInteger(_) | Float(_) | Approximate(_) | TargetFloat(_) | Reduction(_)
         ),
         _ => false,
-    };
-    is_arithmetic && depth > 0 && args.iter().all(|&arg| is_foldable(function, arg, depth - 1))
+    }
 }
 
-/// Its parts, in the first lane.
+/// The parts of such a value, in the first lane, if it takes only arithmetic on numbers.
 fn evaluate(function: &Function, value: Value) -> Option<Vec<Column>> {
     let Inst { op, args, ty, flags, .. } = &function[value];
-    let mut parts = vec![Column::default(); part_count(*ty)];
-    if let Some(constant) = function.as_constant(value) {
+    let constant = function.as_constant(value).filter(|_| ty.element().is_some());
+    let mut parts = (constant.is_some() || is_arithmetic(op)).then(|| vec![Column::default(); part_count(*ty)])?;
+    if let Some(constant) = constant {
         let cells = leaf_cells(*ty, constant, &Variables::default()).ok()?;
         parts.iter_mut().zip(cells).for_each(|(part, cell)| part.set(0, cell));
         return Some(parts);

@@ -119,6 +119,8 @@ fn a_product_passes_only_the_computed_constants_that_may_leave_it_alone() {
         ("call float @llvm.fabs.f32(float -1.0)", "fmul"),
         ("call float @llvm.exp2.f32(float 0.0)", "fmul"),
         ("sitofp i32 1 to float", "fdiv"),
+        ("extractvalue { float, i32 } { float 1.0, i32 0 }, 0", "fmul"),
+        ("call float @llvm.amdgcn.readlane.f32(float 1.0, i32 0)", "fmul"),
         ("extractelement <2 x float> <float 3.0, float 0.0>, i32 1", "fadd"),
     ] {
         assert_allows(&result(constant, operation, "1.0"), &[unfused, fused], &[unfused + 0x10000]);

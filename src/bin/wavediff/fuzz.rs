@@ -42,7 +42,7 @@ pub(crate) struct Arguments {
     /// Start no more cases after this long [default: until Ctrl-C]
     #[arg(long, value_name = "N")]
     seconds: Option<u64>,
-    /// Check the cases numbered below N, over all shards and resumed runs
+    /// Check the cases numbered below N, over all shards and resumed runs; a baseline adds follow-ups
     #[arg(long, value_name = "N")]
     cases: Option<u64>,
     /// The worker processes [default: one a core]

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 use wavediff::ir::{FunctionId, Module};
-use wavediff::triage::Lane;
+use wavediff::triage::{Lane, TraceLine};
 use wavediff::{Build, Failure, Options, Output, Verdict};
 
 use crate::output::printable;
@@ -49,12 +49,13 @@ impl Tracing {
         }
         let lane = Lane { group: self.group, wave: self.wave, lane: self.lane.into() };
         let (mut out, mut current) = (io::BufWriter::new(io::stdout()), None);
-        let outputs = wavediff::triage::trace(module, function, build, options, lane, |line| {
+        let show = |line: TraceLine| {
             let is_new = current.replace(line.function.clone()).is_none_or(|last| last != line.function);
             let heading = if is_new { format!("@{}, {lane}:\n", printable(&line.function)) } else { String::new() };
             // Printing the results meets the same error, and reports it.
             let _ = writeln!(out, "{heading}{line}");
-        })?;
+        };
+        let outputs = wavediff_triage::trace_noting(module, function, build, options, lane, show, notes)?;
         current.map(|_| outputs).ok_or_else(|| Failure::new(Verdict::Inconclusive, format!("there is no {lane}")))
     }
 }
