@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx900 -O1 --grid=64 --block=64 --bytes=0=1024 --seed=748852 --runs=2
 ; pass: amdgpu-isel
+; report: none found
 ; llc-22, gfx900. Instruction selection dies on a `copysign` of `<1 x double>` whose sign is an extended `<1 x half>`.
 target triple = "amdgcn-amd-amdhsa"
 

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=k --mcpu=gfx1100 --grid=1 --block=1 --arg=in=u32:0x00050000 --arg=table=u32:9 --arg=rounds=2
 ; pass: register-coalescer
+; report: none found
 ; llc-22 -O2, gfx11. With 16-bit registers, the zero that is to be stored is put in the low half of the VGPR that still
 ; holds %word, before the compare reads it. 0x50009 is not below 0x50004, but 0x50000 is, so the store runs.
 define amdgpu_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in, ptr addrspace(4) %table,

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx700 -O2 --grid=64 --block=64 --bytes=0=2048 --bytes=1=1024 --seed=476213 --runs=2
 ; pass: amdgpu-isel
+; report: none found
 ; llc-22, gfx700. Instruction selection aborts on two `half` selects that each compare with zero.
 target triple = "amdgcn-amd-amdhsa"
 

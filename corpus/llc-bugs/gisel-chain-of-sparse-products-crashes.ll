@@ -1,5 +1,6 @@
 ; wavediff-case v1: --mcpu=gfx950 --llc-arg=-global-isel --grid=64 --block=64
 ; pass: instruction-select
+; report: none found
 ; llc-22's GlobalISel gives no register class to a sum that goes straight from one `v_smfmac` to the next, and the
 ; scheduler dies on it. `-verify-machineinstrs` says "Generic virtual register invalid in a Selected function".
 define amdgpu_kernel void @k(ptr addrspace(1) noalias %out, <4 x half> %a, <8 x half> %b) {

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx600 -O2 --llc-arg=-global-isel --grid=64 --block=64 --arg=0=u32:0x0 --arg=1=u32:0x0 --bytes=0=1024 --bytes=1=1024 --runs=1
 ; pass: instruction-select (not certain)
+; report: none found
 ; llc-22 -global-isel, gfx600. A load of one element at a divergent index gets its address from `v_mad_u64_u32`, which
 ; the chip lacks: it came with gfx700.
 target triple = "amdgcn-amd-amdhsa"

@@ -1,5 +1,7 @@
 ; wavediff-case v1: --mcpu=gfx942 --llc-arg=-global-isel --grid=1 --block=1
 ; pass: instruction-select (not certain)
+; report: none found
+; related: https://github.com/llvm/llvm-project/pull/170660
 ; llc-22's GlobalISel drops the alias scopes of a load to LDS. A read that has scopes waits only for loads that have
 ; them too, so no `s_waitcnt vmcnt` comes before the read of the very same word. SelectionDAG keeps them, and waits.
 @other = internal addrspace(3) global [64 x i32] poison, align 4

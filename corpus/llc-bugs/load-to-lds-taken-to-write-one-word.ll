@@ -1,5 +1,7 @@
 ; wavediff-case v1: --mcpu=gfx950
 ; pass: amdgpu-isel (not certain)
+; report: none found
+; related: https://github.com/llvm/llvm-project/pull/175845
 ; llc-22 takes a load to LDS to write only the word at its pointer, though AMDGPUUsage puts each lane 16 bytes further
 ; on. Alias analysis then parts it from the read of a lane's third word, which is moved above the load.
 @other = internal addrspace(3) global [64 x i32] poison, align 16

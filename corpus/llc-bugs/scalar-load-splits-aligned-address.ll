@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=k
 ; pass: amdgpu-isel
+; report: https://github.com/llvm/llvm-project/pull/216269
 ; llc-22 gives s_load_dword a base and an offset that are each 2 past a multiple of 4. Their sum is aligned, but the
 ; hardware drops the low bits of each, and so loads the dword before.
 target triple = "amdgcn-amd-amdhsa"

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx942 -O0 --grid=64 --block=64 --bytes=0=3072 --bytes=1=1024 --seed=231414 --runs=2
 ; pass: amdgpu-isel
+; report: none found
 ; llc-22 dies in instruction selection on a divergent select of `<2 x i32>` whose operand is a float pair with its sign
 ; bits changed by `xor`, `or` or `and`.
 target triple = "amdgcn-amd-amdhsa"

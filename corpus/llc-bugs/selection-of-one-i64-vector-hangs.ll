@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx900 -O2 --grid=64 --block=64 --bytes=0=4096 --bytes=1=1024 --seed=121641 --runs=2
 ; pass: amdgpu-isel
+; report: none found
 ; llc-22 -O2, gfx900. Instruction selection does not end on a `<1 x i64>` that is truncated and extended again, in
 ; another block than its load.
 target triple = "amdgcn-amd-amdhsa"

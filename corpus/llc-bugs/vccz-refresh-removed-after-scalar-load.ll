@@ -1,5 +1,7 @@
 ; wavediff-case v1: --function=k --mcpu=gfx700 --grid=1 --block=1
 ; pass: si-insert-waitcnts
+; report: none found
+; related: https://github.com/llvm/llvm-project/pull/215829
 ; llc-22 -O2, gfx600 and gfx700. `v_cmp` writes VCC while a scalar load is in flight, which by SIInsertWaitcnts' own rule
 ; may spoil VCCZ. That pass counts on the `s_and_b64 vcc, exec, vcc` after the wait to mend it. `si-pre-emit-peephole`
 ; then deletes the `s_and_b64`, and `s_cbranch_vccnz` tests the spoilt bit.

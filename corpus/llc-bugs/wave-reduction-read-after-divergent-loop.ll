@@ -1,5 +1,6 @@
 ; wavediff-case v1: --mcpu=gfx950 --grid=64 --block=64
 ; pass: si-fold-operands
+; report: https://github.com/llvm/llvm-project/pull/203256
 ; llc-22 folds the SGPR that holds a wave reduction into a use after the loop, past its copy to a VGPR (SIFoldOperands).
 ; Every lane then gets the last round's maximum, though lanes that left earlier should keep their own.
 define amdgpu_kernel void @k(ptr addrspace(1) noalias %out) {

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx1030 --wave-size=64 -O2 --grid=2 --block=2 --arg=0=u32:0x0 --bytes=0=1824 --runs=1
 ; pass: instcombine
+; report: none found
 ; bad opt: 22
 ; The integer has few enough significant bits for a half, but is too large for one. opt converts it straight to `float`,
 ; and so loses the infinity.

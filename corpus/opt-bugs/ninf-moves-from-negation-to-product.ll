@@ -1,5 +1,7 @@
 ; wavediff-case v1: --function=f --mcpu=gfx900 -O2 --grid=1 --block=1 --arg=0=u32:0x0 --arg=1=u32:0xff800000 --arg=2=u32:0x0 --bytes=0=2048 --seed=996655 --runs=1
 ; pass: instcombine
+; report: none found
+; related: https://github.com/llvm/llvm-project/issues/93769
 ; bad opt: 22
 ; The `ninf` of the negation moves to the product, where it also makes an infinite operand poison. Infinity times zero
 ; is a NaN, which the negation allows.

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx942 -O0 --grid=1 --block=1 --arg=0=u32:0x0 --bytes=0=3072 --runs=1
 ; pass: amdgpu-isel
+; report: none found
 ; llc-22, with denormals flushed. `arcp` allows the product with the reciprocal of the rounded root, which is 2.0. The
 ; root has no flag, yet it is fused into `v_rsq_f32`, and the result is the float below.
 target triple = "amdgcn-amd-amdhsa"

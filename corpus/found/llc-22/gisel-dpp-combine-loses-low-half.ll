@@ -1,5 +1,7 @@
 ; wavediff-case v1: --function=f --mcpu=gfx1201 --wave-size=32 -O2 --llc-arg=-global-isel --grid=2 --block=2 --arg=0=u32:0x0 --bytes=0=1024 --seed=392641 --runs=1
 ; pass: gcn-dpp-combine
+; report: none found
+; related: https://github.com/llvm/llvm-project/pull/217902
 ; llc-22 -global-isel, gfx1201. The DPP move of the low half is folded into its conversion and deleted, though the store
 ; of the whole i64 reads it too. That stores whatever v0 holds.
 target triple = "amdgcn-amd-amdhsa"

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx1011 --wave-size=32 -O2 --grid=64 --block=64 --arg=0=u32:0x1e,0x0 --bytes=0=1024 --lds=2048 --runs=1
 ; pass: atomic-expand
+; report: none found
 ; llc-22, gfx1011. `atomic-expand` builds a compare-and-swap loop for the 16-bit maximum, and takes the old half-word
 ; from the load before the loop, not from the loop's PHI. A lane that retries overwrites a greater value.
 target triple = "amdgcn-amd-amdhsa"

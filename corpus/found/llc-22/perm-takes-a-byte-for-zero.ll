@@ -1,5 +1,7 @@
 ; wavediff-case v1: --function=f --mcpu=gfx908 -O2 --grid=1 --block=1 --arg=0=u32:0x0,0x0,0x0,0x0,0x0,0x3d5c,0x0,0x0 --bytes=0=1024 --seed=461813 --runs=1
 ; pass: amdgpu-isel
+; report: none found
+; related: https://github.com/llvm/llvm-project/pull/198708
 ; llc-22 -O2, gfx908. The top byte of the result is always 0, but the selector of `v_perm_b32` is 0x00070604, which puts
 ; byte 0 of the operand there.
 target triple = "amdgcn-amd-amdhsa"

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx942 -O1 --grid=1 --block=1 --arg=0=u32:0x0 --arg=1=u32:0x0 --arg=2=u32:0x0 --bytes=0=2048 --seed=326786 --runs=1
 ; pass: amdgpu-isel
+; report: none found
 ; llc-22, gfx942. The high half of the result is the constant -0.0, and the code leaves +0.0 there.
 target triple = "amdgcn-amd-amdhsa"
 

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx950 -O2 --grid=1 --block=1 --arg=0=u32:0x0 --arg=1=u32:0x0 --bytes=0=2048 --bytes=1=1024 --seed=740900 --runs=1
 ; pass: amdgpu-isel
+; report: none found
 ; llc-22, gfx950. `(x - 1) * 0` becomes `x * 0 + -0`, though the product has no flags. For a zero `x` the result must be
 ; -0, and is +0.
 target triple = "amdgcn-amd-amdhsa"
