@@ -1,5 +1,7 @@
 ; wavediff-case v1: --mcpu=gfx900 --grid=1 --block=1
 ; pass: amdgpu-isel (not certain)
+; report: none found
+; related: https://github.com/llvm/llvm-project/pull/175845
 ; llc-22 leaves the immediate offset out of what a buffer load to LDS is said to write, though the chip adds it to the
 ; LDS address. It then reads that word with no `s_waitcnt vmcnt`.
 @other = internal addrspace(3) global [64 x i32] poison, align 4

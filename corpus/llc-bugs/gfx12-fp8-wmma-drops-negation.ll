@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx1201
 ; pass: amdgpu-isel
+; report: none found
 ; llc-22 -O2, gfx12. The negation of C is folded into a WMMA of 8-bit floats as `neg_lo`. The RDNA4 manual gives those
 ; opcodes no NEG (section 7.7), and captures for AMD's rocjitsu show a gfx1201 ignoring it. So C is added, not subtracted.
 define <8 x float> @f(<8 x i8> %small) {

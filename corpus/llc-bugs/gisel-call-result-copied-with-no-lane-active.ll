@@ -1,5 +1,7 @@
 ; wavediff-case v1: --function=f --mcpu=gfx700 --llc-arg=-global-isel
 ; pass: greedy
+; report: none found
+; related: https://github.com/llvm/llvm-project/issues/222368
 ; llc-22 -O2 -global-isel, gfx700. A call through a divergent pointer runs in a loop over the distinct pointers. Its
 ; results are copied out of the return registers after that loop and before EXEC is restored, so in no lane.
 @table = internal addrspace(4) constant [2 x ptr] [ptr @zeros, ptr @ones]

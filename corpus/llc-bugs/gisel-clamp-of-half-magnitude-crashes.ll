@@ -1,5 +1,6 @@
 ; wavediff-case v1: --llc-arg=-global-isel
 ; pass: amdgpu-regbank-combiner
+; report: none found
 ; llc-22 -O2 -global-isel, from gfx900 on. It dies in `amdgpu-regbank-combiner` on a clamp to [0, 1] of the magnitude of a
 ; minimum.
 define half @f(half %x) {

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx942 -O3 --llc-arg=-global-isel --grid=64 --block=64 --seed=121195 --runs=2
 ; pass: legalizer
+; report: https://github.com/llvm/llvm-project/pull/215356
 ; llc-22 -global-isel, gfx942. It dies in `regbankselect` on the whole 128-bit product of two 64-bit numbers.
 target triple = "amdgcn-amd-amdhsa"
 

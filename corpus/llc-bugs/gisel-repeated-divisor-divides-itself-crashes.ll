@@ -1,5 +1,7 @@
 ; wavediff-case v1: --llc-arg=-global-isel
 ; pass: amdgpu-prelegalizer-combiner
+; report: none found
+; related: https://github.com/llvm/llvm-project/pull/184063
 ; llc-22 -global-isel, any chip. To share one reciprocal among divisions by %z, the combiner rewrites each of them. It
 ; dies in `applyRepeatedFPDivisor` when one has %z for its dividend too.
 define <3 x float> @f(float %x, float %y, float %z) {

@@ -1,5 +1,7 @@
 ; wavediff-case v1: --function=f
 ; pass: peephole-opt (not certain)
+; report: none found
+; related: https://github.com/llvm/llvm-project/pull/70274
 ; llc-22 -O2, gfx900. When the mask -9028 is used in another block, it becomes the 32-bit literal of one `s_mov_b64`.
 ; By AMDGPUOperandSyntax a b64 operand zero-extends its literal, so lanes 32 to 63 get false. llc-19 is right.
 target triple = "amdgcn-amd-amdhsa"

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f
 ; pass: amdgpu-isel
+; report: none found
 ; llc-22 selects v_med3_f32 although %x may be NaN: the IR then gives %y, the instruction the lesser of %y and %z.
 ; By the LangRef `minnum` drops a quiet NaN. By AMD's manuals `v_med3` with a NaN is `v_min3`.
 target triple = "amdgcn-amd-amdhsa"

@@ -1,5 +1,7 @@
 ; wavediff-case v1: --function=f
 ; pass: amdgpu-isel
+; report: none found
+; related: https://github.com/llvm/llvm-project/issues/93414
 ; llc-22 -O2, gfx900. The select becomes `v_max_f32 x, x` and `v_min_f32`, which flush a denormal in this mode. The mode
 ; covers floating-point operations, and a select is none: it must give the bits of %x, and gives 0.0.
 target triple = "amdgcn-amd-amdhsa"

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f -O0
 ; pass: prologepilog
+; report: none found
 ; llc-22 -O0, gfx900. To spill a whole-wave register to a far slot while SCC is live, llc sets EXEC to -1 and moves the
 ; offset into v0. That overwrites the lanes of v0 that were inactive at the call, which AMDGPUUsage says are preserved.
 define i32 @f(i32 %x) {

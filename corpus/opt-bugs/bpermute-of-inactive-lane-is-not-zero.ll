@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --grid=1 --block=1 --opt-arg=-passes=instcombine
 ; pass: instcombine
+; report: none found
 ; bad opt: 22
 ; By AMD's manuals `ds_bpermute_b32` gives 0 for a source lane that is inactive, as lane 1 is here. opt folds a uniform
 ; value to itself, and makes a `readlane` of a uniform address, which reads that lane's register.

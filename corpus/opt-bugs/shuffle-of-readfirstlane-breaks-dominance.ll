@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx908 -O2 --grid=64 --block=64 --bytes=0=3072 --bytes=1=1024 --seed=296960 --runs=2
 ; pass: instcombine
+; report: none found
 ; bad opt: 22
 ; opt narrows the `readfirstlane` to the element that is used, and leaves IR in which a use comes before its definition.
 target triple = "amdgcn-amd-amdhsa"

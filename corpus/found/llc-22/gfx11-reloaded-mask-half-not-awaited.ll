@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx1100 --wave-size=64 -O0 --grid=1 --block=1 --arg=0=u32:0x0 --arg=1=u32:0x0 --arg=2=u32:0x0 --arg=3=u32:0x0 --bytes=0=3072 --bytes=1=1024 --bytes=2=1024 --seed=232994 --runs=1
 ; pass: post-RA-hazard-rec
+; report: none found
 ; llc-22 -O0, gfx1100 in wave64. `v_div_fmas_f32` reads VCC as a mask, and two `v_readlane_b32` then reload its halves.
 ; The wait comes after the first only, since llc takes that one's `implicit-def` of the pair for the write of both.
 ; Without that operand, `post-RA-hazard-rec` puts the wait after the second.

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx900 -O2 --llc-arg=-global-isel --grid=1 --block=1 --arg=0=u32:0x0 --arg=1=u32:0x427bd4a2 --bytes=0=9216 --bytes=1=1024 --runs=1
 ; pass: amdgpu-postlegalizer-combiner
+; report: none found
 ; llc-22 -global-isel, gfx900. The `half` product is fused with the `float` addition into `v_mad_mix_f32`, though
 ; neither has `contract`, and so is not rounded to `half`.
 target triple = "amdgcn-amd-amdhsa"

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx700 -O2 --llc-arg=-global-isel --grid=1 --block=1 --arg=0=u32:0x0 --arg=1=u32:0xffffffed --bytes=0=256 --bytes=1=1024 --runs=1
 ; pass: legalizer
+; report: https://github.com/llvm/llvm-project/pull/190704
 ; llc-22 -global-isel, gfx700. `maximum` must give a NaN if either operand is one. Here its second is, and the result is
 ; its first.
 target triple = "amdgcn-amd-amdhsa"

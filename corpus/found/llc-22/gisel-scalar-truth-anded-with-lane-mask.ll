@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx1201 --wave-size=32 -O2 --llc-arg=-global-isel --grid=2 --block=2 --arg=0=u32:0x0 --arg=1=u32:0x0 --bytes=0=1024 --seed=122511 --runs=2
 ; pass: instruction-select
+; report: none found
 ; llc-22 -global-isel, gfx1201. A uniform truth value of 0 or 1 meets a lane mask in one `s_and_b32`, so the result is
 ; false whenever lane 0 is inactive.
 target triple = "amdgcn-amd-amdhsa"

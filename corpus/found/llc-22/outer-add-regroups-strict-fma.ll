@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx90a -O2 --grid=1 --block=1 --arg=0=u32:0x0 --arg=1=u32:0x7ffc0002 --bytes=0=3072 --bytes=1=1024 --seed=687498 --runs=1
 ; pass: amdgpu-isel
+; report: none found
 ; llc-22, gfx90a. `fma(a, b, c * d) + e` becomes `fma(a, b, fma(c, d, e))`, though only the last addition has `reassoc`
 ; and `contract`. The exact result then rounds to another half.
 target triple = "amdgcn-amd-amdhsa"

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx1201 --wave-size=32 -O0 --grid=1 --block=1 --arg=0=u32:0x0 --bytes=0=4096 --seed=280955 --runs=2
 ; pass: prologepilog
+; report: none found
 ; llc-22 -O0, gfx1201. A spilled address is reloaded into v[0:1] after `s_or_saveexec_b32` has turned all lanes on. That
 ; overwrites the lanes that were inactive at the call, which AMDGPUUsage says are preserved.
 target triple = "amdgcn-amd-amdhsa"

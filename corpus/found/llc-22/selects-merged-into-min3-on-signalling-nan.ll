@@ -1,5 +1,7 @@
 ; wavediff-case v1: --function=f --mcpu=gfx950 -O2 --grid=1 --block=1 --arg=0=u32:0x0 --arg=1=u32:0xfc01fc01 --bytes=0=1024 --bytes=1=1024 --runs=1
 ; pass: amdgpu-isel
+; report: none found
+; related: https://github.com/llvm/llvm-project/pull/184590
 ; llc-22 -O2, gfx950. Two selects become one `v_min3_f16` of an operand that is not quieted. For a NaN the first select
 ; gives 0.125, which the second keeps. With a signalling NaN the instruction gives 1.0.
 target triple = "amdgcn-amd-amdhsa"

@@ -1,5 +1,7 @@
 ; wavediff-case v1: --function=f --mcpu=gfx1010 --wave-size=32 -O1 --grid=1 --block=1 --arg=0=u32:0x0 --arg=1=u32:0x1a996669 --bytes=0=512 --bytes=1=1024 --runs=1
 ; pass: amdgpu-isel
+; report: none found
+; related: https://github.com/llvm/llvm-project/pull/77470
 ; llc-22, gfx1010 and others. When the `sext` is folded into `buffer_load_sbyte`, the load loses its place in the order
 ; of memory accesses, and comes after the store to the same byte.
 target triple = "amdgcn-amd-amdhsa"

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx900 -O0 --grid=1 --block=1 --arg=0=u32:0x0 --arg=1=u32:0x0 --bytes=0=3072 --bytes=1=5120 --runs=1
 ; pass: amdgpu-isel
+; report: none found
 ; llc-22, gfx900. `-x - -0.0` becomes `-x` in one element of a vector. For a positive zero the result must be +0, and is
 ; -0.
 target triple = "amdgcn-amd-amdhsa"
