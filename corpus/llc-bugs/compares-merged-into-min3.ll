@@ -1,5 +1,7 @@
 ; wavediff-case v1: --function=f
 ; pass: amdgpu-isel
+; report: none found
+; related: https://github.com/llvm/llvm-project/issues/223089
 ; llc-22 merges three compares into one of v_min3_f32 without quieting: a signalling NaN hides a smaller operand.
 ; By AMD's manuals `v_min3` is two `v_min`s, and in IEEE mode the first gives a NaN for a signalling operand.
 target triple = "amdgcn-amd-amdhsa"

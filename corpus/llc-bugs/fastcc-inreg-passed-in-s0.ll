@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=k
 ; pass: amdgpu-isel (not certain)
+; report: https://github.com/llvm/llvm-project/pull/182754
 ; llc-22 gfx900 -O2: the caller of a fastcc function, or of a plain one, puts an inreg argument in s0, over the scratch resource; the callee reads s16.
 define fastcc i32 @callee(i32 inreg %k, i32 %i) noinline {
   %a = alloca i32, addrspace(5)

@@ -1,5 +1,7 @@
 ; wavediff-case v1: --function=f --mcpu=gfx908 -O2 --grid=64 --block=64 --arg=0=u32:0x0 --bytes=0=2048 --runs=1
 ; pass: post-RA-hazard-rec
+; report: none found
+; related: https://github.com/llvm/llvm-project/pull/218363
 ; llc-22, gfx908. A product of eight passes follows one of two at once, on the same accumulator. The sum is forwarded
 ; only between like instructions.
 target triple = "amdgcn-amd-amdhsa"

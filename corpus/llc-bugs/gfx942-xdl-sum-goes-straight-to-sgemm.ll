@@ -1,5 +1,6 @@
 ; wavediff-case v1: --mcpu=gfx942
 ; pass: post-RA-hazard-rec
+; report: https://github.com/llvm/llvm-project/pull/218363
 ; llc-22 puts `v_mfma_f32_16x16x4_f32` (8 passes) right after a `v_mfma_f32_16x16x16_f16` (4 passes) on the same
 ; accumulator. AMD's table forwards a sum only between instructions of as many passes, and asks for 5 wait states here.
 define amdgpu_kernel void @k(ptr addrspace(1) noalias %out, <4 x half> %a, float %b) {

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=k --mcpu=gfx700 --llc-arg=-global-isel
 ; pass: regbankselect
+; report: none found
 ; llc-22 -O2 -global-isel, gfx700, dies in the register coalescer on a call through a divergent pointer that returns a
 ; struct with a `<4 x i16>`. `-verify-machineinstrs` says "Virtual register defs don't dominate all uses".
 target triple = "amdgcn-amd-amdhsa"

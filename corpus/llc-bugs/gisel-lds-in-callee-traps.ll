@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=k --llc-arg=-global-isel
 ; pass: legalizer
+; report: none found
 ; llc-22 -global-isel, gfx900. The variable has been given its address, and the other selector uses it. This one warns
 ; of LDS in a function that is no kernel, exits with status 0, and puts `s_trap` in the callee.
 @shared = internal addrspace(3) global i32 poison

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=k --mcpu=gfx1010 --llc-arg=-global-isel
 ; pass: instruction-select
+; report: none found
 ; llc-22 -global-isel, gfx1010 in WGP mode. LLVM's own feature `lds-misaligned-bug` says that the chip gets a flat access
 ; of several dwords wrong unless it is naturally aligned. The other selector splits this store; this one keeps it whole.
 target triple = "amdgcn-amd-amdhsa"

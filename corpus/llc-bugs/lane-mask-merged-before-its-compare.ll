@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=main0 --mcpu=gfx900 -O2 --grid=64 --block=64 --bytes=0=1024 --bytes=1=1024 --bytes=2=5120 --bytes=3=1024 --seed=798503 --runs=2
 ; pass: si-i1-copies
+; report: https://github.com/llvm/llvm-project/pull/179267
 ; llc-22 -O2, gfx900. The divergent i1 that the outer loop carries is merged (`s_and_b64 s[..], s[..], exec`) before the
 ; v_cmp that defines it, so the PHI gets the mask of an earlier iteration, or an unwritten register.
 

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f
 ; pass: amdgpu-isel
+; report: none found
 ; llc-22 -O2, gfx900. The two stores become one of four dwords, but nothing computes the `<1 x double>`: the code has no
 ; `v_bfi_b32` or `v_and_b32` for the sign, and stores what the registers held before. llc-19 is right.
 target triple = "amdgcn-amd-amdhsa"

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=k --grid=128 --block=128
 ; pass: amdgpu-isel (not certain)
+; report: https://github.com/llvm/llvm-project/pull/219991
 ; llc-22 -O2, gfx900. No store of this work-item comes before the load, so llc marks it `amdgpu.noclobber` and makes it
 ; scalar, though it follows an acquire. The fence invalidates only the vector cache, and the scalar one is not kept
 ; coherent with vector stores. The second wave to take the lock may thus miss the first one's count.

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --arg=x=0.0
 ; pass: amdgpu-isel
+; report: https://github.com/llvm/llvm-project/pull/210077
 ; related: https://github.com/llvm/llvm-project/issues/93414
 ; llc-22 -O2, gfx900. With no `nsz` anywhere, the select becomes `v_min_f64`, which orders -0.0 below +0.0. The compare
 ; finds the two zeros equal, so f(+0.0) must be +0.0, and is -0.0.

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f
 ; pass: amdgpu-isel
+; report: none found
 ; llc-22 drops the select in favour of the NaN that sqrt gives, whose sign differs. A select must keep its bits.
 ; By the LangRef, a NaN keeps its sign, quiet bit and payload unless a floating-point operation acts on it.
 target triple = "amdgcn-amd-amdhsa"

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx1201 -O3 --grid=1 --block=1 --arg=in=u32:59 --arg=count=u32:3
 ; pass: postmisched
+; report: none found
 ; llc-22 -O3, from gfx11 on. The second `alloca` takes the place of the first, but the scheduler after register allocation
 ; holds the two apart, and moves the store to the first behind the store to the second. The low word must be 0, and is 59.
 target triple = "amdgcn-amd-amdhsa"

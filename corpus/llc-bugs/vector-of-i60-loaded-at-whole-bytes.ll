@@ -1,5 +1,7 @@
 ; wavediff-case v1: --function=f
 ; pass: amdgpu-isel
+; report: none found
+; related: https://github.com/llvm/llvm-project/pull/136739
 ; llc-22 -O2, gfx900. A vector's elements are packed bit to bit, so element 2 starts at byte 15. llc loads 8 bytes from
 ; byte 14, as if each element took 7, and does not mask them. Vectors of 3, 4, 5, 7, 8 or 9 such elements are read right.
 target triple = "amdgcn-amd-amdhsa"

@@ -1,5 +1,7 @@
 ; wavediff-case v1: --function=f --function=k
 ; pass: prologepilog
+; report: none found
+; related: https://github.com/llvm/llvm-project/pull/69923
 ; llc-22 -O2, any chip. `v_writelane_b32` ignores EXEC, and @f neither saves nor restores the register. AMDGPUUsage says
 ; that a function preserves the lanes of all VGPRs that are inactive at the call, and llc-16's code does. In @k, lane 3
 ; never makes the call, and stores 9 in place of 1.

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --opt-arg=-passes=instcombine
 ; pass: instcombine
+; report: https://github.com/llvm/llvm-project/pull/179640
 ; bad opt: 22
 ; The bitcast is folded as if each `i48` made a whole number of words, which gives a vector of two. opt's verifier
 ; sees that here. Behind an `extractelement` or in memory it is a wrong value.

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx908 -O2 --grid=1 --block=1 --arg=0=u32:0x0 --arg=1=u32:0x1 --bytes=0=15360 --bytes=1=1024 --seed=975955 --runs=1
 ; pass: gvn
+; report: https://github.com/llvm/llvm-project/pull/197082
 ; bad opt: 22
 ; `ptrmask` takes the address back to the start of %v65, so the byte is its first. opt reads it at the offset that the
 ; mask removed.

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --arg=depth=2 --opt-arg=-passes=ipsccp
 ; pass: ipsccp
+; report: https://github.com/llvm/llvm-project/pull/219826
 ; bad opt: 22
 ; The recursive call passes %b on as %a, so %a can be 100. `ipsccp` widens the range of %b but leaves that of %a at its
 ; first two values, and the attribute that it adds makes the result poison.

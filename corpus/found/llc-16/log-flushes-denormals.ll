@@ -1,5 +1,7 @@
 ; wavediff-case v1: --function=f --arg=x=1e-40
 ; pass: amdgpu-isel
+; report: none found
+; related: https://github.com/llvm/llvm-project/pull/217008
 ; llc-16, gfx900. `log2` is a bare `v_log_f32`, which takes a denormal for zero in every mode: the result is -inf, not
 ; -132.9.
 ; LLVM's later release notes say that this is mended.

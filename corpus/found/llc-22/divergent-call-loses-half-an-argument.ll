@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx900 -O2 --grid=1 --block=1 --arg=0=u32:0x0 --arg=1=u32:0x0 --arg=2=u32:0x0 --arg=3=u32:0x0 --bytes=0=1024 --bytes=1=5120 --seed=446319 --runs=1
 ; pass: virtregrewriter
+; report: none found
 ; llc-22 -O2, gfx900. In the loop that serves a call through a divergent pointer, the copy of the high word of %in to v1
 ; is missing. The callee gets the high word of its own address there.
 target triple = "amdgcn-amd-amdhsa"

@@ -1,5 +1,6 @@
 ; wavediff-case v1: --function=f --mcpu=gfx1151 --wave-size=32 -O3 --grid=32 --block=32 --arg=0=u32:0x0 --arg=1=u32:0xbe073393,0x0 --arg=2=u32:0x0 --bytes=0=1024 --bytes=1=1024 --runs=1
 ; pass: finalize-isel
+; report: none found
 ; llc-22, gfx1151. One uniform truth value is a VALU compare, with a bit for each active lane, and the other is -1. llc
 ; takes SCC from their `s_xor_b32`. Under a partial EXEC the inactive lanes make that true, though both values are.
 target triple = "amdgcn-amd-amdhsa"
