@@ -1,7 +1,6 @@
 ; wavediff-case v1: --function=f --block=1 --opt-arg=-passes=amdgpu-uniform-intrinsic-combine
 ; pass: amdgpu-uniform-intrinsic-combine
 ; report: https://github.com/llvm/llvm-project/pull/190640
-; related: https://github.com/llvm/llvm-project/pull/190640
 ; bad opt: 22
 ; `set.inactive` of two constants is taken to be uniform, so the `readlane` is dropped. In whole-wave mode lane 15 is
 ; inactive and holds 7, and the result becomes the active lane's 0.
